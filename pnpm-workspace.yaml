@@ -1,0 +1,20 @@
+packages:
+  - packages/*
+
+linkWorkspacePackages: true
+
+# Packages name each other by plain ranges so that npm can install them from git or tarballs.
+overrides:
+  "@mem/core": workspace:*
+  "@mem/fs-store": workspace:*
+  "@mem/pg-store": workspace:*
+  "@mem/extract": workspace:*
+  "@mem/triggers": workspace:*
+  "@mem/refs": workspace:*
+  "@mem/router": workspace:*
+  "@mem/skill-lifecycle": workspace:*
+  "@mem/global": workspace:*
+  "@mem/hooks": workspace:*
+
+onlyBuiltDependencies:
+  - esbuild

@@ -1,0 +1,21 @@
+import { readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { defineConfig } from "tsup";
+import { bundledLicenses } from "./scripts/bundled-licenses.js";
+
+// tsup runs in each library's folder and finds this file. The export "./text" is built from src/text/index.ts.
+const { exports } = JSON.parse(readFileSync("package.json", "utf8")) as { exports: Record<string, unknown> };
+const entries = Object.keys(exports)
+  .filter((subpath) => subpath !== "./package.json")
+  .map((subpath) => posix.join(subpath, "index"));
+
+export default defineConfig({
+  entry: Object.fromEntries(entries.map((entry) => [entry, `src/${entry}.ts`])),
+  tsconfig: "../../tsconfig.base.json",
+  format: "esm",
+  target: "node20",
+  dts: true,
+  clean: true,
+  removeNodeProtocol: false,
+  esbuildPlugins: [bundledLicenses()],
+});
