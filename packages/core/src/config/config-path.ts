@@ -1,0 +1,1 @@
+export const CONFIG_PATH = ".crux/crux-memories.json";

@@ -1,0 +1,31 @@
+import { MemError } from "../errors.js";
+import { parseJson } from "../files/json.js";
+import { readText } from "../files/text-files.js";
+import type { Storage } from "../storage/storage.js";
+import type { Config } from "./config.js";
+import { CONFIG_PATH } from "./config-path.js";
+import { EXPECTED_STRUCTURE, parseConfig } from "./parse-config.js";
+
+/** Reads `.crux/crux-memories.json`: `undefined` when there is none, and `invalid_config` when it is malformed. */
+export async function loadConfig(storage: Storage): Promise<Config | undefined> {
+  let json: unknown;
+  try {
+    const text = await readText(storage, CONFIG_PATH);
+    if (text === undefined) return undefined;
+    json = parseJson(text, CONFIG_PATH);
+  } catch (cause) {
+    if (!MemError.is(cause) || cause.code === "storage_failed") throw cause;
+    throw new MemError("invalid_config", `${cause.message} ${EXPECTED_STRUCTURE}`, {
+      cause,
+      file: CONFIG_PATH,
+      line: cause.line,
+    });
+  }
+  return parseConfig(json, CONFIG_PATH);
+}
+
+export function assertMemoriesEnabled(config: Config): void {
+  if (config.flags.enableMemories) return;
+  const message = `Memories are disabled. Set flags.enableMemories to "true" in ${CONFIG_PATH}, or run \`mem init\`.`;
+  throw new MemError("memories_disabled", message, { file: CONFIG_PATH });
+}

@@ -1,0 +1,58 @@
+import type * as z from "zod/mini";
+import { fileError } from "../diagnostic.js";
+import { foldKey, isRecord } from "../values.js";
+import type { Config, ConfigOverrides } from "./config.js";
+import { record, section, text, tidied, toggle, withDefault } from "./schema-parts.js";
+import { cruxMemoriesSection } from "./sections/crux-memories.js";
+import { extractSection } from "./sections/extract.js";
+import { hooksSection } from "./sections/hooks.js";
+import { routerSection } from "./sections/router.js";
+import { skillsSection } from "./sections/skills.js";
+import { triggersSection } from "./sections/triggers.js";
+
+export const EXPECTED_STRUCTURE = 'The file looks like {"flags": [{"enableMemories": "true"}], "cruxMemories": {…}}.';
+
+/** Real files hold an array of one-key objects, in which the first mention of a flag counts. */
+function mergeFlags(flags: unknown): unknown {
+  if (!Array.isArray(flags) || !flags.every(isRecord)) return flags;
+  const pairs = flags.flatMap((flag) => Object.entries(flag));
+  return Object.fromEntries(pairs.reverse().map(([key, value]) => [foldKey(key), value]));
+}
+
+const flags = section({
+  enableMemories: toggle(false),
+  enableMemoryCompression: toggle(false),
+  enableMemoryConsolidation: toggle(false),
+});
+
+const configSchema: z.ZodMiniType<Config> = record({
+  platform: text("cursor"),
+  flags: withDefault(tidied(mergeFlags, flags), {}),
+  cruxMemories: cruxMemoriesSection,
+  extract: extractSection,
+  triggers: triggersSection,
+  router: routerSection,
+  skills: skillsSection,
+  hooks: hooksSection,
+});
+
+export function parseConfig(json: unknown, file: string): Config {
+  const result = configSchema.safeParse(json, { reportInput: true });
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message, input }) => {
+    const found = input === undefined ? "" : `, not ${describe(input)}`;
+    return `${path.join(".") || "the config"} must be ${message}${found}.`;
+  });
+  const hint = result.error.issues.some(({ path }) => path.length <= 1) ? [EXPECTED_STRUCTURE] : [];
+  throw fileError("invalid_config", file, [...problems.slice(0, 10), ...hint].join(" "), undefined, result.error);
+}
+
+/** The default config with memories enabled, and any overrides checked and merged in. */
+export function createConfig(overrides: ConfigOverrides = {}): Config {
+  return parseConfig({ ...overrides, flags: { enableMemories: true, ...overrides.flags } }, "config");
+}
+
+function describe(value: unknown): string {
+  if (Array.isArray(value)) return "a list";
+  return isRecord(value) ? "an object" : String(JSON.stringify(value)).slice(0, 80);
+}

@@ -1,0 +1,35 @@
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:$|[T\s])/i;
+const COMPACT = /^(\d{4})(\d{2})(\d{2})(?:$|T)/;
+const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})(?:$|[,\s])/;
+const MONTH_FIRST = /^(?:[a-z]+,\s+)?([a-z]{3})[a-z]*\.?\s+(\d{1,2})(?:st|nd|rd|th)?,?\s+(\d{4})(?:$|[,\s])/i;
+const DAY_FIRST = /^(?:[a-z]+,\s+)?(\d{1,2})(?:st|nd|rd|th)?[-\s]([a-z]{3})[a-z]*\.?,?[-\s](\d{4})(?:$|[,\s])/i;
+
+/** The UTC day, as `YYYY-MM-DD`. */
+export function formatDay(date: Date): string {
+  return date.toISOString().slice(0, 10);
+}
+
+/** The day in any common spelling, as `YYYY-MM-DD`; `undefined` for a non-date or an ambiguous one such as 01/02/2026. */
+export function parseDay(spelling: string): string | undefined {
+  const text = spelling.trim();
+  const yearFirst = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
+  if (yearFirst) return realDay(yearFirst[1], yearFirst[2], yearFirst[3]);
+  const monthFirst = MONTH_FIRST.exec(text);
+  if (monthFirst) return realDay(monthFirst[3], monthNumber(monthFirst[1]), monthFirst[2]);
+  const dayFirst = DAY_FIRST.exec(text);
+  if (dayFirst) return realDay(dayFirst[3], monthNumber(dayFirst[2]), dayFirst[1]);
+  const [, first, second, year] = YEAR_LAST.exec(text) ?? [];
+  const readings = new Set([realDay(year, first, second), realDay(year, second, first)].filter(Boolean));
+  return readings.size === 1 ? [...readings][0] : undefined;
+}
+
+function monthNumber(name = ""): string {
+  return String(MONTHS.indexOf(name.toLowerCase()) + 1);
+}
+
+function realDay(year = "", month = "", day = ""): string | undefined {
+  const spelled = `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
+  const date = new Date(spelled);
+  return !Number.isNaN(date.getTime()) && formatDay(date) === spelled ? spelled : undefined;
+}

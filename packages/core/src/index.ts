@@ -1,0 +1,16 @@
+export type { Config, ConfigOverrides } from "./config/config.js";
+export { loadConfig } from "./config/load-config.js";
+export { createConfig } from "./config/parse-config.js";
+export type { Diagnostic } from "./diagnostic.js";
+export { MemError } from "./errors.js";
+export type { FileChange } from "./files/plan.js";
+export type { Memory, MemoryInput, MemoryPatch, MemoryScope, MemoryType } from "./memory/memory.js";
+export type { MemoryListing } from "./memory/memory-files.js";
+export { createMemoryStore, type MemoryStore, type MemoryStoreOptions } from "./memory/memory-store.js";
+export { parseMemory } from "./memory/parse-memory.js";
+export type { MemoryOperation, MemoryPlan } from "./memory/plan-changes.js";
+export type { Git, Run, RunOptions, RunResult } from "./processes.js";
+export type { Question } from "./question.js";
+export { maskSecrets } from "./secrets/mask.js";
+export { createInMemoryStorage } from "./storage/in-memory.js";
+export type { Storage, StorageEntry } from "./storage/storage.js";

@@ -1,0 +1,10 @@
+// File formats for the other mem packages, outside the compatibility promise. This loads the YAML and JSON parsers.
+export { assertMemoriesEnabled } from "../../config/load-config.js";
+export { parseJson } from "../../files/json.js";
+export { memoryNotFound, openMemoryFiles } from "../../memory/memory-files.js";
+export * from "../../memory/tracker.js";
+export * from "../../skills/skill-file.js";
+export * from "../../yaml/fields.js";
+export * from "../../yaml/front-matter.js";
+export * from "../../yaml/parse.js";
+export * from "../../yaml/write.js";

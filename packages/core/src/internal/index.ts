@@ -1,0 +1,16 @@
+// Plumbing for the other mem packages, outside the compatibility promise.
+// The hot path imports this, so nothing here may load a third-party library.
+export { CONFIG_PATH } from "../config/config-path.js";
+export { formatDay, parseDay } from "../dates.js";
+export { fileError, toDiagnostic } from "../diagnostic.js";
+export { MemError, messageOf } from "../errors.js";
+export * from "../files/encoding.js";
+export { applyChanges } from "../files/plan.js";
+export { readText, updateText } from "../files/text-files.js";
+export { LIMITS } from "../limits.js";
+export * from "../memory/layout.js";
+export { isMemoryType, MEMORY_TYPES } from "../memory/memory.js";
+export { maskSecrets } from "../secrets/mask.js";
+export * from "../storage/contract-checks.js";
+export * from "../storage/paths.js";
+export * from "../values.js";

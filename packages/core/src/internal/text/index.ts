@@ -1,0 +1,4 @@
+// Text plumbing for the other mem packages, outside the compatibility promise.
+export { jaccard, nearestNames, setCosine, sharedCount } from "../../text/similarity.js";
+export { STOP_WORDS } from "../../text/stop-words.js";
+export { stem } from "../../text/tokenize.js";

@@ -1,0 +1,44 @@
+import { MemError } from "../errors.js";
+
+const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
+
+/** The canonical spelling of a folder under a storage root; the root itself is `""`. */
+export function normalizeFolder(path: string): string {
+  const segments = path.split("/").filter((segment) => segment !== "" && segment !== ".");
+  if (ABSOLUTE.test(path) || segments.includes("..") || path.includes("\\") || path.includes("\0")) {
+    throw invalidPath(path, 'use a path inside the root, with "/" between its parts and no ".."');
+  }
+  return segments.join("/");
+}
+
+/** The canonical spelling of a file path under a storage root. Throws `invalid_path` for one that could leave it. */
+export function normalizePath(path: string): string {
+  const normalized = normalizeFolder(path);
+  if (normalized === "") throw invalidPath(path, "name a file");
+  return normalized;
+}
+
+export function joinPath(...parts: string[]): string {
+  return normalizeFolder(parts.filter((part) => part !== "").join("/"));
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function isInside(folder: string, path: string): boolean {
+  return folder === "" ? path !== "" : path.startsWith(`${folder}/`);
+}
+
+/** Code-unit order, which is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+function invalidPath(path: string, advice: string): MemError {
+  return new MemError("invalid_path", `The path ${JSON.stringify(path)} is not allowed: ${advice}.`);
+}
