@@ -1,0 +1,29 @@
+import { lstatSync, realpathSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import { MemError } from "@mem/core/internal";
+import { unlessMissing } from "./fs-errors.js";
+
+/** The path with every link resolved, even when its last parts do not exist. `undefined` for a broken link. */
+export function realLocation(path: string): string | undefined {
+  const real = unlessMissing(() => realpathSync.native(path));
+  if (real !== undefined) return real;
+  if (unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink()) return undefined;
+  const parent = dirname(path) === path ? path : realLocation(dirname(path));
+  return parent && join(parent, basename(path));
+}
+
+/** Whether a link may lead here. A link into `.git` would let a cloned repository plant a git hook. */
+export function isAllowedTarget(realRoot: string, real: string): boolean {
+  const prefix = realRoot.endsWith(sep) ? realRoot : realRoot + sep;
+  if (real !== realRoot && !real.startsWith(prefix)) return false;
+  return !real.slice(prefix.length).toLowerCase().split(sep).includes(".git");
+}
+
+/** Where a root-relative path really is. Throws `invalid_path` if a link leads out of the root. */
+export function confine(realRoot: string, path: string): string {
+  const literal = join(realRoot, path);
+  const real = realLocation(literal);
+  if (real !== undefined && (real === literal || isAllowedTarget(realRoot, real))) return real;
+  const message = `${path} goes through a symbolic link that is broken or leads outside ${realRoot}. Replace the link with the real file or folder.`;
+  throw new MemError("invalid_path", message, { file: path });
+}

@@ -1,0 +1,40 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { CONFIG_PATH } from "@mem/core/internal";
+import { realLocation } from "./confine.js";
+import { unlessMissing } from "./fs-errors.js";
+
+/** Where a project is on this machine. */
+export interface ProjectLocation {
+  /** The nearest folder with a mem config or a `.git`, else the folder that the search began in. */
+  root: string;
+  /** The same folder in the main checkout. All worktrees of a repository share it, so it identifies the project. */
+  mainRoot: string;
+}
+
+/** Finds the project from any folder in it, without starting git. */
+export function findProject(cwd: string): ProjectLocation {
+  const start = realLocation(resolve(cwd)) ?? resolve(cwd);
+  let configured: string | undefined;
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (configured === undefined && existsSync(join(folder, CONFIG_PATH))) configured = folder;
+    if (existsSync(join(folder, ".git"))) {
+      const root = configured ?? folder;
+      return { root, mainRoot: join(mainCheckout(folder), relative(folder, root)) };
+    }
+    if (dirname(folder) === folder) return { root: configured ?? start, mainRoot: configured ?? start };
+  }
+}
+
+function mainCheckout(checkout: string): string {
+  const dotGit = join(checkout, ".git");
+  if (!statSync(dotGit).isFile()) return checkout;
+  const pointer = /^gitdir: (.+)/.exec(readFileSync(dotGit, "utf8"))?.[1];
+  if (!pointer) return checkout;
+  const gitFolder = resolve(checkout, pointer.trim());
+  // A submodule has a pointer too, but only a worktree has `commondir`.
+  const common = unlessMissing(() => readFileSync(join(gitFolder, "commondir"), "utf8"));
+  const shared = common && realLocation(resolve(gitFolder, common.trim()));
+  if (!shared) return checkout;
+  return basename(shared) === ".git" ? dirname(shared) : shared;
+}

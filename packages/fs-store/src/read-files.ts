@@ -1,0 +1,78 @@
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { sep } from "node:path";
+import type { StorageEntry } from "@mem/core";
+import { compareText } from "@mem/core/internal";
+import { isAllowedTarget, realLocation } from "./confine.js";
+import { errorCode, unlessMissing } from "./fs-errors.js";
+import { LOCK_FOLDER } from "./lock.js";
+
+/** The bytes of a regular file from `offset` on. */
+export function readFrom(file: string, offset: number): Uint8Array | undefined {
+  // Opening a named pipe would otherwise wait for a writer.
+  const descriptor = unlessMissing(() => openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)));
+  if (descriptor === undefined) return undefined;
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) return undefined;
+    const bytes = new Uint8Array(Math.max(0, stats.size - offset));
+    let filled = 0;
+    while (filled < bytes.length) {
+      const count = readSync(descriptor, bytes, filled, Math.min(bytes.length - filled, 2 ** 30), offset + filled);
+      if (count === 0) return bytes.slice(0, filled);
+      filled += count;
+    }
+    return bytes;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Follows links that stay inside the root and leaves out the others. */
+export function listFiles(realRoot: string, realFolder: string, prefix: string, recursive: boolean): StorageEntry[] {
+  const entries: StorageEntry[] = [];
+  const linkedFolders = new Set<string>();
+
+  function visit(folder: string, pathPrefix: string): void {
+    for (const name of unlessMissing(() => readdirSync(folder)) ?? []) {
+      // A backslash is legal in a Linux file name, but no storage path can name such a file.
+      if (name === LOCK_FOLDER || name.includes("\\")) continue;
+      let real: string | undefined = folder + sep + name;
+      let stats: Stats | undefined = lstatSync(real, { throwIfNoEntry: false });
+      if (stats?.isSymbolicLink()) {
+        real = linkTarget(real);
+        if (real === undefined || linkedFolders.has(real) || (folder + sep).startsWith(real + sep)) continue;
+        stats = statSync(real, { throwIfNoEntry: false });
+        if (stats?.isDirectory()) linkedFolders.add(real);
+      }
+      if (stats?.isFile()) entries.push(entryOf(pathPrefix + name, stats));
+      else if (recursive && stats?.isDirectory() && name !== ".git") visit(real, `${pathPrefix}${name}/`);
+    }
+  }
+
+  function linkTarget(link: string): string | undefined {
+    try {
+      const real = realLocation(link);
+      return real !== undefined && isAllowedTarget(realRoot, real) ? real : undefined;
+    } catch (error) {
+      if (errorCode(error) === "ELOOP" || errorCode(error) === "EACCES") return undefined;
+      throw error;
+    }
+  }
+
+  visit(realFolder, prefix === "" ? "" : `${prefix}/`);
+  return entries.sort((a, b) => compareText(a.path, b.path));
+}
+
+function entryOf(path: string, { ino, size, mtimeMs, ctimeMs }: Stats): StorageEntry {
+  return { path, stamp: `${ino}-${size}-${mtimeMs}-${ctimeMs}`, size, modifiedAt: new Date(mtimeMs) };
+}
