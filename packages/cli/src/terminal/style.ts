@@ -1,0 +1,28 @@
+// Styles travel as marks made of Unicode noncharacters. `render` strips every real control character before it turns
+// the marks into colour, so text from a file can never send the terminal an escape code.
+const MARK = /\uFDD0(\d{1,2})\uFDD1/g;
+const CONTROL = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+
+const styled =
+  (open: number, close: number) =>
+  (text: string): string =>
+    `\uFDD0${open}\uFDD1${text}\uFDD0${close}\uFDD1`;
+
+export const bold = styled(1, 22);
+export const dim = styled(2, 22);
+export const red = styled(31, 39);
+export const green = styled(32, 39);
+export const yellow = styled(33, 39);
+export const cyan = styled(36, 39);
+
+/** Everything that reaches the terminal goes through here. */
+export function render(text: string, color: boolean): string {
+  const safe = text.replaceAll("\r\n", "\n").replace(CONTROL, "\uFFFD");
+  return safe.replace(MARK, color ? "\u001B[$1m" : "");
+}
+
+export function usesColor(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv): boolean {
+  if (env.NO_COLOR) return false;
+  if (env.FORCE_COLOR) return env.FORCE_COLOR !== "0";
+  return stream.isTTY === true && env.TERM !== "dumb";
+}
