@@ -1,0 +1,44 @@
+import type { HookDecision, HookEvent } from "../hook-event.js";
+import { type Json, textOf } from "../json-values.js";
+
+/** What differs between hosts while a hook runs. */
+export interface HostAdapter {
+  /** No events for one that we know and ignore, and `undefined` for one that we do not know. */
+  toEvents(name: string, payload: Json): HookEvent[] | undefined;
+  toReply(name: string, decision: HookDecision): Json | undefined;
+  /** The host's events whose reply reaches the model. Text for any other must wait. */
+  speaksOn: readonly string[];
+  /** The most text that arrives whole, in UTF-8 bytes. */
+  cap: number;
+}
+
+type Common = Pick<HookEvent, "session_id" | "cwd" | "transcript_path" | "agent_id">;
+
+export function commonFields(payload: Json): Common {
+  return {
+    session_id: textOf(payload.session_id),
+    cwd: textOf(payload.cwd),
+    transcript_path: textOf(payload.transcript_path),
+    agent_id: textOf(payload.agent_id),
+  };
+}
+
+export function additionalContext(hookEventName: string, text: string): Json {
+  return { hookSpecificOutput: { hookEventName, additionalContext: text } };
+}
+
+/** Claude Code's paths are absolute, and patterns are written for those. */
+export function absolutePath(path: string, cwd: string | undefined): string {
+  if (!cwd || /^(?:[/\\]|[a-z]:[/\\])/i.test(path)) return path;
+  const parts = cwd.split(/[/\\]/);
+  if (parts.at(-1) === "") parts.pop();
+  for (const part of path.split(/[/\\]/)) {
+    if (part === ".." && parts.length > 1) parts.pop();
+    else if (part !== "." && part !== ".." && part !== "") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+export function withAbsolutePath(input: Json, cwd: string | undefined, path = input.file_path): Json {
+  return typeof path === "string" ? { ...input, file_path: absolutePath(path, cwd) } : input;
+}

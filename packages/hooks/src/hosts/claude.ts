@@ -1,0 +1,111 @@
+import type { HookDecision, HookEvent } from "../hook-event.js";
+import { type Json, recordOf, textOf } from "../json-values.js";
+import { additionalContext, commonFields, type HostAdapter } from "./adapter.js";
+
+const IGNORED = [
+  "InstructionsLoaded",
+  "Notification",
+  "PermissionRequest",
+  "PostCompact",
+  "PostToolBatch",
+  "PreCompact",
+];
+
+export const claude: HostAdapter = {
+  toEvents(name, payload) {
+    if (name !== "PostToolUseFailure" && name !== "PostToolUse") return claudeStyleEvents(name, payload);
+    if (payload.is_interrupt === true) return [];
+    const call = { ...toolFields(payload), hook_event_name: "PostToolUse" as const };
+    const failed = name === "PostToolUseFailure";
+    return [{ ...call, ...claudeResult(call.tool_name, failed ? payload.error : payload.tool_response, failed) }];
+  },
+  toReply: claudeStyleReply,
+  speaksOn: [
+    "SessionStart",
+    "SubagentStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+  ],
+  cap: 10_000,
+};
+
+/** The events that Claude Code and Codex spell alike. */
+export function claudeStyleEvents(name: string, payload: Json): HookEvent[] | undefined {
+  const common = commonFields(payload);
+  switch (name) {
+    case "SessionStart":
+    case "SubagentStart":
+    case "SessionEnd":
+      return [{ ...common, hook_event_name: name, source: textOf(payload.source) }];
+    case "UserPromptSubmit": {
+      const prompt = textOf(payload.prompt) ?? "";
+      return isMachinePrompt(prompt) ? [] : [{ ...common, hook_event_name: name, prompt }];
+    }
+    case "UserPromptExpansion":
+      return [
+        {
+          ...common,
+          hook_event_name: name,
+          command_name: textOf(payload.command_name),
+          prompt: textOf(payload.prompt),
+        },
+      ];
+    case "PreToolUse":
+    case "PostToolUse":
+      return [{ ...toolFields(payload), hook_event_name: name, tool_response: payload.tool_response }];
+    case "Stop":
+    case "SubagentStop":
+      // A compaction reports itself as a subagent without a type.
+      if (name === "SubagentStop" && payload.agent_type === "") return [];
+      return [
+        {
+          ...common,
+          hook_event_name: name,
+          stop_hook_active: payload.stop_hook_active === true,
+          last_assistant_message: textOf(payload.last_assistant_message),
+          agent_transcript_path: textOf(payload.agent_transcript_path),
+        },
+      ];
+    default:
+      return IGNORED.includes(name) ? [] : undefined;
+  }
+}
+
+export function claudeStyleReply(name: string, { text, block }: HookDecision): Json | undefined {
+  if (block && name === "PreToolUse") {
+    return { hookSpecificOutput: { hookEventName: name, permissionDecision: "deny", permissionDecisionReason: block } };
+  }
+  if (block && name === "UserPromptExpansion") return { decision: "block", reason: block };
+  return text ? additionalContext(name, text) : undefined;
+}
+
+/** Text that a host sends as a prompt although no person wrote it. */
+export function isMachinePrompt(prompt: string): boolean {
+  return /^\s*<(?:task-notification|subagent_notification|local-command-|system-reminder|hook_prompt)/.test(prompt);
+}
+
+/** Claude Code gives a command's exit code only in the text of a failure. */
+export function claudeResult(
+  tool: string | undefined,
+  response: unknown,
+  failed: boolean,
+): Pick<HookEvent, "tool_response" | "exit_code"> {
+  if (failed) {
+    return { tool_response: response, exit_code: Number(/^Exit code (\d+)/.exec(textOf(response) ?? "")?.[1] ?? 1) };
+  }
+  const { interrupted, backgroundTaskId, returnCodeInterpretation } = recordOf(response);
+  const exitedWithZero = tool === "Bash" && !interrupted && !backgroundTaskId && !returnCodeInterpretation;
+  return { tool_response: response, exit_code: exitedWithZero ? 0 : undefined };
+}
+
+function toolFields(payload: Json): Omit<HookEvent, "hook_event_name"> {
+  return {
+    ...commonFields(payload),
+    tool_name: textOf(payload.tool_name),
+    tool_input: recordOf(payload.tool_input),
+    tool_use_id: textOf(payload.tool_use_id),
+  };
+}
