@@ -1,1 +1,21 @@
-export {};
+export type {
+  Cause,
+  Experience,
+  OutcomeStatus,
+  RunMetrics,
+  Signals,
+  TaskSignature,
+} from "@mem/core/internal/experience";
+export type { VerdictInput } from "./log/check-input.js";
+export {
+  createExperienceLog,
+  type ExperienceLog,
+  type ExperienceLogOptions,
+  type RunInput,
+  type RunReference,
+} from "./log/experience-log.js";
+export { type InferredOutcome, inferOutcome, signalsFromPrompt } from "./log/outcome.js";
+export { extractSignature } from "./log/signature.js";
+export type { Band, RankedSkill, Route, SimilarTask } from "./route/route.js";
+export { createRouter, type RouteOptions, type Router, type RouterOptions } from "./router.js";
+export { type DiscoverOptions, discoverSkills, type Skill } from "./skills/discover-skills.js";

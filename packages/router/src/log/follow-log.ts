@@ -1,0 +1,86 @@
+import type { Diagnostic, Storage } from "@mem/core";
+import {
+  checkLogSize,
+  createLogParser,
+  EXPERIENCE_PATH,
+  type Experience,
+  MEMENTO_FOLDER,
+} from "@mem/core/internal/experience";
+
+/** The runs of a log that other processes also write. */
+export interface FollowedLog {
+  /** Reads what was appended since the last call, or everything again if the file was rewritten. */
+  catchUp(): Promise<void>;
+  entries(): readonly Experience[];
+  /** One skill's runs with a known outcome, oldest first. The same array comes back until they change. */
+  runsOf(skill: string): readonly Experience[];
+  diagnostics(): Diagnostic[];
+}
+
+/** The last bytes read are read again each time. If they differ, the file is no longer the one that was followed. */
+const OVERLAP = 1024;
+const NO_RUNS: readonly Experience[] = [];
+
+export async function readWholeLog(storage: Storage): Promise<Uint8Array> {
+  const listed = (await storage.list(MEMENTO_FOLDER)).find(({ path }) => path === EXPERIENCE_PATH);
+  checkLogSize(listed?.size ?? 0, EXPERIENCE_PATH);
+  return (await storage.read(EXPERIENCE_PATH)) ?? new Uint8Array();
+}
+
+export function followLog(storage: Storage): FollowedLog {
+  let parser = createLogParser();
+  let [offset, overlap] = [0, new Uint8Array()];
+  let turn: Promise<void> = Promise.resolve();
+  const positions = new Map<string, number[]>();
+  const known = new Map<string, readonly Experience[]>();
+
+  async function readOn(): Promise<void> {
+    let bytes = offset === 0 ? undefined : await storage.read(EXPERIENCE_PATH, { offset: offset - overlap.length });
+    if (!bytes || !overlap.every((byte, i) => bytes?.[i] === byte)) {
+      bytes = await readWholeLog(storage);
+      [parser, offset, overlap] = [createLogParser(), 0, new Uint8Array()];
+      positions.clear();
+      known.clear();
+    }
+    if (bytes.length === overlap.length) return;
+    const before = parser.entries.length;
+    const { consumed, changed } = parser.feed(bytes.subarray(overlap.length));
+    const end = overlap.length + consumed;
+    [offset, overlap] = [offset + consumed, bytes.slice(Math.max(0, end - OVERLAP), end)];
+    for (const position of changed) known.delete((parser.entries[position] as Experience).skill);
+    for (let position = before; position < parser.entries.length; position++) {
+      const { skill } = parser.entries[position] as Experience;
+      const own = positions.get(skill);
+      if (own) own.push(position);
+      else positions.set(skill, [position]);
+    }
+  }
+
+  return {
+    catchUp() {
+      // Two reads from one offset would take the same lines twice.
+      turn = turn.then(readOn, readOn);
+      return turn;
+    },
+    entries: () => parser.entries,
+    runsOf(skill) {
+      let runs = known.get(skill);
+      if (!runs) {
+        const own = positions.get(skill)?.map((position) => parser.entries[position] as Experience);
+        runs = own ? knownInOrder(own) : NO_RUNS;
+        known.set(skill, runs);
+      }
+      return runs;
+    },
+    diagnostics: () => parser.diagnostics(),
+  };
+}
+
+/** Merged logs are not in order of time. */
+export function knownInOrder(entries: readonly Experience[]): Experience[] {
+  return entries
+    .filter(({ status }) => status !== "unknown")
+    .map((run) => ({ run, time: Date.parse(run.ts) }))
+    .sort((a, b) => a.time - b.time)
+    .map(({ run }) => run);
+}
