@@ -1,0 +1,156 @@
+import type { Question } from "@mem/core";
+import { MemError, maskSecrets } from "@mem/core/internal";
+import { agentToolGates, findActivities } from "./activities.js";
+import { chooseInject, classifyEvents } from "./classify.js";
+import { type Command, commandGates, findCommands } from "./commands.js";
+import { findConstructs, findExceptions } from "./constructs.js";
+import { exampleKeywords, findKeywords, type Keyword, literalKeyword, MOST_KEYWORDS } from "./keywords.js";
+import { findPaths, pathGates, scopeGate } from "./paths.js";
+import { type Gate, unique } from "./patterns.js";
+import { isProhibition, type Sentence, splitSentences } from "./sentences.js";
+
+/** The note that `deriveTriggers` reads. */
+export interface DeriveOptions {
+  name?: string;
+  /** One line that states the rule or the fact. It weighs most. */
+  description: string;
+  body: string;
+  /** Prompts that should fire it: the answer to a `needs_user_input` result. Default: none. */
+  examples?: readonly string[];
+}
+
+/** Front matter fields under their names on disk. A field with nothing to say is absent. */
+export type TriggerFields = {
+  events: string[];
+  trigger_prompt?: string;
+  trigger_pretool?: string[];
+  trigger_pretool_content?: string[];
+  trigger_pretool_content_not?: string[];
+  inject: "full" | "summary";
+  examples_fire?: string[];
+  examples_silent?: string[];
+};
+
+/** Triggers for a note, or a request for example phrases when it holds nothing specific. */
+export type Derivation =
+  | {
+      status: "derived";
+      fields: TriggerFields;
+      /** It forbids a command and `examples_silent` shows what stays allowed, so `enforce: block` is worth offering. */
+      suggestBlock: boolean;
+    }
+  | { status: "needs_user_input"; question: Question };
+
+interface ToolTriggers {
+  gates: Gate[];
+  content: string[];
+  /** How a user would ask for the gated action. */
+  phrases: string[];
+  aboutWrittenContent: boolean;
+}
+
+/** Works out when a note should fire, without a model. It never returns a catch-all, and never sets `enforce`. */
+export function deriveTriggers(options: DeriveOptions): Derivation {
+  if (typeof options?.description !== "string" || typeof options.body !== "string") {
+    throw new MemError("invalid_argument", "deriveTriggers needs a description and a body, both as text.");
+  }
+  const [description, body] = [maskSecrets(options.description), maskSecrets(options.body)];
+  const sentences = splitSentences(description, body);
+  const commands = findCommands(sentences);
+  const tools = findToolTriggers(sentences, commands, body);
+  const examples = (options.examples ?? []).map(maskSecrets).filter((example) => exampleKeywords(example).length > 0);
+  const ownWords =
+    tools.aboutWrittenContent && tools.phrases.length > 0 ? [] : findKeywords(options.name ?? "", sentences);
+  const keywords = firstKeywords(examples.flatMap(exampleKeywords), [
+    ...tools.phrases.map(literalKeyword),
+    ...ownWords,
+  ]);
+  const prompt = keywords.length > 0 ? `\\b(${keywords.map(({ pattern }) => pattern).join("|")})\\b` : undefined;
+  const gates = tools.content.length > 0 ? tools.gates : [...tools.gates, ...agentToolGates(description, body, prompt)];
+
+  const events = classifyEvents({
+    sentences,
+    hasKeywords: prompt !== undefined,
+    hasToolAction: gates.length > 0,
+    aboutWrittenContent: tools.aboutWrittenContent,
+    hasExamples: examples.length > 0,
+  });
+  if (events.length === 0) return askForExamples(options.name || description);
+
+  // Without a tool action the closest family is a command on the same subject. It acts once PreToolUse is added.
+  const specs = gates.length > 0 ? unique(gates.flatMap((gate) => gate.specs)) : [`Bash:${prompt}`];
+  const prompts = examples.length > 0 ? examples : keywords.slice(0, 1).map(({ text }) => `what about ${text}?`);
+  const calls = unique(gates.flatMap(({ example }) => example ?? []));
+  const silent = allowedCalls(commands, gates.length > 0 ? specs : []);
+  const forbidden = isProhibition(description) && commands.some(({ stance }) => stance === "avoid");
+  const lists = {
+    trigger_pretool: specs,
+    trigger_pretool_content: tools.content,
+    trigger_pretool_content_not: tools.content.length > 0 ? findExceptions(sentences, body) : [],
+    examples_fire: [...(events.includes("UserPromptSubmit") ? prompts : []), ...calls],
+    examples_silent: silent,
+  };
+  return {
+    status: "derived",
+    fields: {
+      events,
+      ...(prompt !== undefined && { trigger_prompt: prompt }),
+      inject: chooseInject(description, body),
+      ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),
+    },
+    suggestBlock: forbidden && silent.length > 0 && specs.every((spec) => spec.startsWith("Bash:")),
+  };
+}
+
+function findToolTriggers(sentences: readonly Sentence[], commands: readonly Command[], body: string): ToolTriggers {
+  const headlines = sentences.filter(({ headline }) => headline);
+  const description = headlines.map(({ text }) => text).join(" ");
+  const paths = findPaths(sentences);
+  const constructs = findConstructs(sentences, commands);
+  const commanded = commandGates(commands, isProhibition(description));
+  const aboutWrittenContent = constructs.some(({ headline }) => headline);
+  const aboutCommands = commanded.length > 0 && commands.some((c) => c.headline || c.stance === "avoid");
+  // A content list applies to every spec, so it cannot stand beside gates on commands or on whole files.
+  if (aboutWrittenContent || (constructs.length > 0 && !aboutCommands && pathGates(paths, false).length === 0)) {
+    return {
+      gates: [scopeGate(paths, `${description}\n${body}`)],
+      content: constructs.map(({ pattern }) => pattern),
+      phrases: constructs.flatMap(({ phrases }) => phrases),
+      aboutWrittenContent,
+    };
+  }
+  const activities = findActivities(description);
+  const actions = aboutCommands ? commanded : [...activities, ...commanded];
+  return {
+    gates: [...actions, ...pathGates(paths, !aboutCommands)],
+    content: [],
+    phrases: activities.flatMap(({ phrases }) => phrases ?? []),
+    aboutWrittenContent,
+  };
+}
+
+function firstKeywords(required: readonly Keyword[], optional: readonly Keyword[]): Keyword[] {
+  const distinct = new Map([...required, ...optional].map((keyword) => [keyword.text, keyword]));
+  return [...distinct.values()].slice(0, Math.max(MOST_KEYWORDS, required.length));
+}
+
+/** Calls that the gates must leave alone: what the note recommends, and a gated command without its flag. */
+function allowedCalls(commands: readonly Command[], specs: readonly string[]): string[] {
+  const patterns = specs.filter((spec) => spec.startsWith("Bash:")).map((spec) => new RegExp(spec.slice(5), "i"));
+  if (patterns.length === 0) return [];
+  const candidates = commands.flatMap(({ stance, text, program, subcommands }) => {
+    if (stance === "prefer") return [text];
+    return stance === "avoid" ? [[program, ...subcommands].join(" "), `${program} --help`] : [];
+  });
+  const allowed = unique(candidates).filter((text) => !patterns.some((pattern) => pattern.test(text)));
+  return allowed.slice(0, 3).map((text) => `Bash: ${text}`);
+}
+
+function askForExamples(label: string): Derivation {
+  const message = `Nothing in "${label.slice(0, 80)}" is specific enough to trigger on. Give 2 or 3 example phrases that should bring it up.`;
+  const options = [
+    { id: "examples", label: "Give example phrases" },
+    { id: "skip", label: "Leave it without triggers" },
+  ];
+  return { status: "needs_user_input", question: { id: "trigger_examples", message, options } };
+}

@@ -1,0 +1,103 @@
+import { stem } from "@mem/core/internal/text";
+import { isCommonWord, isFiller } from "./common-words.js";
+import { escapeRegex } from "./patterns.js";
+import { PROGRAMS } from "./programs.js";
+import type { Sentence } from "./sentences.js";
+import { inflected, isCjk, splitWords, type Word } from "./words.js";
+
+/** A word or phrase that marks a prompt as being about a note. */
+export interface Keyword {
+  text: string;
+  pattern: string;
+}
+
+interface Candidate extends Keyword {
+  score: number;
+}
+
+export const MOST_KEYWORDS = 8;
+/** Words that the body uses once, in passing, only fill the list up to this length. */
+const ENOUGH_KEYWORDS = 5;
+const STRONG = 2;
+const WEIGHT = { description: 4, name: 2, body: 1 };
+const NOTE_KIND = /^(?:feedback|project|reference|user)[-_ ]/i;
+
+/** The note's most telling words and phrases, best first. */
+export function findKeywords(name: string, sentences: readonly Sentence[]): Keyword[] {
+  const candidates = new Map<string, Candidate>();
+  const add = (key: string, keyword: Keyword, score: number): void => {
+    const known = candidates.get(key);
+    if (known) known.score += Math.min(score, 1);
+    else candidates.set(key, { ...keyword, score });
+  };
+  const nameWords = splitWords(name.replace(NOTE_KIND, "").replace(/[-_]/g, " "));
+  const passages = [
+    ...sentences.filter((s) => s.headline).map((s) => ({ words: wordsOf(s), weight: WEIGHT.description })),
+    { words: nameWords, weight: WEIGHT.name },
+    ...sentences.filter((s) => !s.headline).map((s) => ({ words: wordsOf(s), weight: WEIGHT.body })),
+  ];
+  const stated = passages.filter(({ weight }) => weight > WEIGHT.body);
+  const subject = new Set(stated.flatMap(({ words }) => words.map(({ text }) => stem(text))));
+
+  for (const { words, weight } of passages) {
+    for (const [i, word] of words.entries()) {
+      const previous = words[i - 1];
+      if (isDistinctive(word, weight > WEIGHT.body)) {
+        const named = word.name || PROGRAMS.has(word.text);
+        const pattern = inflected({ ...word, name: named });
+        add(stem(word.text), { text: word.text, pattern }, weight + (named ? 1 : 0));
+      } else if (previous && isPhrase(previous, word)) {
+        const onSubject = subject.has(stem(previous.text)) || subject.has(stem(word.text));
+        if (onSubject) add(`${stem(previous.text)} ${stem(word.text)}`, phraseOf([previous, word]), weight * 0.75);
+      }
+    }
+  }
+  const ranked = [...candidates.values()].sort((a, b) => b.score - a.score);
+  return ranked.filter(({ score }, i) => i < (score >= STRONG ? MOST_KEYWORDS : ENOUGH_KEYWORDS));
+}
+
+/** What to look for so that a user's example fires: its telling words, else its word pairs, else all of it. */
+export function exampleKeywords(example: string): Keyword[] {
+  const words = splitWords(example.slice(0, 200));
+  const telling = words.filter((word) => isDistinctive(word, true));
+  if (telling.length > 0) return telling.slice(0, 2).map((word) => ({ text: word.text, pattern: inflected(word) }));
+  const at = words.findIndex((word, i) => i > 0 && isPhrase(words[i - 1] as Word, word));
+  if (at > 0) return [phraseOf(words.slice(at - 1, at + 1))];
+  const whole = example
+    .slice(0, 200)
+    .replace(/^\W+/, "")
+    .replace(/\W{1,9}$/, "");
+  return words.length > 1 ? [literalKeyword(whole.toLowerCase())] : [];
+}
+
+export function literalKeyword(text: string): Keyword {
+  return { text, pattern: escapeRegex(text) };
+}
+
+/** Paths, flags and quoted code with arguments are left to the tool triggers. */
+function wordsOf({ text }: Sentence): Word[] {
+  const plain = text
+    .replace(/`([^`]+)`/g, (_, code: string) =>
+      /^\/?[\w-]+$/.test(code) ? code : `,${/^[\w-]+(?= )/.exec(code) ?? ""},`,
+    )
+    .replace(/(?<=^|\s)--?\w\S*/g, ",");
+  return splitWords(plain.normalize("NFC"));
+}
+
+function isDistinctive({ text, name }: Word, stated: boolean): boolean {
+  if (text.length > 40 || /^\d|^[a-f\d]{7,}$|^mcp__/.test(text) || isCommonWord(text)) return false;
+  if (isCjk(text)) return text.length >= 2;
+  if (text.length < 4) return text.length === 3 && stated && (name || PROGRAMS.has(text));
+  return name || !(stated ? /ly$/ : /(?:ly|ed)$/).test(text);
+}
+
+/** Two words that are too common alone, as in "dev server". */
+function isPhrase(first: Word, second: Word): boolean {
+  const usable = ({ text }: Word): boolean => /^[a-z]{2,}$/.test(text) && !isFiller(text);
+  return second.joined && usable(first) && usable(second) && !isDistinctive(first, true);
+}
+
+function phraseOf(words: readonly Word[]): Keyword {
+  const patterns = words.map((word, i) => (i === words.length - 1 ? inflected({ ...word, name: false }) : word.text));
+  return { text: words.map(({ text }) => text).join(" "), pattern: patterns.join("[ -]") };
+}
