@@ -1,4 +1,12 @@
 export type { HookDecision, HookEvent } from "./hook-event.js";
 export { type Host, toHookEvents, toHostReply } from "./hosts/host.js";
+export {
+  createInstaller,
+  type Installation,
+  type Installer,
+  type InstallerOptions,
+  type InstallPlan,
+  type InstallRequest,
+} from "./install/installer.js";
 export type { TranscriptSource } from "./transcripts/lines.js";
 export { readTranscript } from "./transcripts/read-transcript.js";

@@ -1,7 +1,33 @@
 import type * as z from "zod/mini";
-import { section } from "../schema-parts.js";
+import { section, toggle } from "../schema-parts.js";
 
-/** The `hooks` section of the config. */
-export type HookSettings = Record<never, never>;
+/** The `hooks` section of the config: a switch for each part of the loop. Every one defaults to `true`. */
+export interface HookSettings {
+  /** The whole loop. */
+  enabled: boolean;
+  /** Deliver the memories whose triggers match. */
+  triggers: boolean;
+  /** Let `enforce: block` refuse a tool call. When off, such a memory only advises. */
+  blocking: boolean;
+  /** Ask the agent to cite the memories it uses, and record each citation as a reference. */
+  citations: boolean;
+  /** Log each skill run, with the outcome inferred from what follows it. */
+  skillRuns: boolean;
+  /** Offer a confident route or a matching draft with the prompt. */
+  suggestions: boolean;
+  /** Run a skill's guard scripts. This approves none: only the user can. */
+  guards: boolean;
+  /** Pass subagent completions and `#skill:` directives to the skill lifecycle. */
+  skillDrafts: boolean;
+}
 
-export const hooksSection: z.ZodMiniType<HookSettings> = section({});
+export const hooksSection: z.ZodMiniType<HookSettings> = section({
+  enabled: toggle(true),
+  triggers: toggle(true),
+  blocking: toggle(true),
+  citations: toggle(true),
+  skillRuns: toggle(true),
+  suggestions: toggle(true),
+  guards: toggle(true),
+  skillDrafts: toggle(true),
+});
