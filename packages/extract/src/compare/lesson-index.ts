@@ -1,4 +1,7 @@
-import { type Lesson, type Relation, relate } from "./relate.js";
+import type { Lesson, Relation } from "./lesson.js";
+import { overlapOf } from "./overlap.js";
+import { Profile, profileOf } from "./profile.js";
+import { judge, titlesMeet } from "./relate.js";
 
 export interface Neighbour<T> {
   lesson: T;
@@ -9,13 +12,80 @@ export interface Neighbour<T> {
 }
 
 export interface LessonIndex<T> {
-  /** Every duplicate and conflict, then the nearest others up to `limit`, even those judged novel. */
+  /**
+   * Every duplicate and conflict, then the nearest others up to `limit`, even those judged novel.
+   * A lesson that shares no term with the candidate is not near it.
+   */
   nearest(candidate: Lesson, limit: number): Neighbour<T>[];
 }
 
+/** How many more than `limit` are judged, since the index ranks by a rougher measure than `judge`. */
+const SHORTLIST = 20;
+const ORDER: readonly Relation[] = ["duplicate", "conflict", "near-duplicate", "related", "novel"];
+
 export function createLessonIndex<T extends Lesson>(lessons: readonly T[]): LessonIndex<T> {
+  const byTerm = new Map<string, number[]>();
+  const byTitleKey = new Map<string, number[]>();
+  const lengths = new Float32Array(lessons.length);
+  const keyCounts = new Uint16Array(lessons.length);
+  for (const [at, lesson] of lessons.entries()) {
+    // Not kept: most lessons never come near a candidate.
+    const { terms, titleKeys, length } = new Profile(lesson);
+    for (const term of terms.keys()) post(byTerm, term, at);
+    for (const key of titleKeys) post(byTitleKey, key, at);
+    lengths[at] = length;
+    keyCounts[at] = titleKeys.length;
+  }
+
+  function meetingTitles({ titleKeys }: Profile): number[] {
+    const counts = new Map<number, number>();
+    for (const key of titleKeys) for (const at of byTitleKey.get(key) ?? []) counts.set(at, (counts.get(at) ?? 0) + 1);
+    return [...counts].flatMap(([at, count]) => (titlesMeet(count, titleKeys.length, keyCounts[at] ?? 0) ? [at] : []));
+  }
+
+  function mostAlike({ terms }: Profile, count: number): number[] {
+    const scores = new Float32Array(lessons.length);
+    for (const [term, weight] of terms) {
+      const holders = byTerm.get(term) ?? [];
+      const gain = weight * Math.log(1 + lessons.length / holders.length);
+      for (const at of holders) scores[at] = (scores[at] ?? 0) + gain / (lengths[at] ?? 1);
+    }
+    return highest(scores, count);
+  }
+
   return {
-    nearest: (candidate, limit) =>
-      lessons.slice(0, limit).map((lesson) => ({ lesson, ...relate(lesson, candidate), similarity: 0 })),
+    nearest(candidate, limit) {
+      const offered = profileOf(candidate);
+      const shortlist = new Set([...meetingTitles(offered), ...mostAlike(offered, limit + SHORTLIST)]);
+      const neighbours = [...shortlist]
+        .sort((a, b) => a - b)
+        .map((at): Neighbour<T> => {
+          const lesson = lessons[at] as T;
+          const known = profileOf(lesson);
+          const overlap = overlapOf(known, offered);
+          return { lesson, ...judge(known, offered, overlap), similarity: overlap.similarity };
+        })
+        .sort((a, b) => ORDER.indexOf(a.relation) - ORDER.indexOf(b.relation) || b.similarity - a.similarity);
+      return neighbours.filter(({ relation }, at) => at < limit || relation === "duplicate" || relation === "conflict");
+    },
   };
+}
+
+function post(postings: Map<string, number[]>, key: string, at: number): void {
+  const holders = postings.get(key);
+  if (holders) holders.push(at);
+  else postings.set(key, [at]);
+}
+
+/** The positions of the highest scores above zero, without sorting them all. */
+function highest(scores: Float32Array, count: number): number[] {
+  let best: number[] = [];
+  let floor = 0;
+  const trim = (): number[] => best.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || a - b).slice(0, count);
+  for (let at = 0; at < scores.length; at++) {
+    if ((scores[at] ?? 0) <= floor || best.push(at) < 2 * count) continue;
+    best = trim();
+    floor = scores[best.at(-1) ?? 0] ?? 0;
+  }
+  return trim();
 }

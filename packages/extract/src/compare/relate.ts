@@ -1,17 +1,59 @@
-import type { MemoryType } from "@mem/core";
+import { findConflict, haveOtherLabels } from "./conflicts.js";
+import type { Lesson, Relation } from "./lesson.js";
+import { type Overlap, overlapOf, SAME_TOPIC, topicEvidence } from "./overlap.js";
+import { type Profile, profileOf } from "./profile.js";
+import { isSameLesson } from "./same-lesson.js";
+import { weightOf } from "./words.js";
 
-/** The parts of a memory or a candidate that are compared. */
-export interface Lesson {
-  type: MemoryType;
-  title: string;
-  description: string;
-  tags: readonly string[];
+export type { Lesson, Relation };
+
+const NEAR_DUPLICATE = 0.46;
+const RELATED = 0.08;
+/** Bare titles have nothing else to bear them out, so they are related by this similarity alone. */
+const RELATED_TITLES = 0.3;
+
+/**
+ * Compares two lessons, and says why in a sentence. `duplicate` means the same words; a rewording is at most a
+ * `near-duplicate`. Each lesson object is read once, so comparing many pairs is cheap.
+ */
+export function relate(existing: Lesson, candidate: Lesson): { relation: Relation; reason: string } {
+  const [known, offered] = [profileOf(existing), profileOf(candidate)];
+  return judge(known, offered, overlapOf(known, offered));
 }
 
-/** How a candidate stands to a stored memory. */
-export type Relation = "duplicate" | "near-duplicate" | "conflict" | "related" | "novel";
+/** Whether two titles share enough keys to repeat or contradict each other. The index relies on this. */
+export function titlesMeet(sharedKeys: number, keyCount: number, otherKeyCount: number): boolean {
+  return sharedKeys >= 2 || (sharedKeys === 1 && Math.min(keyCount, otherKeyCount) <= 4);
+}
 
-/** Compares two lessons, and says why in a sentence. */
-export function relate(_existing: Lesson, _candidate: Lesson): { relation: Relation; reason: string } {
-  return { relation: "novel", reason: "" };
+export function judge(existing: Profile, candidate: Profile, overlap: Overlap): ReturnType<typeof relate> {
+  const { similarity, shared, isVouched } = overlap;
+  const sharedKeys = existing.titleKeys.filter((key) => candidate.titleKeys.includes(key)).length;
+  if (titlesMeet(sharedKeys, existing.titleKeys.length, candidate.titleKeys.length)) {
+    if (isSameLesson(existing, candidate)) return { relation: "duplicate", reason: "They say the same thing." };
+    const conflict = findConflict(existing, candidate, isVouched);
+    if (conflict) return { relation: "conflict", reason: conflict };
+  }
+  if (similarity >= NEAR_DUPLICATE && !nameOtherThings(existing, candidate)) {
+    return { relation: "near-duplicate", reason: `They make much the same point about ${list(shared, candidate)}.` };
+  }
+  const isTerse = existing.description === "" || candidate.description === "";
+  const isRelated =
+    similarity >= (isTerse ? RELATED_TITLES : NEAR_DUPLICATE) ||
+    (similarity >= RELATED && topicEvidence(existing, candidate, shared) >= SAME_TOPIC);
+  return isRelated
+    ? { relation: "related", reason: `Both are about ${list(shared, candidate)}, but they make different points.` }
+    : { relation: "novel", reason: "They have no subject in common." };
+}
+
+function nameOtherThings({ claims: [ours] }: Profile, { claims: [theirs] }: Profile): boolean {
+  return ours !== undefined && theirs !== undefined && haveOtherLabels(ours, theirs);
+}
+
+/** A few of the shared terms, as the lesson spells them. */
+function list(shared: readonly string[], { spellings }: Profile): string {
+  const telling = shared.filter((term) => weightOf(term) === 1);
+  const wanted = new Set(telling.length > 0 ? telling : shared);
+  const words = new Set([...spellings].flatMap(([term, word]) => (wanted.has(term) ? [`"${word}"`] : [])));
+  return [...words].slice(0, 3).join(", ") || "one subject";
 }

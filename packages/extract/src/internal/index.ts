@@ -1,1 +1,1 @@
-export {};
+export { createLessonIndex, type LessonIndex, type Neighbour } from "../compare/lesson-index.js";

@@ -1,0 +1,176 @@
+import type { Claim } from "./claims.js";
+import type { Profile } from "./profile.js";
+import { clashes, isSameAmount } from "./quantities.js";
+import { QUESTION_OF } from "./vocabulary.js";
+import { weightOf } from "./words.js";
+
+/** One claim, with the lesson that makes it. */
+interface Side {
+  claim: Claim;
+  lesson: Profile;
+}
+
+/** Why two lessons cannot both be followed, if they cannot. */
+export function findConflict(existing: Profile, candidate: Profile, isVouched: boolean): string | undefined {
+  // Under one heading, the descriptions are what is claimed.
+  const haveOneTitle = existing.canonical.title === candidate.canonical.title;
+  const claimsOf = ({ claims, details }: Profile): Claim[] => (haveOneTitle ? details.slice(0, 1) : claims);
+  for (const ours of claimsOf(existing)) {
+    for (const theirs of claimsOf(candidate)) {
+      const reason = compareClaims({ claim: ours, lesson: existing }, { claim: theirs, lesson: candidate }, isVouched);
+      if (reason) return reason;
+    }
+  }
+  return undefined;
+}
+
+function compareClaims(a: Side, b: Side, isVouched: boolean): string | undefined {
+  if (haveOtherLabels(a.claim, b.claim)) return undefined;
+  if (turnsDown(a, b, isVouched)) return "The candidate chooses what the existing memory turns down.";
+  if (turnsDown(b, a, isVouched)) return "The candidate turns down what the existing memory chooses.";
+  if (a.claim.order && b.claim.order) {
+    return reversesOrder(a.claim, b.claim) ? "They ask for the same steps in opposite orders." : undefined;
+  }
+  const rivals = rivalAnswers(a.claim, b.claim);
+  if (rivals) {
+    const bothChosen = isEndorsed(a.claim) && isEndorsed(b.claim);
+    return bothChosen && haveOneSubject(a, b, isVouched, rivals)
+      ? "They make opposite choices on the same subject."
+      : undefined;
+  }
+  if (opposes(a, b, isVouched)) return "The candidate recommends what the existing memory warns against.";
+  if (opposes(b, a, isVouched)) return "The candidate warns against what the existing memory recommends.";
+  return clashingAmounts(a, b, isVouched);
+}
+
+function isEndorsed({ favours, kind }: Claim): boolean {
+  return favours && kind !== "warning";
+}
+
+/** "Use A, not B" against "use B". */
+function turnsDown(a: Side, b: Side, isVouched: boolean): boolean {
+  const { rejected, subject } = a.claim;
+  if (rejected.length === 0 || !a.claim.favours || !isEndorsed(b.claim)) return false;
+  const distinct = rejected.filter((term) => !termsOf(a.claim).includes(term));
+  const chosen = termsOf(b.claim);
+  const taken = distinct.filter((term) => chosen.includes(term) && !b.claim.rejected.includes(term));
+  if (total(taken) < 0.5 * total(distinct) || taken.length === 0) return false;
+  const preferred = termsOf(a.claim).filter((term) => !chosen.includes(term));
+  if (b.claim.rejected.some((term) => preferred.includes(term))) return !haveOtherScopes(a, b, taken);
+  if (!subject.some((term) => preferred.includes(term)) && taken.length < distinct.length) return false;
+  if (preferred.length === 0 || haveOtherScopes(a, b, taken)) return false;
+  const context = chosen.filter((term) => !distinct.includes(term));
+  return isVouched || context.length === 0 || coverage(context, a.lesson) >= 0.3;
+}
+
+/** "Avoid X" or "X causes bugs" against "always X" or "X works well". */
+function opposes(against: Side, pro: Side, isVouched: boolean): boolean {
+  if (isEndorsed(against.claim) || !isEndorsed(pro.claim)) return false;
+  if (against.claim.order || hasContrast(against, pro) || haveOtherScopes(against, pro)) return false;
+  if (against.claim.quantities.some((ours) => !pro.claim.quantities.some((theirs) => isSameAmount(ours, theirs)))) {
+    return false;
+  }
+  const endorsed = termsOf(pro.claim);
+  if (against.claim.kind === "warning") {
+    // With no verb to go by, the red flag must open with the very thing that the other lesson praises.
+    const opening = against.claim.subject.slice(0, 2);
+    const isPraised = pro.claim.kind === "verdict" && opening.every((term) => endorsed.includes(term));
+    return isPraised && coverage(endorsed, against.lesson) >= 0.7;
+  }
+  const warned = termsOf(against.claim);
+  if (!against.claim.subject.some((term) => endorsed.includes(term))) return false;
+  if (warned.some((term) => pro.claim.rejected.includes(term) && !endorsed.includes(term))) return false;
+  if (isAlsoAgainst(pro.lesson, warned)) return false;
+  const isWarnedCovered = coverage(warned, pro.lesson) >= (isVouched ? 0.7 : 0.75);
+  const isAdvice = against.claim.kind === "rule" || pro.claim.kind !== "statement";
+  const needed = isVouched ? (isAdvice ? 0.3 : 0.6) : isAdvice ? 0.6 : 0.9;
+  return isWarnedCovered && coverage(pro.claim.subject, against.lesson) >= needed;
+}
+
+function isAlsoAgainst({ claims }: Profile, warned: readonly string[]): boolean {
+  return claims.some((claim) => !claim.favours && warned.every((term) => termsOf(claim).includes(term)));
+}
+
+function reversesOrder(a: Claim, b: Claim): boolean {
+  if (!a.order || !b.order || a.kind === "warning" || b.kind === "warning" || (!a.favours && !b.favours)) return false;
+  const { first, second } = a.order;
+  const kept = Math.min(likeness(first, b.order.first), likeness(second, b.order.second));
+  const swapped = Math.min(likeness(first, b.order.second), likeness(second, b.order.first));
+  return a.favours === b.favours ? swapped > 0.6 && swapped > kept : kept > 0.6 && kept > swapped;
+}
+
+/** Such as "lazily" in one claim and "eagerly" in the other. */
+function rivalAnswers(a: Claim, b: Claim): string[] | undefined {
+  const [ours, theirs] = [termsOf(a), termsOf(b)];
+  for (const term of ours) {
+    const question = QUESTION_OF.get(term);
+    if (question === undefined || theirs.includes(term)) continue;
+    const rival = theirs.find((other) => QUESTION_OF.get(other) === question && !ours.includes(other));
+    if (rival) return [term, rival];
+  }
+  return undefined;
+}
+
+function clashingAmounts(a: Side, b: Side, isVouched: boolean): string | undefined {
+  if (!isEndorsed(a.claim) || !isEndorsed(b.claim)) return undefined;
+  const unmatched = ({ quantities }: Claim, other: Claim): Claim["quantities"] =>
+    quantities.filter((ours) => !other.quantities.some((theirs) => isSameAmount(ours, theirs)));
+  for (const ours of unmatched(a.claim, b.claim)) {
+    const theirs = unmatched(b.claim, a.claim).find((other) => clashes(ours, other));
+    if (theirs && haveOneSubject(a, b, isVouched && ours.unit !== "", [])) {
+      return `They set different amounts for the same thing: ${ours.written} and ${theirs.written}.`;
+    }
+  }
+  return undefined;
+}
+
+function haveOneSubject(a: Side, b: Side, isVouched: boolean, apartFrom: readonly string[]): boolean {
+  if (hasContrast(a, b, apartFrom) || haveOtherScopes(a, b, apartFrom)) return false;
+  const [ours = [], theirs = []] = [a, b].map(({ claim }) => termsOf(claim).filter((t) => !apartFrom.includes(t)));
+  if (ours.length === 0 || theirs.length === 0) return ours.length === theirs.length;
+  const covered = [coverage(ours, b.lesson), coverage(theirs, a.lesson)];
+  const [least, most] = [Math.min(...covered), Math.max(...covered)];
+  return isVouched ? most >= 0.6 && least >= 0.35 : most === 1 && least >= 0.5;
+}
+
+/** "Access tokens" and "refresh tokens": one noun, told apart by words that the other lesson never uses. */
+function hasContrast(a: Side, b: Side, apartFrom: readonly string[] = []): boolean {
+  const isOwn = (term: string, other: Side): boolean => !other.lesson.terms.has(term) && !apartFrom.includes(term);
+  return a.claim.phrases.some(
+    ([ours, noun]) => isOwn(ours, b) && b.claim.phrases.some(([theirs, other]) => other === noun && isOwn(theirs, a)),
+  );
+}
+
+/** Each names a place where it applies, and the other knows little of that place. */
+function haveOtherScopes(a: Side, b: Side, apartFrom: readonly string[] = []): boolean {
+  const isElsewhere = ({ claim }: Side, { lesson }: Side): boolean => {
+    const scope = claim.scope.filter((term) => !apartFrom.includes(term));
+    return scope.length > 0 && coverage(scope, lesson) < 0.3;
+  };
+  return isElsewhere(a, b) && isElsewhere(b, a);
+}
+
+export function haveOtherLabels(a: Claim, b: Claim): boolean {
+  const lacks = (ours: Claim, theirs: Claim): boolean => ours.labels.some((label) => !theirs.labels.includes(label));
+  return lacks(a, b) && lacks(b, a);
+}
+
+function termsOf({ subject, scope }: Claim): string[] {
+  return [...subject, ...scope];
+}
+
+/** The share of these terms that a lesson uses. Its title counts for more than the rest. */
+function coverage(terms: readonly string[], lesson: Profile): number {
+  let found = 0;
+  for (const term of terms)
+    found += weightOf(term) * (lesson.titleTerms.has(term) ? 1 : lesson.terms.has(term) ? 0.75 : 0);
+  return found / (total(terms) || 1);
+}
+
+function likeness(a: readonly string[], b: readonly string[]): number {
+  return total(a.filter((term) => b.includes(term))) / Math.sqrt(total(a) * total(b));
+}
+
+function total(terms: readonly string[]): number {
+  return terms.reduce((sum, term) => sum + weightOf(term), 0);
+}

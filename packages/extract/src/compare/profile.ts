@@ -1,0 +1,119 @@
+import { type Claim, readClaims } from "./claims.js";
+import { FIELD_OF } from "./fields.js";
+import type { Lesson } from "./lesson.js";
+import { canonicalText } from "./same-lesson.js";
+import { QUESTION_OF } from "./vocabulary.js";
+import { readWords, weightOf } from "./words.js";
+
+/** Stance and subject are read from this many characters of a title or a description. */
+const READ_LENGTH = 2000;
+const DETAIL_WEIGHT = 0.7;
+
+/** A lesson as it is compared. Everything beyond its terms is worked out on first use. */
+export class Profile {
+  readonly type: Lesson["type"];
+  readonly title: string;
+  /** Empty when it only repeats the title. */
+  readonly description: string;
+  readonly titleTerms = new Set<string>();
+  /** Every term of the title, the description and the tags, with its weight. */
+  readonly terms = new Map<string, number>();
+  /** The title's terms, and the questions that they answer: "tabs" meets "spaces" here. */
+  readonly titleKeys: string[];
+  readonly length: number;
+  readonly titleLength: number;
+  readonly #detail: string;
+  #detailTerms?: Set<string>;
+  #spellings?: Map<string, string>;
+  #names?: Set<string>;
+  #fields?: Map<number, string[]>;
+  #claims?: Claim[];
+  #details?: Claim[];
+  #canonical?: { title: string; description: string };
+
+  constructor({ type, title, description, tags }: Lesson) {
+    this.type = type;
+    this.title = title;
+    this.description = description && description !== title ? description : "";
+    this.#detail = `${this.description.slice(0, READ_LENGTH)} ${tags?.join(" ").slice(0, READ_LENGTH) ?? ""}`;
+    for (const { terms } of readWords(this.#detail)) {
+      for (const term of terms) this.terms.set(term, weightOf(term) * DETAIL_WEIGHT);
+    }
+    for (const { terms } of readWords(title.slice(0, READ_LENGTH))) for (const term of terms) this.titleTerms.add(term);
+    if (this.titleTerms.size === 0) this.titleTerms.add(this.canonical.title);
+    for (const term of this.titleTerms) this.terms.set(term, weightOf(term));
+    const titleTerms = [...this.titleTerms];
+    this.titleKeys = [...new Set([...titleTerms, ...titleTerms.flatMap((term) => QUESTION_OF.get(term) ?? [])])];
+    this.length = Math.hypot(...this.terms.values());
+    this.titleLength = Math.hypot(...titleTerms.map(weightOf));
+  }
+
+  get detailTerms(): ReadonlySet<string> {
+    this.#detailTerms ??= new Set(readWords(this.#detail).flatMap(({ terms }) => terms));
+    return this.#detailTerms;
+  }
+
+  /** The first word that gives each term. */
+  get spellings(): ReadonlyMap<string, string> {
+    if (!this.#spellings) {
+      this.#spellings = new Map();
+      for (const { text, terms } of readWords(`${this.title.slice(0, READ_LENGTH)} ${this.#detail}`)) {
+        for (const term of terms) if (!this.#spellings.has(term)) this.#spellings.set(term, text);
+      }
+    }
+    return this.#spellings;
+  }
+
+  /** The terms of words written as names: with a capital inside a sentence, a digit, an underscore or backticks. */
+  get names(): ReadonlySet<string> {
+    if (!this.#names) {
+      const text = `${this.title.slice(0, READ_LENGTH)}. ${this.#detail}`;
+      const written = text.match(/`[^`]+`|\b[A-Za-z]+[A-Z\d_]\w*|(?<=[\w,] )[A-Z]\w+/g) ?? [];
+      this.#names = new Set(readWords(written.join(" ")).flatMap(({ terms }) => terms));
+    }
+    return this.#names;
+  }
+
+  /** Its technical terms, by field. */
+  get fields(): ReadonlyMap<number, readonly string[]> {
+    if (!this.#fields) {
+      this.#fields = new Map();
+      for (const term of this.terms.keys()) {
+        const field = FIELD_OF.get(term);
+        if (field !== undefined) this.#fields.set(field, [...(this.#fields.get(field) ?? []), term]);
+      }
+    }
+    return this.#fields;
+  }
+
+  /** What the title says. */
+  get claims(): Claim[] {
+    this.#claims ??= readClaims(this.title.slice(0, READ_LENGTH), this.type === "redflag");
+    return this.#claims;
+  }
+
+  /** What the description says. */
+  get details(): Claim[] {
+    this.#details ??= readClaims(this.description.slice(0, READ_LENGTH), false);
+    return this.#details;
+  }
+
+  get canonical(): { title: string; description: string } {
+    this.#canonical ??= { title: canonicalText(this.title), description: canonicalText(this.description) };
+    return this.#canonical;
+  }
+}
+
+const profiles = new WeakMap<Lesson, { source: Lesson; tags: string; profile: Profile }>();
+
+/** Reads each lesson once, however many pairs it is in, and again if it has been changed. */
+export function profileOf(lesson: Lesson): Profile {
+  const { type, title, description } = lesson;
+  const tags = lesson.tags?.join() ?? "";
+  const known = profiles.get(lesson);
+  const isCurrent = known?.source.title === title && known.source.description === description;
+  if (isCurrent && known.source.type === type && known.tags === tags) return known.profile;
+  const profile = new Profile(lesson);
+  profiles.set(lesson, { source: { type, title, description }, tags, profile });
+  return profile;
+}
