@@ -80,9 +80,6 @@ importers:
       micromark-extension-gfm-table:
         specifier: ^2.1.2
         version: 2.1.2
-      minisearch:
-        specifier: ^7.2.0
-        version: 7.2.0
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
@@ -219,9 +216,6 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      minisearch:
-        specifier: ^7.2.0
-        version: 7.2.0
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
