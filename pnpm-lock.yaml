@@ -332,10 +332,6 @@ importers:
       '@mem/core':
         specifier: workspace:*
         version: link:../core
-    devDependencies:
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/triggers:
     dependencies:

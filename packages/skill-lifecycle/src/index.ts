@@ -1,1 +1,10 @@
-export {};
+export type { Completion, CompletionStatus, Procedure, ToolCall } from "./input/completion.js";
+export { complexityScore } from "./input/complexity.js";
+export { type Directive, parseDirective } from "./input/directive.js";
+export { parseCompletion, parseProcedure } from "./input/parse-completion.js";
+export type { SkillPlan, SkillRequest, SkillResult, SkillStep } from "./lifecycle/plan.js";
+export type { Publication } from "./lifecycle/publish.js";
+export type { CompletionReport } from "./lifecycle/report.js";
+export type { Invocation } from "./lifecycle/use.js";
+export type { Skill } from "./skill.js";
+export { createSkillLifecycle, type SkillLifecycle, type SkillLifecycleOptions } from "./skill-lifecycle.js";

@@ -1,0 +1,96 @@
+import { loadSkill, type StoredSkill } from "../files/load-skills.js";
+import { type Meta, type MetaPatch, updateMeta } from "../files/meta.js";
+import type { Procedure } from "../input/completion.js";
+import { formatTime } from "../json-fields.js";
+import { hasCounted } from "../recognize/match.js";
+import { type Skill, toSkill } from "../skill.js";
+import { ATTEMPTS, type Workspace } from "../workspace.js";
+import { describedText, isAsWritten, writeProcedure } from "./describe.js";
+import { demotionReason, isReady, restore } from "./moves.js";
+import { movedMeanwhile, promote } from "./promote.js";
+import { type Publication, publish } from "./publish.js";
+
+const REMEMBERED_RUNS = 200;
+const REMEMBERED_WORDINGS = 8;
+const REMEMBERED_OUTCOMES = 100;
+
+/** What one use did to a skill. */
+export interface Invocation {
+  /** As it is now. */
+  skill: Skill;
+  /** `false` when this run had been reported before. */
+  counted: boolean;
+  /** This use was the one that promoted it. */
+  promoted: boolean;
+  publications: Publication[];
+  /** Why it should be demoted, when it keeps failing. Nothing is done about it unasked. */
+  demotionProposal?: string;
+}
+
+export interface Use {
+  run: string;
+  success: boolean;
+  fingerprint?: string;
+  procedure?: Partial<Procedure>;
+}
+
+/** Counts one use, wherever other processes move the skill meanwhile, and promotes it when that is due. */
+export async function recordUse(workspace: Workspace, found: StoredSkill, use: Use): Promise<Invocation> {
+  let skill: StoredSkill | undefined = found;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    if (skill?.stage === "archived" && use.success && !hasCounted(skill, use.run)) await restore(workspace, skill);
+    else if (skill?.stage === "draft" && skill.meta.promotedAt) await promote(workspace, skill);
+    else if (skill) {
+      const invocation = await countOn(workspace, skill, use);
+      if (invocation) return invocation;
+    }
+    skill = await locate(workspace, found.name);
+  }
+  throw movedMeanwhile(found.name);
+}
+
+export async function locate({ storage }: Workspace, name: string): Promise<StoredSkill | undefined> {
+  const draft = await loadSkill(storage, "draft", name);
+  return draft ?? (await loadSkill(storage, "promoted", name)) ?? loadSkill(storage, "archived", name);
+}
+
+async function countOn(workspace: Workspace, skill: StoredSkill, use: Use): Promise<Invocation | undefined> {
+  const supplies = use.success && use.procedure?.steps && skill.needsProcedure && isAsWritten(skill);
+  if (supplies) await writeProcedure(workspace, skill, describedText(skill, use.procedure ?? {}));
+  let counted = false;
+  const isFrozen = (meta: Meta): boolean => skill.stage === "draft" && meta.promotedAt !== undefined;
+  const meta = await updateMeta(workspace.storage, skill, (current) => {
+    counted = !isFrozen(current) && !hasCounted({ meta: current }, use.run);
+    return counted ? afterUse(workspace, { ...skill, meta: current }, use) : undefined;
+  });
+  if (!meta || isFrozen(meta)) return undefined;
+
+  const used = { ...skill, meta };
+  const due = isReady(workspace, used);
+  const publications = due ? await promote(workspace, used) : [];
+  const latest =
+    (due || supplies ? await loadSkill(workspace.storage, due ? "promoted" : skill.stage, skill.name) : used) ?? used;
+  if (supplies && skill.stage === "promoted") publications.push(...(await publish(workspace, latest)));
+  const demotionProposal = demotionReason(workspace, latest);
+  return {
+    skill: toSkill(latest),
+    counted,
+    promoted: due,
+    publications,
+    ...(demotionProposal && { demotionProposal }),
+  };
+}
+
+function afterUse({ now }: Workspace, { stage, meta }: StoredSkill, { run, success, fingerprint }: Use): MetaPatch {
+  const wordings = new Set([...meta.fingerprints, ...(success && fingerprint ? [fingerprint] : [])]);
+  return {
+    ...(success ? { invocation_count: meta.invocationCount + 1 } : { failure_count: meta.failureCount + 1 }),
+    last_used: formatTime(now()),
+    // The first wordings stay, so that a chain of small differences cannot carry a skill to another task.
+    fingerprints: [...wordings].slice(0, REMEMBERED_WORDINGS),
+    runs: [...meta.runs, run].slice(-REMEMBERED_RUNS),
+    ...(stage === "promoted" && {
+      recent_outcomes: (meta.recentOutcomes + (success ? "s" : "f")).slice(-REMEMBERED_OUTCOMES),
+    }),
+  };
+}

@@ -1,0 +1,34 @@
+import type { StoredSkill } from "../files/load-skills.js";
+import type { Extraction } from "../input/extraction.js";
+import { fingerprintOf, likeness, SAME_KIND } from "./fingerprint.js";
+import { nameWords, slugOf } from "./names.js";
+
+/** The skill that a run belongs to: by its chosen name, by having been counted before, or by its kind of task. */
+export function findMatch(skills: readonly StoredSkill[], extraction: Extraction): StoredSkill | undefined {
+  const sameName = skills.find(({ name }) => slugOf(name) === extraction.name);
+  if (extraction.named) return sameName ?? skills.find(({ name }) => slugOf(nameWords(name)) === extraction.name);
+  return sameName ?? skills.find((skill) => hasCounted(skill, extraction.run)) ?? mostAlike(skills, extraction);
+}
+
+export function hasCounted({ meta }: Pick<StoredSkill, "meta">, run: string): boolean {
+  return meta.sourceRun === run || meta.runs.includes(run);
+}
+
+function mostAlike(skills: readonly StoredSkill[], { fingerprint }: Extraction): StoredSkill | undefined {
+  const scored = skills
+    .map((skill) => ({ skill, score: Math.max(...wordingsOf(skill).map((known) => likeness(known, fingerprint))) }))
+    .filter(({ score }) => score > SAME_KIND);
+  const inUse = ({ stage }: StoredSkill): number => Number(stage !== "archived");
+
+  scored.sort(
+    (a, b) =>
+      inUse(b.skill) - inUse(a.skill) || b.score - a.score || Number(b.skill.meta.named) - Number(a.skill.meta.named),
+  );
+  return scored[0]?.skill;
+}
+
+/** A skill made by the original tool has no fingerprints, so its name stands in. */
+function wordingsOf({ name, description, needsProcedure, meta }: StoredSkill): string[] {
+  const stored = meta.fingerprints.length > 0 ? meta.fingerprints : [fingerprintOf(nameWords(name), meta.tags)];
+  return needsProcedure ? stored : [...stored, fingerprintOf(description.slice(0, 1024), meta.tags)];
+}

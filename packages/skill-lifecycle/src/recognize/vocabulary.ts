@@ -1,0 +1,62 @@
+import { stem } from "@mem/core/internal/text";
+
+const words = (list: string): string[] => list.split(/\s+/);
+
+/** Verbs that ask for the same thing. The first of each line names the group. */
+const ACTION_GROUPS = [
+  `create add make made write wrote written draft generate produce prepare compose compile assemble build built
+   implement scaffold author introduce put set setup configure provision summarize summarise`,
+  "update upgrade bump refresh renew rotate replace change edit modify adjust sync regenerate rebuild",
+  "fix repair resolve debug diagnose troubleshoot investigate correct patch stabilize stabilise mend solve",
+  "remove delete drop prune purge clean clear uninstall revoke disable deprecate retire",
+  "review audit check inspect verify validate scan analyze analyse examine assess proofread",
+  "deploy ship publish launch promote push",
+  "revert rollback undo downgrade restore recover",
+  "translate localize localise",
+  "optimize optimise speed tune profile reduce shrink compress",
+  "refactor rename restructure reorganize split simplify",
+  "convert migrate port move transform",
+  "explain describe document",
+  "send sent email post announce notify",
+].map(words);
+
+export const ACTIONS: ReadonlyMap<string, string> = new Map(
+  ACTION_GROUPS.flatMap((group) => group.map((verb): [string, string] => [stem(verb), group[0] ?? verb])),
+);
+
+/** Words of any request or report, and those that tell one occasion from the next. */
+export const FILLER: ReadonlySet<string> = new Set(
+  words(`please help need want let us go ahead successfully done finished completed task today yesterday tomorrow new
+    latest next last upcoming another every together using via get got take took run ran perform handle do did
+    january february march april june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday redacted`).map(stem),
+);
+
+/** After one of these, a sentence turns from what was done to the circumstances. */
+export const CONNECTIVES: ReadonlySet<string> = new Set(
+  words(`for from to in into on at by with without after before since because so that which when while using via
+    and then as against across based about`),
+);
+
+const SHORT_FORMS: Readonly<Record<string, string>> = {
+  auth: "authentication",
+  cert: "certificate",
+  config: "configuration",
+  db: "database",
+  dep: "dependency",
+  doc: "documentation",
+  env: "environment",
+  k8s: "kubernetes",
+  pkg: "package",
+  postgres: "postgresql",
+  pr: "pull request",
+  prod: "production",
+  repo: "repository",
+};
+
+export function spelledOut(word: string): string {
+  const key = [word.toLowerCase(), word.toLowerCase().replace(/s$/, "")].find((form) =>
+    Object.hasOwn(SHORT_FORMS, form),
+  );
+  return (key && SHORT_FORMS[key]) || word;
+}

@@ -1,0 +1,98 @@
+import { type Config, createConfig, createInMemoryStorage, type Diagnostic, MemError, type Storage } from "@mem/core";
+import { readText, toDiagnostic, updateText } from "@mem/core/internal";
+import { parseJson } from "@mem/core/internal/formats";
+import { findSkill, loadSkills } from "./files/load-skills.js";
+import { fileFields } from "./files/meta.js";
+import type { Completion, CompletionStatus } from "./input/completion.js";
+import type { Directive } from "./input/directive.js";
+import { checkStatus, formatExtraction, readExtraction, runKey, toExtraction } from "./input/extraction.js";
+import { formatJson } from "./json-fields.js";
+import { applyPlan } from "./lifecycle/apply.js";
+import { openShelf } from "./lifecycle/extract.js";
+import { planRequest, planUpkeep, type SkillPlan, type SkillRequest, type SkillResult } from "./lifecycle/plan.js";
+import { type CompletionReport, report } from "./lifecycle/report.js";
+import { type Invocation, recordUse } from "./lifecycle/use.js";
+import { chosenName } from "./recognize/names.js";
+import { type Skill, toSkill } from "./skill.js";
+import type { Workspace } from "./workspace.js";
+
+const LAST_RUN_FILE = "last-skill-run.v1.json";
+
+/** Options of `createSkillLifecycle`. */
+export interface SkillLifecycleOptions {
+  /** The workspace, which holds `skills/`. */
+  storage: Storage;
+  /** Default: `createConfig()`. */
+  config?: Config;
+  /** Default: the system clock. */
+  now?: () => Date;
+  /** A place outside the project that keeps the last successful run for `extractLast`. Default: memory. */
+  state?: Storage;
+  /** The workspace's absolute path, which is cut from distilled steps. Default: none. */
+  root?: string;
+}
+
+/** Drafts, evaluates, promotes and retires the skills of one workspace. Safe to use from several processes at once. */
+export interface SkillLifecycle {
+  /** Drafts a skill from a finished run, or counts the run for the skill of the same kind of task. */
+  report(completion: Completion): Promise<CompletionReport>;
+  /** Follows a `#skill:` directive: extracts the last successful run, whatever its score. Rejects with `no_last_run`. */
+  extractLast(directive?: Directive): Promise<CompletionReport>;
+  /** Records a use of a skill. `status` defaults to `success`. Uses and reports with one `runId` count once. */
+  invoke(name: string, options?: { status?: CompletionStatus; runId?: string }): Promise<Invocation>;
+  /** Promoted skills, then drafts, then archived ones. */
+  list(): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }>;
+  /** Promoted skills and drafts, as a router takes them. */
+  candidates(): Promise<Skill[]>;
+  /** Plans one change, or else whatever is due: promotions, archiving, publishing and proposed demotions. */
+  plan(request?: SkillRequest): Promise<SkillPlan>;
+  /** Carries out a plan's steps. One that no longer fits the files is left out, with a diagnostic. */
+  apply(plan: SkillPlan): Promise<SkillResult>;
+}
+
+/** Opens a workspace. Nothing is read or written until a method is called. */
+export function createSkillLifecycle(options: SkillLifecycleOptions): SkillLifecycle {
+  const { storage, config = createConfig(), now = () => new Date(), state = createInMemoryStorage(), root } = options;
+  const workspace: Workspace = { storage, settings: config.skills, now };
+
+  async function list(): ReturnType<SkillLifecycle["list"]> {
+    const { skills, diagnostics } = await loadSkills(storage);
+    return { skills: skills.map(toSkill), diagnostics };
+  }
+
+  return {
+    list,
+    candidates: async () => (await list()).skills.filter(({ stage }) => stage !== "archived"),
+    plan: (request) => (request ? planRequest(workspace, request) : planUpkeep(workspace)),
+    apply: (plan) => applyPlan(workspace, plan),
+
+    async report(completion) {
+      const extraction = toExtraction(workspace, completion, root);
+      const result = await report(workspace, extraction, completion.status);
+      if (completion.status !== "success") return result;
+      try {
+        await updateText(state, LAST_RUN_FILE, () => formatJson(formatExtraction(extraction)));
+      } catch (error) {
+        // The run is counted by now, and a read-only home folder must not say otherwise.
+        result.diagnostics.push(toDiagnostic(LAST_RUN_FILE, error));
+      }
+      return result;
+    },
+
+    async extractLast({ name } = {}) {
+      const text = await readText(state, LAST_RUN_FILE);
+      if (text === undefined) {
+        throw new MemError("no_last_run", "No successful run has been reported yet, so there is nothing to extract.");
+      }
+      const last = readExtraction(fileFields(parseJson(text, LAST_RUN_FILE), LAST_RUN_FILE), now());
+      const naming = name === undefined ? {} : { name: chosenName(name), named: true };
+      return report(workspace, { ...last, ...naming, forced: true, time: now() }, "success");
+    },
+
+    async invoke(name, { status = "success", runId } = {}) {
+      checkStatus(status);
+      const skill = findSkill(await openShelf(workspace), name);
+      return recordUse(workspace, skill, { run: runKey(runId), success: status === "success" });
+    },
+  };
+}
