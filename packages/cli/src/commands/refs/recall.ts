@@ -1,0 +1,88 @@
+import type { Config, MemoryType } from "@mem/core";
+import { createRecall, formatIndicator, type Recall, type RecallFilter, type RecallHit } from "@mem/refs";
+import type { Command } from "commander";
+import { action, commaList, type Reply, wholeNumber } from "../../command.js";
+import type { Context } from "../../context.js";
+import { plural, wrap } from "../../terminal/layout.js";
+import { columns } from "../../terminal/output.js";
+import { bold, dim } from "../../terminal/style.js";
+import { memoryType } from "../memories/options.js";
+
+interface RecallOptions extends Pick<RecallFilter, "agent" | "limit" | "budget"> {
+  type?: MemoryType[];
+  tag?: string[];
+  archived?: boolean;
+  full?: boolean;
+}
+
+// A long-lived context, such as the MCP server's, keeps its index between calls.
+const opened = new WeakMap<Context, { settings: string; recall: Recall }>();
+
+export function addRecall(program: Command): void {
+  const types = (value: string, earlier: MemoryType[] = []): MemoryType[] => commaList(value, earlier).map(memoryType);
+  program
+    .command("recall")
+    .description("search the memories, best first")
+    .argument("<query...>", "words, identifiers or paths")
+    .option("--type <types>", "only these types", types)
+    .option("--tag <tags>", "only those with all of these tags", commaList)
+    .option("--agent <id>", "only what this agent sees: the base scope and its own")
+    .option("--archived", "include archived memories")
+    .option("--limit <count>", "the most results (default: 10)", wholeNumber(1))
+    .option("--budget <characters>", "the most memory text to return (default: 8000)", wholeNumber(1))
+    .option("--full", "print the bodies that fit the budget too")
+    .action(
+      action<RecallOptions, [string[]]>((context, { type, tag, agent, archived, limit, budget, full }, words) => {
+        const filter = { types: type, tags: tag, agent, includeArchived: archived, limit, budget };
+        return recallMemories(context, words.join(" "), { ...filter, full });
+      }),
+    );
+}
+
+/** `mem recall`. With `full`, the text holds the bodies as the JSON does. */
+export async function recallMemories(
+  context: Context,
+  query: string,
+  { full = false, ...filter }: RecallFilter & { full?: boolean } = {},
+): Promise<Reply> {
+  const { config } = await context.memories();
+  const { results, omitted, diagnostics } = await openRecall(context, config)(query, filter);
+  const entries = results.map((hit, i) => formatHit(hit, i + 1, full));
+  if (omitted > 0) entries.push(`${plural(omitted, "match", "matches")} left out. Raise --budget to see more.`);
+  return {
+    json: { results: results.map((hit) => toJson(hit, config)), omitted, diagnostics },
+    text: wrap(entries.join("\n\n") || "No memory matches.", columns()),
+    diagnostics,
+  };
+}
+
+function openRecall(context: Context, config: Config): Recall {
+  const settings = JSON.stringify(config.cruxMemories);
+  const known = opened.get(context);
+  const recall = known?.settings === settings ? known.recall : createRecall({ storage: context.storage, config });
+  opened.set(context, { settings, recall });
+  return recall;
+}
+
+function toJson({ memory, score, references, complete }: RecallHit, config: Config): unknown {
+  const { slug, id = null, title, description, type, scope, tags, strength, path } = memory;
+  return {
+    ...{ slug, id, title, description, type, scope, tags, strength, references, path },
+    score: Number(score.toPrecision(4)),
+    indicator: formatIndicator(memory, { config }) ?? null,
+    body: complete ? memory.body : null,
+  };
+}
+
+function formatHit({ memory, references, text, complete }: RecallHit, rank: number, full: boolean): string {
+  const { slug, title, description, type, scope } = memory;
+  const facts = [slug, type, scope !== "base" && scope, references > 0 && plural(references, "reference")];
+  const prose = full ? text.slice(title.length).trim() : description === title ? "" : description;
+  const lines = [
+    dim(facts.filter(Boolean).join(" · ")),
+    ...(prose === "" ? [] : prose.split("\n")),
+    ...(full && !complete ? [dim(`The body is over the budget: mem show ${slug}`)] : []),
+  ];
+  const number = `${rank}. `;
+  return [number + bold(title), ...lines.map((line) => line && " ".repeat(number.length) + line)].join("\n");
+}
