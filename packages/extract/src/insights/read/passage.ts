@@ -1,0 +1,46 @@
+import type { Role, Section } from "./labels.js";
+
+export interface Sentence {
+  role: Role;
+  text: string;
+  from: number;
+  to: number;
+  /** An entry of a list that the sentence before it opens. */
+  listed: boolean;
+}
+
+/** What is known about a file as a whole. */
+export interface Source {
+  path: string;
+  /** Whether it was written before the work, after it, or neither is clear. */
+  stage: "planned" | "happened" | "unknown";
+  /** Its first heading. */
+  title: string;
+  /** The agent that it is assigned to. */
+  agent?: string;
+}
+
+/** One thought: a paragraph, list item or table row, with the cause, fix or rationale that follows it. */
+export interface Passage {
+  source: Source;
+  section: Section | undefined;
+  /** The heading or label that gave the section. */
+  sectionName: string;
+  /** The nearest heading or label that names a subject. */
+  topic: string;
+  /** The author's own headline. */
+  lead: string;
+  line: number;
+  sentences: Sentence[];
+  form: "prose" | "task" | "row" | "measurement";
+  /** Quoted from a tool or a log. */
+  pasted: boolean;
+}
+
+export function textOf({ lead, sentences }: Passage): string {
+  return [...(lead ? [`${lead}.`] : []), ...sentences.map(({ text }) => text)].join(" ");
+}
+
+export function hasRole({ sentences }: Passage, ...roles: Role[]): boolean {
+  return sentences.some(({ role }) => roles.includes(role));
+}

@@ -1,0 +1,65 @@
+import { maskCode } from "../english/mask.js";
+
+const words = (...lines: string[]): RegExp => new RegExp(`\\b(?:${lines.join("|")})(?!\\w)`, "i");
+
+const CUES = {
+  cause: words(
+    "because|since(?! \\d)|due to|so that|(?<=[,;—] )so|so (?:the|it|we|a|that|they|no)|otherwise|therefore|hence|caus(?:e[sd]?|ing)",
+    "(?:leads?|led|leading) to|result(?:s|ed|ing) in|which (?:means|meant|made|makes|left)|(?<=, )(?:making|turning|leaving|forcing|producing|preventing)",
+    "to (?:avoid|prevent|ensure|keep|match|stop|protect|preserve|simulate|mimic)|avoids|prevents|forces|doing so|would (?:break|fail|have)",
+  ),
+  failure: words(
+    "bugs?|br(?:oke|oken|eaks?|eaking)|fail(?:s|ed|ing|ures?)?|crash\\w*|leak\\w*|stale|silently|deprecated|regress\\w*|races?|deadlock\\w*",
+    "false (?:positive|negative)s?|wrong(?:ly)?|incorrect(?:ly)?|inaccura\\w+|unreliable|corrupt\\w*|data loss|destroy\\w*|wiped?|lost|drift\\w*",
+    "hangs?|hung|timed out|flaky|fragile|mismatch\\w*|contradict\\w*|overwr[io]te\\w*|threw|twice|missed|incompatible|vulnerab\\w+|exceeded",
+    "no longer (?:export|support|work|exist|availab)\\w*|not (?:available|supported)|(?:does|did)(?: not|n't) (?:work|exist|support|account)",
+  ),
+  contrast: words("instead of|rather than|(?<=[,(—] ?)not|in favou?r of|unlike|even (?:when|though|if)|but"),
+  rule: words(
+    "never|always|must(?: not)?|do not|don't|avoid|deliberately|intentional(?:ly)?|purposefully|on purpose|only (?:when|if|after)",
+  ),
+  discovery: words(
+    "turn(?:s|ed) out|learn(?:ed|t)|discovered|realised|realized|root cause|key insight|gotcha|workaround|surprising\\w*|diagnosed|in fact|actually",
+  ),
+  measurement: /\d\s?(?:%|ms\b|s\b|x\b|×|[kmg]i?b\b|seconds?\b|minutes?\b)|\bfrom ~?\d[\d,.]*\s?\w* to ~?\d/i,
+  repair: /^(?:fixed|resolved|addressed|diagnosed|worked around|corrected)\b/i,
+  proposal: words(
+    "consider|could (?:add|be added|also|later)|might be worth|worth (?:explor|try|consider|a look)\\w*|in (?:the )?future|future (?:work|enhancement)|explore",
+  ),
+  requirement:
+    /\b(?:SHALL|WHEN|THEN|GIVEN)\b|\b(?:N?FR|SC|REQ)-\d+:|\b[Ss]ystem MUST|^As an? .{3,80} I (?:want|need)|^Given\b|^T\d{3}\b/,
+  template:
+    /\[(?:[A-Z_ ]{4,}|e\.g\.|NEEDS CLARIFICATION|[A-Z][a-z]+ [a-z ]{6,})[^\]]{0,200}\]|\{\{|\b(?:TBD|ACTION REQUIRED: Replace|[Ll]orem ipsum)\b/,
+  nothing:
+    /^(?:none|n\/a|nothing|no (?:\w+ ){0,2}(?:issues?|blockers?|deviations?|problems?|challenges?|changes?|concerns?|debt|regressions?))\b/i,
+  praise: words(
+    "great|excellent|smooth(?:ly)?|perfectly|comprehensive|straightforward|well[- ](?:\\w+ed|written)|correctly|successfully|solid|sound|thorough",
+    "as (?:expected|planned|written)|(?:tests?|checks?) pass(?:ed|ing)?|all pass(?:ed|ing)|zero (?:regressions|issues|friction)|negligible|acceptable",
+  ),
+  chore:
+    /^(?:add(?:ed)?|creat(?:e|ed)|updat(?:e|ed)|implement(?:ed)?|ran|run|verif(?:y|ied)|confirm(?:ed)?|validated|wr[io]te|document(?:ed)?|ensure|check(?:ed)?|completed?|migrated?|refactor(?:ed)?|removed?)\b/i,
+  paperwork:
+    /\b(?:(?:sub)?task|story|epic|phase|requirement|req|decision|finding|section|step|iteration|lines?|AC|N?FR)[ -]?#?\d/i,
+  dismissed: /^(?:rejected|dismissed|declined|won't fix|invalid|false positive|not an? (?:issue|bug))\b/i,
+  lack: words("not|no|cannot|\\w+n't|lacks?|missing|undocumented|slow|only"),
+  forecast: /\btests? (?:will|should|would)\b|\bwill (?:verify|assert|test)\b/i,
+  passing: words(
+    "(?:pass|work|succeed)\\w* (?:fine )?(?:on|after) (?:a |the )?(?:re-?try|re-?run|second|next)|transient|one-off|hiccup|went away|not (?:be )?reproduc\\w+",
+    "(?:re-?ran|re-?run|retried|retry|second (?:run|attempt|try)|ran it again)[^.]{0,40} (?:pass(?:ed)?|worked|succeeded|green|fine)",
+  ),
+};
+
+export type Cue = keyof typeof CUES;
+
+// "No regressions" and "without errors" report that nothing happened.
+const DENIED =
+  /\b(?:no(?! longer)|zero|0|without|not a)\s+(?:[\w-]+\s+){0,2}(?:bugs?|fail\w+|regressions?|leaks?|breaking|crash\w*)|\bregression (?:tests?|coverage|suite)|\bbug ?fix\w*|\bfailing tests?/gi;
+
+export function hasCue(text: string, cue: Cue): boolean {
+  return CUES[cue].test(cue === "failure" ? maskCode(text).replace(DENIED, "") : maskCode(text));
+}
+
+/** Whether it names a command, file, option or identifier. */
+export function isSpecific(text: string): boolean {
+  return /`|[a-z][A-Z]|\w_\w|[a-z]\.[a-z]{2}|\s--\w/.test(text);
+}

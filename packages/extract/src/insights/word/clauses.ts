@@ -1,0 +1,50 @@
+import { maskAsides, replaceInProse } from "../english/mask.js";
+import { verbOf } from "../english/verbs.js";
+import { withoutEnding } from "./tidy.js";
+
+const STRONG_BREAK = /[;:] | [—–→-] | -> |, (?:so|but) (?!that)/g;
+// No cut comes before "if", "when" or "unless": a rule without its condition is another rule.
+const WEAK_BREAK =
+  /,? (?:because|since|so that|so|while|whereas|due to|as this|in order to|to (?:avoid|prevent|ensure|keep|match|make|allow|enable|preserve|maximize|stay))\s|, (?:which|where|and (?:then|the|it|a|we)|then|with|including|as|e\.g\.|i\.e\.|\w{2,}ing)\s| (?:and then|and only)\s|, and (?=[\w-]+ (?:the|a|an|after|before)\b)/g;
+const PURPOSE =
+  /(?<=`|[a-z]s|[a-z]{3}(?:ion|ent)) to ([a-z]+) (?<!(?:needs|has|fails|tries|wants|seems|continues) to \w+ )/g;
+const PARENTHESIS = /\s\((?!not\b)[^()]*\)/g;
+const LOCATION = / in `[^`\s]*\/[^`\s]*`(?=:|\.?$| to | for | with )/g;
+const PATH = /`(?:[\w.@-]+\/){2,}([\w.-]+\.\w+)`/g;
+
+export interface Clause {
+  text: string;
+  /** It does not open its sentence. */
+  later: boolean;
+  /** Something was left out to make it shorter. */
+  cut: boolean;
+}
+
+/** Every way to quote a sentence that starts and ends at a clause boundary. */
+export function clausesOf(sentence: string): Clause[] {
+  const whole = withoutEnding(sentence.replace(PATH, "`$1`"));
+  const lean = withoutEnding(replaceInProse(sentence.replace(LOCATION, ""), PARENTHESIS, "").replace(PATH, "`$1`"));
+  const clauses = stretchesOf(lean);
+  return lean === whole ? clauses : [...clauses, ...stretchesOf(whole).map((clause) => ({ ...clause, cut: true }))];
+}
+
+function stretchesOf(text: string): Clause[] {
+  const mask = maskAsides(text);
+  const strong = [...mask.matchAll(STRONG_BREAK)].slice(0, 4);
+  const purposes = [...mask.matchAll(PURPOSE)].filter(
+    ({ index, 1: word = "" }) => index > 50 && verbOf(word)?.form === "base",
+  );
+  const weak = [...mask.matchAll(WEAK_BREAK), ...purposes].slice(0, 8);
+  const starts = [0, ...strong.map((found) => found.index + found[0].length)];
+  const ends = [...strong, ...weak].map(({ index }) => index).concat(text.length);
+  return starts.flatMap((start) =>
+    ends
+      .filter((end) => end > start)
+      .map((end) => ({ text: withoutEnding(text.slice(start, end)), later: start > 0, cut: end < text.length })),
+  );
+}
+
+/** The words before the first strong break, which must make a clause for the whole to be one. */
+export function firstClause(text: string): string {
+  return text.slice(0, [...maskAsides(text).matchAll(STRONG_BREAK)][0]?.index);
+}

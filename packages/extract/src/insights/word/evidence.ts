@@ -1,0 +1,51 @@
+import type { Evidence } from "../../work-file.js";
+import { hasRole } from "../read/passage.js";
+import { hasCue } from "../weigh/cues.js";
+import type { Weighed } from "../weigh/weigh.js";
+
+const MOST_LINES = 8;
+const ENOUGH_LINES = 5;
+const LONGEST_QUOTE = 600;
+
+/** The lines of the sentences that carry the lesson, as many as stand close together. */
+export function evidenceOf({ passage, core }: Weighed, lines: readonly string[]): Evidence {
+  const first = core[0] ?? { from: passage.line, to: passage.line };
+  const from = passage.lead && first.from - passage.line <= 2 ? passage.line : first.from;
+  const last = core.findLast((sentence) => sentence.to - from < ENOUGH_LINES) ?? first;
+  const to = Math.max(from, Math.min(last.to, from + MOST_LINES - 1));
+  const text = lines
+    .slice(from - 1, to)
+    .join("\n")
+    .trim();
+  const cut = text.lastIndexOf(" ", LONGEST_QUOTE);
+  return {
+    file: passage.source.path,
+    from,
+    to,
+    quote: text.length > LONGEST_QUOTE ? text.slice(0, cut > 0 ? cut : LONGEST_QUOTE) : text,
+  };
+}
+
+/** Says what was found about this lesson, and nothing that was not. */
+export function rationaleOf(main: Weighed, files: number, changedFile: string | undefined): string {
+  const { passage, text, joined } = main;
+  const name = passage.source.path.split("/").at(-1);
+  const heading = passage.sectionName.split(": ")[0]?.slice(0, 60);
+  const findings = [
+    joined && hasRole(passage, "fix") && "pairs a problem with its remedy",
+    joined && !hasRole(passage, "fix") && "gives the reason for a choice",
+    !joined && (hasCue(text, "cause") || hasRole(passage, "cause")) && "links a cause to its effect",
+    !joined && hasCue(text, "failure") && "names a way to fail",
+    hasCue(text, "rule") && "states a rule",
+    hasCue(text, "measurement") && "gives figures",
+    files > 1 && `recurs in ${files} files`,
+  ].filter((finding) => finding !== false);
+  const list = [findings.slice(0, -1).join(", "), findings.at(-1)].filter(Boolean).join(" and ");
+  return [
+    `Recorded ${heading ? `under "${heading}" ` : ""}in ${name}.`,
+    list && `It ${list}.`,
+    changedFile && `The change to ${changedFile} touches what it names.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

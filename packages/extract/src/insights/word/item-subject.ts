@@ -1,0 +1,27 @@
+import type { Source } from "../read/passage.js";
+
+const DOCUMENT_WORDS =
+  /^(?:(?:epic|phase|plan|story|spec(?:ification)?|feature|implementation|execution|research|design|requirements|review|report|retrospective|assessment|proposal|tasks?|document|decisions|summary|context|validation|work|log|notes|lessons|learned|and|for|&|[\d.-]+)(?:\s*[:—–-]\s+|\s+(?=.*[:—–]|$)|$))+|\s+(?:[—–-] )?(?:summary|research|context|retrospective|plan|design|specification)$/gi;
+
+/** What the work was about, from a file's title, or else from the title that most files share. */
+export function createSubjectFinder(sources: Iterable<Source>): (source: Source) => string {
+  const counts = new Map<string, number>();
+  for (const source of sources) {
+    const subject = subjectOf(source);
+    if (subject) counts.set(subject, (counts.get(subject) ?? 0) + 1);
+  }
+  const [common = ""] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return (source) => subjectOf(source) || common;
+}
+
+function subjectOf({ title }: Source): string {
+  if (title.length > 160) return "";
+  const subject = title
+    .replace(DOCUMENT_WORDS, "")
+    .replace(/ \([^()]*\)$/, "")
+    .trim();
+  return subject.length > 60 ||
+    /^(?:(?:research|design|requirements|implementation|decisions|document|plan|work|log|&)\s*)*$/i.test(subject)
+    ? ""
+    : subject;
+}
