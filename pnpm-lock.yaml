@@ -323,9 +323,9 @@ importers:
         specifier: workspace:*
         version: link:../core
     devDependencies:
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
+      '@mem/fs-store':
+        specifier: workspace:*
+        version: link:../fs-store
 
   packages/skill-lifecycle:
     dependencies:

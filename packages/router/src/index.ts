@@ -6,6 +6,10 @@ export type {
   Signals,
   TaskSignature,
 } from "@mem/core/internal/experience";
+export { createGuards, type Guards, type GuardsOptions, type InstalledGuard } from "./guards/guards.js";
+export type { GuardCheck, GuardPlan, GuardTrial } from "./guards/plan-guards.js";
+export type { GuardCall, GuardResult } from "./guards/run-guard.js";
+export type { GuardStage } from "./guards/stages.js";
 export type { VerdictInput } from "./log/check-input.js";
 export {
   createExperienceLog,
