@@ -24,6 +24,10 @@ export interface Claim {
   scope: string[];
   /** The alternative that it turns down: B in "use A, not B". */
   rejected: string[];
+  /** Whether it only says to do `without` the rejected thing. */
+  omits: boolean;
+  /** The term of its first word, articles aside. */
+  opener?: string;
   /** The two sides of a "before" or an "after". */
   order?: { first: string[]; second: string[] };
   /** Pairs of terms that stand side by side. */
@@ -62,9 +66,10 @@ function readClaim(clause: readonly Word[], isRedflag: boolean): Claim {
   const verdict = isRule || (isRedflag && isUnqualifiedPraise(advice, verdictAt)) ? undefined : advice[verdictAt];
   const negations = countNegations(verdict ? advice.slice(0, verdictAt) : advice);
   let favours = (negations % 2 === 0) !== BLAME.has(verdict?.text ?? "");
+  const omits = favours && exception[0]?.text === "without";
   if (exception.length > 0) {
     // "Never deploy without tests" asks for tests; "deploy without tests" turns them down.
-    if (favours && exception[0]?.text === "without") rejected.push(...exception);
+    if (omits) rejected.push(...exception);
     if (favours) exception = [];
     favours = true;
   }
@@ -81,6 +86,8 @@ function readClaim(clause: readonly Word[], isRedflag: boolean): Claim {
     subject: termsOf(subject),
     scope: termsOf([...scope, ...outcomeScope, ...exception, ...condition]),
     rejected: termsOf(rejected),
+    omits,
+    opener: clause.find(({ text }) => !/^(?:the|an?|all|our)$/.test(text))?.terms[0],
     order: readOrder(advice),
     phrases: phrasesOf(kept),
     quantities,

@@ -1,14 +1,18 @@
 import type { Claim } from "./claims.js";
 import type { Profile } from "./profile.js";
 import { clashes, isSameAmount } from "./quantities.js";
-import { QUESTION_OF } from "./vocabulary.js";
-import { weightOf } from "./words.js";
-
-/** One claim, with the lesson that makes it. */
-interface Side {
-  claim: Claim;
-  lesson: Profile;
-}
+import {
+  coverage,
+  hasContrast,
+  haveOneSubject,
+  haveOtherLabels,
+  haveOtherScopes,
+  likeness,
+  type Side,
+  termsOf,
+  total,
+} from "./subjects.js";
+import { OPENING_CHOICES, QUESTION_OF } from "./vocabulary.js";
 
 /** Why two lessons cannot both be followed, if they cannot. */
 export function findConflict(existing: Profile, candidate: Profile, isVouched: boolean): string | undefined {
@@ -33,7 +37,7 @@ function compareClaims(a: Side, b: Side, isVouched: boolean): string | undefined
   }
   const rivals = rivalAnswers(a.claim, b.claim);
   if (rivals) {
-    const bothChosen = isEndorsed(a.claim) && isEndorsed(b.claim);
+    const bothChosen = isEndorsed(a.claim) && isEndorsed(b.claim) && !namesKinds(a.claim, b.claim, rivals);
     return bothChosen && haveOneSubject(a, b, isVouched, rivals)
       ? "They make opposite choices on the same subject."
       : undefined;
@@ -56,6 +60,7 @@ function turnsDown(a: Side, b: Side, isVouched: boolean): boolean {
   const taken = distinct.filter((term) => chosen.includes(term) && !b.claim.rejected.includes(term));
   if (total(taken) < 0.5 * total(distinct) || taken.length === 0) return false;
   const preferred = termsOf(a.claim).filter((term) => !chosen.includes(term));
+  if (a.claim.omits) return b.claim.kind === "rule" && preferred.length === 0;
   if (b.claim.rejected.some((term) => preferred.includes(term))) return !haveOtherScopes(a, b, taken);
   if (!subject.some((term) => preferred.includes(term)) && taken.length < distinct.length) return false;
   if (preferred.length === 0 || haveOtherScopes(a, b, taken)) return false;
@@ -111,66 +116,31 @@ function rivalAnswers(a: Claim, b: Claim): string[] | undefined {
   return undefined;
 }
 
+/** "Cache static assets" and "cache dynamic assets" are about two kinds of thing; neither chooses between them. */
+function namesKinds(a: Claim, b: Claim, [ours = "", theirs = ""]: readonly string[]): boolean {
+  const namesKind = ({ opener, subject, phrases, kind }: Claim, term: string): boolean =>
+    opener === term
+      ? kind !== "verdict" && !OPENING_CHOICES.has(term)
+      : subject.indexOf(term) > 0 && phrases.some(([modifier]) => modifier === term);
+  return namesKind(a, ours) && namesKind(b, theirs);
+}
+
 function clashingAmounts(a: Side, b: Side, isVouched: boolean): string | undefined {
   if (!isEndorsed(a.claim) || !isEndorsed(b.claim)) return undefined;
   const unmatched = ({ quantities }: Claim, other: Claim): Claim["quantities"] =>
     quantities.filter((ours) => !other.quantities.some((theirs) => isSameAmount(ours, theirs)));
   for (const ours of unmatched(a.claim, b.claim)) {
     const theirs = unmatched(b.claim, a.claim).find((other) => clashes(ours, other));
-    if (theirs && haveOneSubject(a, b, isVouched && ours.unit !== "", [])) {
+    if (!theirs) continue;
+    // Without a unit, only its size suggests that two numbers measure the same thing.
+    const areComparable = ours.unit !== "" || ours.written.length === theirs.written.length;
+    if (
+      areComparable
+        ? haveOneSubject(a, b, isVouched && ours.unit !== "", [])
+        : likeness(termsOf(a.claim), termsOf(b.claim)) > 0.99
+    ) {
       return `They set different amounts for the same thing: ${ours.written} and ${theirs.written}.`;
     }
   }
   return undefined;
-}
-
-function haveOneSubject(a: Side, b: Side, isVouched: boolean, apartFrom: readonly string[]): boolean {
-  if (hasContrast(a, b, apartFrom) || haveOtherScopes(a, b, apartFrom)) return false;
-  const [ours = [], theirs = []] = [a, b].map(({ claim }) => termsOf(claim).filter((t) => !apartFrom.includes(t)));
-  if (ours.length === 0 || theirs.length === 0) return ours.length === theirs.length;
-  const covered = [coverage(ours, b.lesson), coverage(theirs, a.lesson)];
-  const [least, most] = [Math.min(...covered), Math.max(...covered)];
-  return isVouched ? most >= 0.6 && least >= 0.35 : most === 1 && least >= 0.5;
-}
-
-/** "Access tokens" and "refresh tokens": one noun, told apart by words that the other lesson never uses. */
-function hasContrast(a: Side, b: Side, apartFrom: readonly string[] = []): boolean {
-  const isOwn = (term: string, other: Side): boolean => !other.lesson.terms.has(term) && !apartFrom.includes(term);
-  return a.claim.phrases.some(
-    ([ours, noun]) => isOwn(ours, b) && b.claim.phrases.some(([theirs, other]) => other === noun && isOwn(theirs, a)),
-  );
-}
-
-/** Each names a place where it applies, and the other knows little of that place. */
-function haveOtherScopes(a: Side, b: Side, apartFrom: readonly string[] = []): boolean {
-  const isElsewhere = ({ claim }: Side, { lesson }: Side): boolean => {
-    const scope = claim.scope.filter((term) => !apartFrom.includes(term));
-    return scope.length > 0 && coverage(scope, lesson) < 0.3;
-  };
-  return isElsewhere(a, b) && isElsewhere(b, a);
-}
-
-export function haveOtherLabels(a: Claim, b: Claim): boolean {
-  const lacks = (ours: Claim, theirs: Claim): boolean => ours.labels.some((label) => !theirs.labels.includes(label));
-  return lacks(a, b) && lacks(b, a);
-}
-
-function termsOf({ subject, scope }: Claim): string[] {
-  return [...subject, ...scope];
-}
-
-/** The share of these terms that a lesson uses. Its title counts for more than the rest. */
-function coverage(terms: readonly string[], lesson: Profile): number {
-  let found = 0;
-  for (const term of terms)
-    found += weightOf(term) * (lesson.titleTerms.has(term) ? 1 : lesson.terms.has(term) ? 0.75 : 0);
-  return found / (total(terms) || 1);
-}
-
-function likeness(a: readonly string[], b: readonly string[]): number {
-  return total(a.filter((term) => b.includes(term))) / Math.sqrt(total(a) * total(b));
-}
-
-function total(terms: readonly string[]): number {
-  return terms.reduce((sum, term) => sum + weightOf(term), 0);
 }

@@ -1,4 +1,4 @@
-import { wordSet } from "./vocabulary.js";
+import { rootOf, wordSet } from "./vocabulary.js";
 import { isNumber, type Word } from "./words.js";
 
 /** An amount that a statement sets. */
@@ -47,6 +47,11 @@ const SPELLED = "zero one two three four five six seven eight nine ten eleven tw
 const UPPER = wordSet("under below within most max maximum less fewer < ≤");
 const LOWER = wordSet("over above least min minimum more > ≥");
 const SETTERS = wordSet("is are be to on at of = : port version limit size timeout");
+const COUNTING_VERBS = new Set(
+  "run start spawn allow allocate reserve send hold store retain have accept return fetch show require"
+    .split(" ")
+    .map(rootOf),
+);
 const CURRENCIES = wordSet("$ € £");
 
 export function readNumbers(words: readonly Word[]): Numbers {
@@ -57,6 +62,7 @@ export function readNumbers(words: readonly Word[]): Numbers {
     if (found) {
       // In "from 480 ms to 12 ms" only the second amount holds.
       if (words[at - 1]?.text !== "from") numbers.quantities.push(found);
+      if (words[at - 1]?.text === "port") numbers.rest.pop();
       if (UNITS.has(words[at + 1]?.text ?? "")) at++;
       continue;
     }
@@ -67,9 +73,11 @@ export function readNumbers(words: readonly Word[]): Numbers {
 }
 
 export function isSameAmount(a: Quantity, b: Quantity): boolean {
+  // A bare number may be a version, and 3.1 is not 3.10.
+  if (a.unit === "") return a.written === b.written;
   // A month is 30 days or 31, and a megabyte 1,000 kilobytes or 1,024.
-  const converted = a.unit !== "" && a.written.split(" ")[1] !== b.written.split(" ")[1];
-  const tolerance = converted && (a.unit === "time" || a.unit === "size") ? 0.05 : 0;
+  const isConverted = a.written.split(" ")[1] !== b.written.split(" ")[1];
+  const tolerance = isConverted && (a.unit === "time" || a.unit === "size") ? 0.05 : 0;
   return a.unit === b.unit && Math.abs(a.value - b.value) <= tolerance * Math.max(a.value, b.value);
 }
 
@@ -82,7 +90,8 @@ export function clashes(a: Quantity, b: Quantity): boolean {
 
 function quantityAt(words: readonly Word[], at: number): Quantity | undefined {
   const text = words[at]?.text ?? "";
-  const value = isNumber(text) ? Number(text.replaceAll(",", "")) : SPELLED.indexOf(text);
+  const value =
+    /^[\d.,]+$/.test(text) && isNumber(text) ? Number.parseFloat(text.replaceAll(",", "")) : SPELLED.indexOf(text);
   if (!(value >= 0)) return undefined;
   const [before = "", next = ""] = [words[at - 1]?.text, words[at + 1]?.text];
   const lead = words.slice(Math.max(0, at - 3), at).map((word) => word.text);
@@ -93,16 +102,15 @@ function quantityAt(words: readonly Word[], at: number): Quantity | undefined {
 
   const [counted] = words[at + 1]?.terms ?? [];
   // After a noun a number is a name, as in "worker 2 restarts"; after a verb or a preposition it is an amount.
-  const followsNoun = words[at - 1]?.terms.length && !/[^s]s$/.test(before) && at > 1;
-  const opensWithName = at === 1 && words[0]?.terms.length && words[at + 2]?.terms.length !== undefined;
-  if (counted && !followsNoun && !opensWithName && (next.endsWith("s") || (value === 1 && SETTERS.has(before)))) {
+  const followsNoun = Boolean(words[at - 1]?.terms.length) && !COUNTING_VERBS.has(rootOf(before));
+  if (counted && !followsNoun && (next.endsWith("s") || value === 1)) {
     return { unit: counted, value, bound, written: `${text} ${next}` };
   }
   const isChosen = words[at - 2]?.text === "use" && !counted;
   const isSet = isNumber(text) && (SETTERS.has(before) || bound !== undefined || isChosen);
-  return isSet ? { unit: "", value, bound, written: text } : undefined;
+  return isSet ? { unit: "", value, bound, written: text.replaceAll(",", "") } : undefined;
 }
 
 function isLetterLabel(words: readonly Word[], at: number): boolean {
-  return /^[b-z]$/.test(words[at]?.text ?? "") && Boolean(words[at - 1]?.terms.length);
+  return /^[A-HJ-Z]$/.test(words[at]?.written ?? "") && Boolean(words[at - 1]?.terms.length);
 }

@@ -1,13 +1,15 @@
-import { findConflict, haveOtherLabels } from "./conflicts.js";
+import { findConflict } from "./conflicts.js";
 import type { Lesson, Relation } from "./lesson.js";
 import { type Overlap, overlapOf, SAME_TOPIC, topicEvidence } from "./overlap.js";
 import { type Profile, profileOf } from "./profile.js";
 import { isSameLesson } from "./same-lesson.js";
+import { haveOtherLabels } from "./subjects.js";
 import { weightOf } from "./words.js";
 
 export type { Lesson, Relation };
 
 const NEAR_DUPLICATE = 0.46;
+const NEAR_DUPLICATE_TITLES = 0.6;
 const RELATED = 0.08;
 /** Bare titles have nothing else to bear them out, so they are related by this similarity alone. */
 const RELATED_TITLES = 0.3;
@@ -34,10 +36,10 @@ export function judge(existing: Profile, candidate: Profile, overlap: Overlap): 
     const conflict = findConflict(existing, candidate, isVouched);
     if (conflict) return { relation: "conflict", reason: conflict };
   }
-  if (similarity >= NEAR_DUPLICATE && !nameOtherThings(existing, candidate)) {
+  const isTerse = existing.description === "" || candidate.description === "";
+  if (similarity >= (isTerse ? NEAR_DUPLICATE_TITLES : NEAR_DUPLICATE) && !nameOtherThings(existing, candidate)) {
     return { relation: "near-duplicate", reason: `They make much the same point about ${list(shared, candidate)}.` };
   }
-  const isTerse = existing.description === "" || candidate.description === "";
   const isRelated =
     similarity >= (isTerse ? RELATED_TITLES : NEAR_DUPLICATE) ||
     (similarity >= RELATED && topicEvidence(existing, candidate, shared) >= SAME_TOPIC);

@@ -111,6 +111,11 @@ const CHOICES = [
   "npm|pnpm|yarn",
 ];
 
+/** The rivals that open a command, as in "lazy-load images", rather than name a kind, as in "public routes". */
+export const OPENING_CHOICES = roots(
+  "raise lower lengthen short allow deny include exclude soft hard lazy eager normalize denormalize",
+);
+
 /** The term that stands for each root that has synonyms. */
 export const SAME_AS: ReadonlyMap<string, string> = new Map(
   [...SYNONYMS.split("|"), ...CHOICES.flatMap((choice) => choice.split("|"))].flatMap((group) => {

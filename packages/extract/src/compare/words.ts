@@ -4,6 +4,7 @@ import { COMMON, FILLERS, LEADING_NEGATORS, NEGATORS, rootOf, SAME_AS } from "./
 
 /** A word, a number or a mark of punctuation. */
 export interface Word {
+  written: string;
   /** In lower case. */
   text: string;
   /** What it adds to the subject: nothing for grammar, several terms for an identifier. */
@@ -57,7 +58,7 @@ function toWord(written: string): Word {
   let word = cache.get(written);
   if (word === undefined) {
     if (cache.size >= CACHE_SIZE) cache.clear();
-    word = { text: written.toLowerCase(), terms: termsOf(written) };
+    word = { written, text: written.toLowerCase(), terms: termsOf(written) };
     cache.set(written, word);
   }
   return word;

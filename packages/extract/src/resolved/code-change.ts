@@ -1,0 +1,68 @@
+import type { FileDiff } from "../changes/file-diff.js";
+import { defines, findPattern, hasPattern, isImport, isName, tokensOf, withoutComments } from "./code.js";
+import type { Snippet } from "./red-flag.js";
+
+/** A file's diff as tokens of code, so that comments, imports and layout do not count. */
+export interface CodeChange {
+  file: FileDiff;
+  added: string[];
+  removed: string[];
+}
+
+export function toCodeChange(file: FileDiff): CodeChange {
+  const code = (lines: readonly string[]): string[] =>
+    tokensOf(
+      withoutComments(lines)
+        .filter((line) => !isImport(line))
+        .join("\n"),
+    );
+  return { file, added: code(file.added), removed: code(file.removed) };
+}
+
+export function changesCode({ added, removed }: CodeChange): boolean {
+  return added.length !== removed.length || added.some((token, at) => token !== removed[at]);
+}
+
+/** How many more times the snippet occurs than it did. */
+export function growth({ tokens }: Snippet, changes: readonly CodeChange[]): number {
+  let count = 0;
+  for (const { added, removed } of changes)
+    count += findPattern(added, tokens).length - findPattern(removed, tokens).length;
+  return count;
+}
+
+/** Whether a snippet that has gone may live on: moved, commented out, or under another name. */
+export function mayLiveOn(snippet: Snippet, sources: readonly CodeChange[], all: readonly CodeChange[]): boolean {
+  const { tokens } = snippet;
+  // An argument or a variable may have been renamed; what is called may not.
+  const isVariable = (at: number): boolean =>
+    isName(tokens[at] ?? "") &&
+    tokens[at - 1] !== "." &&
+    !/^[(=:]$/.test(tokens[at + 1] ?? "") &&
+    (at > 0 || tokens.length > 3);
+  const hasFixedName = tokens.some((token, at) => isName(token) && !isVariable(at));
+  const isWild = (at: number, token: string): boolean => isVariable(at) && isName(token);
+  const reappears = ({ added }: CodeChange): boolean => findPattern(added, tokens, isWild).length > 0;
+  if (
+    hasFixedName ? all.some(reappears) : sources.some(reappears) || all.some(({ added }) => hasPattern(added, tokens))
+  )
+    return true;
+
+  return sources.some(({ file }) => {
+    const lines = withoutComments(file.removed).filter((line) => hasPattern(tokensOf(line), tokens));
+    const addedText = tokensOf(file.added.join("\n"));
+    return lines.some((line) => hasPattern(addedText, tokensOf(line)) || isRenamed(snippet, line, all));
+  });
+}
+
+function isRenamed({ tokens, role }: Snippet, line: string, all: readonly CodeChange[]): boolean {
+  const name = tokens.findLast(isName) ?? "";
+  const isOnlyName = tokens.every((token) => isName(token) || token === ".");
+  if (!isOnlyName) return false;
+  const old = tokensOf(line);
+  const isOwn = all.some(({ file }) => file.removed.some((removed) => defines(removed, name)));
+  // Calling another library function in its stead is a real change; the project's own names are only labels.
+  if (!isOwn && (role === "bad" || old[old.indexOf(name) + 1] === "(")) return false;
+  const isWild = (at: number, token: string): boolean => old[at] === name && isName(token);
+  return (isOwn && role !== "bad") || all.some(({ added }) => findPattern(added, old, isWild).length > 0);
+}
