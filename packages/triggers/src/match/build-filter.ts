@@ -1,0 +1,114 @@
+import { type Required, requiredLiterals } from "../patterns/literals.js";
+import { spellsJsonKey, splitSpec } from "../patterns/syntax.js";
+import { awaitsTool, type TriggerEvent, type TriggerMemory } from "../trigger-memory.js";
+import { bitmapShift, type FilterTable } from "./filter.js";
+import { AFTER_TOOL, CHANNEL, CHANNEL_COUNT, KEY_LENGTHS, keyOfName, keyOfWindow } from "./filter-keys.js";
+
+/** Keys of which one must occur, and a guess at how often one will. */
+interface Choice {
+  keys: { key: number; channel?: number; length?: number }[];
+  cost: number;
+}
+
+const NO_CHOICE: Choice = { keys: [], cost: Infinity };
+const WINDOW_COST = { 8: 1, 5: 4, 3: 40, 2: 400 } as const;
+const TOOL_COST = 1e6;
+const EVENT_COST = 1e12;
+const BITS_PER_KEY = 32;
+
+/** Files each memory under the rarest literals that it cannot fire without. */
+export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
+  const waiting = new Map<number, number[]>();
+  const lengths = new Int32Array(CHANNEL_COUNT);
+  const literals = new Map<string, Required>();
+
+  function ofLiteral(channel: number, literal: string): Choice {
+    const length = KEY_LENGTHS.find((size) => size <= literal.length);
+    let best = NO_CHOICE;
+    if (length === undefined) return best;
+    // From the end, because literals tend to share their beginnings, as paths do.
+    for (let from = literal.length - length; from >= 0 && best.cost > WINDOW_COST[length]; from--) {
+      const key = keyOfWindow(channel, literal, from, length);
+      const cost = WINDOW_COST[length] * (1 + (waiting.get(key)?.length ?? 0));
+      if (cost < best.cost) best = { keys: [{ key, channel, length }], cost };
+    }
+    return best;
+  }
+
+  function ofRequired(channel: number, required: Required): Choice {
+    if (typeof required !== "string") {
+      return "all" in required
+        ? cheapest(required.all.map((part) => ofRequired(channel, part)))
+        : union(required.any.map((part) => ofRequired(channel, part)));
+    }
+    // The views of a subject respace its words, and add or drop quotes.
+    const isSubject = channel === CHANNEL.subject || channel === CHANNEL.subject + AFTER_TOOL;
+    if (!isSubject) return ofLiteral(channel, required);
+    return cheapest(required.split(/[\s"]/).map((part) => ofLiteral(channel, part)));
+  }
+
+  function ofPattern(channel: number, pattern: string): Choice {
+    const required = literals.get(pattern) ?? requiredLiterals(pattern);
+    literals.set(pattern, required);
+    return ofRequired(channel, required);
+  }
+
+  function ofSpec(event: TriggerEvent, offset: number, spec: string): Choice {
+    const { tool, pattern } = splitSpec(spec);
+    const channels = spellsJsonKey(pattern) ? [CHANNEL.subject, CHANNEL.json] : [CHANNEL.subject];
+    const anyCall = { keys: [{ key: keyOfName(event, tool) }], cost: TOOL_COST };
+    return cheapest([union(channels.map((channel) => ofPattern(channel + offset, pattern))), anyCall]);
+  }
+
+  function ofEvent(memory: TriggerMemory, event: TriggerEvent): Choice {
+    const { triggerPrompt, triggerStopResponse, triggerPretool: specs } = memory;
+    if (event === "SessionStart") return memory.triggerSession ? NO_CHOICE : union([]);
+    if (event === "UserPromptSubmit") return triggerPrompt ? ofPattern(CHANNEL.prompt, triggerPrompt) : union([]);
+    if (event === "Stop") return triggerStopResponse ? ofPattern(CHANNEL.stop, triggerStopResponse) : NO_CHOICE;
+    const offset = event === "PostToolUse" ? AFTER_TOOL : 0;
+    const content = offset ? memory.triggerPosttoolContent : memory.triggerPretoolContent;
+    return cheapest([
+      offset && specs.length === 0 ? NO_CHOICE : union(specs.map((spec) => ofSpec(event, offset, spec))),
+      content.length === 0 ? NO_CHOICE : union(content.map((pattern) => ofPattern(CHANNEL.content + offset, pattern))),
+    ]);
+  }
+
+  for (const [id, memory] of memories.entries()) {
+    if (memory.disabled) continue;
+    for (const event of new Set<TriggerEvent>(awaitsTool(memory) ? [...memory.events, "PreToolUse"] : memory.events)) {
+      const everyEvent = { keys: [{ key: keyOfName(event, "*") }], cost: EVENT_COST };
+      for (const { key, channel, length = 0 } of cheapest([ofEvent(memory, event), everyEvent]).keys) {
+        const ids = waiting.get(key);
+        if (!ids) waiting.set(key, [id]);
+        else if (ids.at(-1) !== id) ids.push(id);
+        if (channel !== undefined) lengths[channel] = (lengths[channel] ?? 0) | (1 << length);
+      }
+    }
+  }
+  return { lengths, ...flatten(waiting) };
+}
+
+function cheapest(choices: Choice[]): Choice {
+  return choices.reduce((best, choice) => (choice.cost < best.cost ? choice : best), NO_CHOICE);
+}
+
+function union(choices: Choice[]): Choice {
+  if (choices.length === 1) return choices[0] ?? NO_CHOICE;
+  return { keys: choices.flatMap(({ keys }) => keys), cost: choices.reduce((sum, { cost }) => sum + cost, 0) };
+}
+
+function flatten(waiting: ReadonlyMap<number, number[]>): Omit<FilterTable, "lengths"> {
+  const bitmap = new Int32Array(2 ** Math.ceil(Math.log2(Math.max(512, (waiting.size * BITS_PER_KEY) / 32))));
+  const shift = bitmapShift(bitmap);
+  const keys: number[] = [];
+  const ids: number[] = [];
+  for (const key of Int32Array.from(waiting.keys()).sort()) {
+    const bit = key >>> shift;
+    bitmap[bit >>> 5] = (bitmap[bit >>> 5] ?? 0) | (1 << bit);
+    for (const id of waiting.get(key) ?? []) {
+      keys.push(key);
+      ids.push(id);
+    }
+  }
+  return { bitmap, keys: Int32Array.from(keys), ids: Int32Array.from(ids) };
+}

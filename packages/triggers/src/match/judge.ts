@@ -1,0 +1,144 @@
+import { PRESETS } from "../patterns/presets.js";
+import type { View } from "../patterns/search.js";
+import { canBlock, type Enforcement, isExpired } from "../trigger-memory.js";
+import type { Rule, Trial } from "./rule.js";
+import { stringsIn, type Target } from "./tool-call.js";
+import type { Matched, Reason } from "./types.js";
+
+/** It fires when there is no reason. */
+export interface Outcome {
+  reason?: Reason;
+  matched: Matched;
+}
+
+/** Runs one memory's checks on one event. The first failure is the reason. */
+export function judge(rule: Rule, trial: Trial): Outcome {
+  const { memory } = rule;
+  const { event } = trial.occasion;
+  const matched: Matched = {};
+  if (!memory.events.includes(event)) return { reason: "events-exclude", matched };
+  if (memory.disabled) return { reason: "disabled", matched };
+  if (isExpired(memory, trial.now)) return { reason: "expired", matched };
+  if (event === "SessionStart") return { reason: memory.triggerSession ? undefined : "no-session-trigger", matched };
+  if (event === "UserPromptSubmit") return { reason: checkPrompt(rule, trial, matched), matched };
+  if (event === "Stop") return { reason: checkStop(rule, trial, matched), matched };
+  return judgeCall(rule, trial);
+}
+
+/** A call fires if any of its targets does. Otherwise the reason is that of a target that a spec did hit. */
+export function judgeCall(rule: Rule, trial: Trial): Outcome {
+  let nearest: Outcome = { reason: "no-pretool-match", matched: {} };
+  for (const target of trial.occasion.targets) {
+    const matched: Matched = {};
+    const reason = checkTarget(rule, trial, target, matched);
+    if (!reason) return { matched };
+    if (reason !== "no-pretool-match") nearest = { reason, matched };
+  }
+  return nearest;
+}
+
+/** What a firing memory does to this event. It notes an override in `matched`. */
+export function enforcementOf({ memory }: Rule, { occasion }: Trial, matched: Matched): Enforcement {
+  if (occasion.event !== "PreToolUse") return "advise";
+  if (memory.enforce !== "block") return memory.enforce;
+  if (!canBlock(memory)) return "advise";
+  const marker = `synapsys:override=${memory.name}`;
+  for (const text of stringsIn(occasion.payload.tool_input)) {
+    for (const after of text.split(marker).slice(1)) {
+      const reason = /^\s+reason=\\?"([^"]*?)\\?"/.exec(after)?.[1]?.trim() ?? "";
+      if (reason.length < 10) continue;
+      matched.overrideReason = reason;
+      return "advise";
+    }
+  }
+  return "block";
+}
+
+function checkPrompt(rule: Rule, trial: Trial, matched: Matched): Reason | undefined {
+  const { triggerPrompt, excludePrompt, excludePreset } = rule.memory;
+  const views = [{ text: trial.occasion.text }];
+  const hit = triggerPrompt && rule.find(trial, triggerPrompt, "message", views);
+  if (!hit) return "no-prompt-match";
+  matched.promptToken = hit.token;
+  matched.promptSubstring = hit.text;
+  if (isNegated(rule, trial, views, matched)) return "negative-excludes";
+  for (const pattern of [excludePrompt, ...excludePreset.map((name) => PRESETS.get(name))]) {
+    if (!pattern || !rule.find(trial, pattern, "message", views)) continue;
+    matched.excludedPattern = pattern;
+    return "exclude-matched";
+  }
+  return undefined;
+}
+
+function checkStop(rule: Rule, trial: Trial, matched: Matched): Reason | undefined {
+  const { triggerStopResponse } = rule.memory;
+  const views = [{ text: trial.occasion.text }];
+  if (triggerStopResponse) {
+    const hit = rule.find(trial, triggerStopResponse, "message", views);
+    if (!hit) return "no-stop-response-match";
+    matched.stopResponseSubstring = hit.text;
+  }
+  return isNegated(rule, trial, views, matched) ? "negative-excludes" : undefined;
+}
+
+function checkTarget(rule: Rule, trial: Trial, target: Target, matched: Matched): Reason | undefined {
+  const { memory } = rule;
+  const before = trial.occasion.event === "PreToolUse";
+  if (before || memory.triggerPretool.length > 0) {
+    const skipPrinted = !(memory.matchPrinted ?? memory.enforce !== "block");
+    const hit = rule.findSpec(trial, memory.triggerPretool, target, skipPrinted);
+    const printed = !hit && skipPrinted && trial.explains && rule.findSpec(trial, memory.triggerPretool, target);
+    const found = hit ?? printed;
+    if (!found) return "no-pretool-match";
+    matched.pretoolPattern = found.pattern;
+    if (found.text !== "") matched.pretoolSubstring = found.text;
+    if (printed) return "printed-text";
+  }
+  const reason = before ? checkWritten(rule, trial, target, matched) : checkResult(rule, trial, matched);
+  if (reason) return reason;
+  if (memory.triggerNegative && isNegated(rule, trial, target.subject(), matched)) return "negative-excludes";
+  const excluded = rule.findSpec(trial, memory.excludePretool, target);
+  if (excluded) matched.excludedPattern = excluded.pattern;
+  return excluded && "exclude-matched";
+}
+
+function checkWritten(rule: Rule, trial: Trial, { written }: Target, matched: Matched): Reason | undefined {
+  const { triggerPretoolContent, triggerPretoolContentNot } = rule.memory;
+  if (triggerPretoolContent.length === 0) return undefined;
+  const views = written === undefined ? [] : [{ text: written }];
+  const hit = rule.findContent(trial, triggerPretoolContent, views);
+  if (!hit) return "no-content-match";
+  matched.contentPattern = hit.pattern;
+  matched.contentSubstring = hit.text;
+  const veto = rule.findContent(trial, triggerPretoolContentNot, views);
+  if (veto) matched.negativePattern = veto.pattern;
+  return veto && "negative-excludes";
+}
+
+function checkResult(rule: Rule, trial: Trial, matched: Matched): Reason | undefined {
+  const { triggerPosttoolContent, triggerPosttoolContentNot, triggerPosttoolExit: wanted } = rule.memory;
+  if (triggerPosttoolContent.length > 0) {
+    const { output } = trial.occasion;
+    const hit = rule.findContent(trial, triggerPosttoolContent, output);
+    if (!hit) return "no-content-match";
+    matched.posttoolContentPattern = hit.pattern;
+    matched.posttoolContentSubstring = hit.text;
+    const veto = rule.findContent(trial, triggerPosttoolContentNot, output);
+    if (veto) matched.negativePattern = veto.pattern;
+    if (veto) return "negative-excludes";
+  }
+  if (wanted === undefined) return undefined;
+  const code = trial.occasion.exitCode;
+  if (code === undefined) return "no-exit-match";
+  matched.posttoolExit = code;
+  return (wanted === "nonzero" ? code !== 0 : code === (wanted === "zero" ? 0 : Number(wanted)))
+    ? undefined
+    : "no-exit-match";
+}
+
+function isNegated(rule: Rule, trial: Trial, views: readonly View[], matched: Matched): boolean {
+  const { triggerNegative } = rule.memory;
+  if (!triggerNegative || !rule.find(trial, triggerNegative, "message", views)) return false;
+  matched.negativePattern = triggerNegative;
+  return true;
+}

@@ -1,0 +1,86 @@
+import { awaitsTool, isExpired, type TriggerMemory } from "../trigger-memory.js";
+import { type FilterTable, openFilter } from "./filter.js";
+import { enforcementOf, judge, judgeCall } from "./judge.js";
+import { type Occasion, readEvent } from "./read-event.js";
+import { Rule, type Trial } from "./rule.js";
+import type { Match, Matcher, MatcherOptions, Verdict } from "./types.js";
+
+/** A matcher over memories that are fetched, and whose regexes are built, only once the filter lets them through. */
+export function openMatcher(
+  table: FilterTable,
+  count: number,
+  memoryAt: (id: number) => TriggerMemory,
+  { now = () => new Date(), onDiagnostic }: MatcherOptions,
+): Matcher {
+  const candidatesOf = openFilter(table);
+  const rules = new Map<number, Rule>();
+
+  function ruleAt(id: number): Rule {
+    let rule = rules.get(id);
+    if (!rule) {
+      rule = new Rule(memoryAt(id));
+      rules.set(id, rule);
+    }
+    return rule;
+  }
+
+  function begin(occasion: Occasion, explains = false): Trial {
+    return { occasion, now, explains, steps: 0, limitedMs: 0, cutShort: [] };
+  }
+
+  function report({ cutShort }: Trial): void {
+    for (const { memory, pattern } of cutShort) {
+      const message = `the pattern "${pattern.slice(0, 200)}" ran out of time, so it did not match. \`mem triggers lint\` finds slow patterns.`;
+      onDiagnostic?.({ file: memory.path, code: "pattern_timeout", message });
+    }
+  }
+
+  return {
+    match(payload) {
+      const occasion = readEvent(payload);
+      const matches: Match[] = [];
+      if (!occasion) return matches;
+      const trial = begin(occasion);
+      for (const id of candidatesOf(occasion)) {
+        const rule = ruleAt(id);
+        const { reason, matched } = judge(rule, trial);
+        if (reason) continue;
+        const { memory } = rule;
+        const enforce = enforcementOf(rule, trial, matched);
+        matches.push({ name: memory.name, event: occasion.event, enforce, matched, memory });
+      }
+      report(trial);
+      return matches;
+    },
+
+    explain(payload) {
+      const occasion = readEvent(payload);
+      const trial = occasion && begin(occasion, true);
+      const verdicts = Array.from({ length: count }, (_, id): Verdict => {
+        const rule = ruleAt(id);
+        const { memory } = rule;
+        const { name } = memory;
+        if (!trial) return { name, fired: false, reason: "events-exclude", matched: {}, memory };
+        const cutBefore = trial.cutShort.length;
+        const { reason, matched } = judge(rule, trial);
+        if (!reason) return { name, fired: true, enforce: enforcementOf(rule, trial, matched), matched, memory };
+        const timedOut = trial.cutShort.length > cutBefore && reason.startsWith("no-");
+        return { name, fired: false, reason: timedOut ? "pattern-timeout" : reason, matched, memory };
+      });
+      if (trial) report(trial);
+      return verdicts;
+    },
+
+    armed(payload) {
+      const occasion = readEvent(payload);
+      if (occasion?.event !== "PreToolUse") return [];
+      const trial = begin(occasion);
+      const waiting = candidatesOf(occasion)
+        .map(ruleAt)
+        .filter(({ memory }) => awaitsTool(memory) && !memory.disabled && !isExpired(memory, now))
+        .filter((rule) => !judgeCall(rule, trial).reason);
+      report(trial);
+      return waiting.map(({ memory }) => memory);
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { MemError } from "@mem/core/internal";
+import type { TriggerMemory } from "../trigger-memory.js";
+import type { FilterTable } from "./filter.js";
+import { CHANNEL_COUNT } from "./filter-keys.js";
+import { openMatcher } from "./matcher.js";
+import type { Matcher, MatcherOptions } from "./types.js";
+
+// The layout, in 32-bit words of this machine: a header, the filter's four arrays, and where each record ends.
+// The records follow, each one memory as JSON.
+
+/** Raise this when the layout, the keys or the meaning of a record changes. */
+const FORMAT = 0x6d656d01;
+const HEADER_WORDS = 5;
+
+export function packMatcher(
+  { lengths, bitmap, keys, ids }: FilterTable,
+  memories: readonly TriggerMemory[],
+): Uint8Array {
+  const encoder = new TextEncoder();
+  const records = memories.map((memory) => encoder.encode(JSON.stringify(memory)));
+  const wordCount = HEADER_WORDS + lengths.length + bitmap.length + 2 * keys.length + records.length;
+  const bytes = new Uint8Array(records.reduce((size, record) => size + record.length, wordCount * 4));
+  let end = wordCount * 4;
+  const ends = records.map((record) => {
+    bytes.set(record, end);
+    end += record.length;
+    return end;
+  });
+  const words = new Int32Array(bytes.buffer, 0, wordCount);
+  let at = 0;
+  for (const part of [
+    [FORMAT, bytes.length, bitmap.length, keys.length, ends.length],
+    lengths,
+    bitmap,
+    keys,
+    ids,
+    ends,
+  ]) {
+    words.set(part, at);
+    at += part.length;
+  }
+  return bytes;
+}
+
+/**
+ * Opens the bytes of `serializeMatcher`, in a time that does not depend on the number of memories.
+ * It gives `undefined` for bytes that are cut off or come from another release: compile again then.
+ */
+export function restoreMatcher(packed: Uint8Array, options: MatcherOptions = {}): Matcher | undefined {
+  if (packed.length < HEADER_WORDS * 4) return undefined;
+  const bytes = packed.byteOffset % 4 === 0 ? packed : new Uint8Array(packed);
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
+  let at = 0;
+  const take = (size: number): Int32Array => {
+    at += size;
+    return words.subarray(at - size, at);
+  };
+  const [format, size, bitmapWords = 0, keyCount = 0, count = 0] = take(HEADER_WORDS);
+  if (format !== FORMAT || size !== bytes.length) return undefined;
+  const table = { lengths: take(CHANNEL_COUNT), bitmap: take(bitmapWords), keys: take(keyCount), ids: take(keyCount) };
+  const ends = take(count);
+  if ((ends.at(-1) ?? at * 4) !== size) return undefined;
+
+  function memoryAt(id: number): TriggerMemory {
+    try {
+      return JSON.parse(new TextDecoder().decode(bytes.subarray(ends[id - 1] ?? at * 4, ends[id])));
+    } catch (cause) {
+      throw new MemError("damaged_cache", "The serialized matcher is damaged. Delete it and compile again.", { cause });
+    }
+  }
+  return openMatcher(table, count, memoryAt, options);
+}

@@ -1,0 +1,64 @@
+import { messageOf } from "@mem/core/internal";
+
+export const LONGEST_PATTERN = 10_000;
+
+// Letters and marks of the scripts that put spaces between words. In the others, every position is a boundary.
+const LETTERS =
+  "\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u02af\\u0300-\\u0556\\u0561-\\u0587\\u05d0-\\u05ea\\u0620-\\u0669" +
+  "\\u0671-\\u06d3\\u0900-\\u0963\\u0966-\\u0dff\\u1e00-\\u1fff";
+const WORD = `[\\w${LETTERS}]`;
+/** `\b` means "not inside a word", so that it also holds beside punctuation, as in `\b<button` and `\b--force`. */
+const BOUNDARY = `(?!(?<=${WORD})${WORD})`;
+const ESCAPE_OR_CLASS = /\\.|\[(?:\\.|[^\\\]])*\]/gs;
+
+const JSON_KEY = /[\w)]\\?"(?:\\s|\s)?[*+?]?\\?:|^"\w+"/;
+const TOOL_KEY =
+  /run_in_background|dangerouslyDisableSandbox|(?:file|notebook)_path|(?:old|new)_string|new_source|replace_all|subagent_type/;
+
+/** A `Tool:pattern` spec. `*` is any tool, and an empty pattern is any call. */
+export function splitSpec(spec: string): { tool: string; pattern: string } {
+  const colon = spec.indexOf(":");
+  if (colon < 0) return { tool: spec.trim() || "*", pattern: "" };
+  return { tool: spec.slice(0, colon).trim() || "*", pattern: spec.slice(colon + 1).trim() };
+}
+
+/** Whether a pattern was written for the JSON form of the tool's input. */
+export function spellsJsonKey(pattern: string): boolean {
+  return JSON_KEY.test(pattern) || TOOL_KEY.test(pattern);
+}
+
+/** Why a pattern cannot be used, if it cannot. */
+export function patternProblem(pattern: string): string | undefined {
+  if (pattern.length > LONGEST_PATTERN) return `it is over the limit of ${LONGEST_PATTERN} characters`;
+  try {
+    new RegExp(pattern, needsUnicode(pattern) ? "u" : "");
+    return undefined;
+  } catch (error) {
+    const message = messageOf(error);
+    return message.slice(message.lastIndexOf(": ") + 1).trim();
+  }
+}
+
+export function needsUnicode(pattern: string): boolean {
+  return /\\[pPu]\{/.test(pattern);
+}
+
+/** One spelling for text that can be composed or decomposed. */
+export function composed(text: string): string {
+  return /[^\0-\u02ff]/.test(text) ? text.normalize("NFC") : text;
+}
+
+/** The pattern as it is searched. A leading `.*` changes no answer, but makes a search quadratic. */
+export function searchForm(pattern: string): string {
+  return composed(pattern).replace(/^\.\*\??(?![?*+{])/, "");
+}
+
+/** Makes `\b`, `\w` and `\W` aware of letters beyond ASCII. */
+export function widenWords(pattern: string): string {
+  return pattern.replace(ESCAPE_OR_CLASS, (token) => {
+    if (token === "\\b") return BOUNDARY;
+    if (token === "\\w") return WORD;
+    if (token === "\\W") return `[^${WORD.slice(1)}`;
+    return token.replace(/\\./gs, (inClass) => (inClass === "\\w" ? `\\w${LETTERS}\\w` : inClass));
+  });
+}
