@@ -1,3 +1,11 @@
+export type { SubmittedCandidate } from "./candidates/submitted.js";
 export { type Lesson, type Relation, relate } from "./compare/relate.js";
-export { extract } from "./extract.js";
+export { type ExtractOptions, extract } from "./extract.js";
+export type { Candidate, Conflict, Extraction, NearMemory, Resolution, ResolvedBug } from "./extraction.js";
+export type { Model, ModelLimits, ModelRequest } from "./model/model.js";
+export { formatReport } from "./report.js";
+export type { BugDecision, CandidateDecision, Decision, Settlement } from "./review/decisions.js";
+export { planRemember, type RememberOptions, type RememberPlan } from "./review/plan-remember.js";
+export { applyReview, planReview, type ReviewOptions } from "./review/plan-review.js";
+export type { CandidateOutcome, ReviewPlan } from "./review/review-plan.js";
 export type { Evidence, WorkFile } from "./work-file.js";

@@ -1,0 +1,113 @@
+import type { Memory, MemoryType } from "@mem/core";
+import type { Candidate, Extraction, NearMemory } from "../extraction.js";
+import type { WorkFile } from "../work-file.js";
+import type { Draft } from "./draft.js";
+import { candidateIdsOf, candidateKey, createSummaryCheck, isFrom } from "./history.js";
+import { conflictsAmong, createNearFinder } from "./near-memories.js";
+
+export interface ComparedDraft extends Draft {
+  nearest: NearMemory[];
+}
+
+export interface Selection {
+  chosen: ComparedDraft[];
+  others: ComparedDraft[];
+  duplicates: Extraction["duplicates"];
+  /** How many lessons an earlier review has dealt with. */
+  reviewed: number;
+}
+
+interface Setting {
+  source: string;
+  memories: readonly Memory[];
+  summaries: readonly WorkFile[];
+  limit: number;
+}
+
+const NEAR_DUPLICATE_WORTH = 0.8;
+
+/**
+ * Drops what is stored already, and picks the strongest of the rest. A lesson that an earlier review of this item
+ * dealt with keeps its place on the list without being shown, so a second run does not work down into weaker ones.
+ */
+export function selectDrafts(drafts: readonly Draft[], { source, memories, summaries, limit }: Setting): Selection {
+  const findNear = createNearFinder(memories);
+  const isSummarised = createSummaryCheck(summaries);
+  const madeFrom = new Map(
+    memories.flatMap((memory) => candidateIdsOf(memory).map((key) => [key, memory.path] as const)),
+  );
+  const ownPaths = new Set(memories.filter((memory) => isFrom(memory, source)).map(({ path }) => path));
+
+  const compared = [...new Map(drafts.map((draft) => [draft.id, draft])).values()].map((draft) => {
+    const nearest = findNear(draft);
+    const saved = madeFrom.get(candidateKey(source, draft.id));
+    const memoryPath = saved ?? nearest.find(({ relation }) => relation === "duplicate")?.path;
+    const overlaps = nearest.some(({ relation, path }) => relation === "near-duplicate" && !ownPaths.has(path));
+    const reviewed = memoryPath === undefined ? isSummarised(draft) : saved !== undefined || ownPaths.has(memoryPath);
+    return {
+      draft: { ...draft, nearest },
+      memoryPath,
+      reviewed,
+      worth: draft.strength * (overlaps ? NEAR_DUPLICATE_WORTH : 1),
+    };
+  });
+
+  const contenders = compared
+    .filter(({ memoryPath, reviewed }) => reviewed || memoryPath === undefined)
+    .sort((a, b) => b.worth - a.worth);
+  const chosen = new Set(contenders.slice(0, limit).filter(({ reviewed }) => !reviewed));
+  return {
+    chosen: [...chosen].map(({ draft }) => draft),
+    others: contenders
+      .filter((entry) => !chosen.has(entry) && entry.memoryPath === undefined)
+      .map(({ draft }) => draft),
+    duplicates: compared.flatMap(({ draft: { id, title }, memoryPath }) =>
+      memoryPath === undefined ? [] : { id, title, memoryPath },
+    ),
+    reviewed: compared.filter(({ reviewed }) => reviewed).length,
+  };
+}
+
+/** By type, then measurement, recurrence, actionability and novelty. Ties keep their order of strength. */
+export function rankDrafts(drafts: readonly ComparedDraft[], typePriority: readonly MemoryType[]): ComparedDraft[] {
+  const criteria = (draft: ComparedDraft): number[] => [
+    -typePriority.indexOf(draft.type),
+    Number(draft.measured),
+    draft.recurrence,
+    // In three grades, or novelty would never have a tie to break.
+    Math.round(draft.actionability * 2),
+    Number(!draft.nearest.some(({ relation }) => relation === "near-duplicate")),
+  ];
+  return drafts.toSorted((a, b) => {
+    const own = criteria(a);
+    return (
+      criteria(b)
+        .map((value, i) => value - (own[i] ?? 0))
+        .find((difference) => difference !== 0) ?? 0
+    );
+  });
+}
+
+export function toCandidate(draft: ComparedDraft, rank: number, source: string): Candidate {
+  const { id, type, title, description, tags, scope, rationale, evidence, nearest, caution } = draft;
+  const relatedMemories = nearest
+    .filter(({ relation }) => relation === "related" || relation === "near-duplicate")
+    .map(({ path }) => path);
+  const conflicts = conflictsAmong(nearest);
+  return {
+    id,
+    rank,
+    type,
+    title,
+    description,
+    tags,
+    scope,
+    rationale,
+    source,
+    evidence,
+    conflicts,
+    relatedMemories,
+    nearest,
+    ...(caution && { caution }),
+  };
+}

@@ -1,0 +1,70 @@
+import { createMemoryStore, type FileChange, type MemoryInput, maskSecrets, type Question } from "@mem/core";
+import { createNearFinder, RESOLUTIONS } from "../candidates/near-memories.js";
+import type { NearMemory } from "../extraction.js";
+import type { Settlement } from "./decisions.js";
+import { createLedger } from "./ledger.js";
+import type { ProjectOptions } from "./plan-review.js";
+import { alreadySettled, conflictQuestion, matchSettlements, settle } from "./settle.js";
+
+/** Options of `planRemember`. */
+export interface RememberOptions extends ProjectOptions {
+  input: MemoryInput;
+  /** The answers to an earlier `needs_user_input`. Default: none. */
+  settlements?: readonly Settlement[];
+}
+
+/** What saving one lesson would change. `applyReview` carries it out. */
+export interface RememberPlan {
+  status: "created" | "replaced" | "merged" | "skipped" | "already_stored" | "needs_user_input";
+  question?: Question;
+  /** The memory that holds the lesson, or with `skipped` the one that was kept. */
+  slug?: string;
+  path?: string;
+  /** Where the text that it replaced is kept. */
+  originalPath?: string;
+  nearest: NearMemory[];
+  changes: FileChange[];
+}
+
+/** Plans one new memory, with the same duplicate and conflict check as an extracted lesson. It writes nothing. */
+export async function planRemember({ input, settlements = [], ...project }: RememberOptions): Promise<RememberPlan> {
+  const store = createMemoryStore(project);
+  const { memories } = await store.list();
+  const ledger = createLedger(store, memories);
+  // Planning it as new checks the input, and gives it in the masked form in which stored memories are compared.
+  const [{ memory: draft } = {}] = (await store.plan([{ action: "create", input }])).results;
+  const nearest = draft ? createNearFinder(memories)(draft) : [];
+  const unchanged = { nearest, changes: [] };
+
+  const twins = nearest.flatMap(({ slug, relation }) => (relation === "duplicate" ? (ledger.current(slug) ?? []) : []));
+  const twin = twins.find(({ scope }) => scope === "base" || scope === draft?.scope);
+  const addsBody = input.body !== undefined && !twin?.body.includes(maskSecrets(input.body).trim());
+  if (twin && !addsBody) return { status: "already_stored", slug: twin.slug, path: twin.path, ...unchanged };
+
+  const { rulings, unsettled } = matchSettlements(settlements, nearest, ledger);
+  const kept = rulings.find(({ action }) => action === "keep-existing")?.memory;
+  if (kept) return { status: "skipped", slug: kept.slug, path: kept.path, ...unchanged };
+  if (unsettled.length > 0)
+    return {
+      status: "needs_user_input",
+      question: conflictQuestion("conflict", draft?.title ?? "", unsettled),
+      ...unchanged,
+    };
+  if (twin && rulings.length === 0) {
+    const question = {
+      id: "different_body",
+      message: `${twin.path} holds this lesson with another body.`,
+      options: structuredClone(RESOLUTIONS),
+    };
+    return { status: "needs_user_input", question, ...unchanged };
+  }
+
+  const isMerge = rulings.some(({ action }) => action === "merge");
+  const holder = draft && alreadySettled(draft, rulings, ledger);
+  if (holder) return { status: "already_stored", slug: holder.slug, path: holder.path, ...unchanged };
+
+  const memory = await settle(input, rulings, ledger);
+  const { results, changes } = ledger.plan();
+  const status = isMerge ? "merged" : rulings.some(({ action }) => action === "replace") ? "replaced" : "created";
+  return { status, slug: memory?.slug, path: memory?.path, originalPath: results[0]?.originalPath, nearest, changes };
+}

@@ -1,0 +1,152 @@
+import {
+  MemError,
+  type Memory,
+  type MemoryInput,
+  type MemoryOperation,
+  type MemoryPatch,
+  type Question,
+} from "@mem/core";
+import { slugOf } from "@mem/core/internal";
+import { CANDIDATES_KEY, candidateIdsOf } from "../candidates/history.js";
+import { RESOLUTIONS } from "../candidates/near-memories.js";
+import type { NearMemory, Resolution } from "../extraction.js";
+import type { Settlement } from "./decisions.js";
+
+/** A settlement, matched with its memory. */
+export interface Ruling extends Omit<Settlement, "action" | "memory"> {
+  action: Resolution;
+  memory: Memory;
+}
+
+/** Gives a memory as the operations so far leave it, and records the next operation. */
+export interface Ledger {
+  current(slug: string): Memory | undefined;
+  add(operation: MemoryOperation): Promise<Memory | undefined>;
+}
+
+const COEXISTS_KEY = "coexists_with";
+// These say when the old advice fires or blocks, which is wrong for the advice that replaces it.
+const TRIGGER_KEY = /^(?:events$|trigger_|exclude_|examples_|enforce)/i;
+
+/** Pairs each settlement with its memory, and lists the conflicts that none of them settles. */
+export function matchSettlements(
+  settlements: readonly Settlement[],
+  nearest: readonly NearMemory[],
+  ledger: Ledger,
+): { rulings: Ruling[]; unsettled: NearMemory[] } {
+  const conflicts = nearest.filter(({ relation }) => relation === "conflict");
+  const twin = nearest.filter(({ relation }) => relation === "duplicate" || relation === "near-duplicate").slice(0, 1);
+  const rulings = new Map<string, Ruling>();
+  for (const { action, memory: named, ...notes } of settlements.toSorted(
+    (a, b) => Number(!!a.memory) - Number(!!b.memory),
+  )) {
+    const slugs = named ? [slugOf(named)] : (conflicts.length > 0 ? conflicts : twin).map(({ slug }) => slug);
+    if (slugs.length === 0)
+      throw new MemError(
+        "invalid_input",
+        `"${action}" needs a stored memory, and none is close. Name one, or save it as new.`,
+      );
+    for (const slug of slugs) {
+      const memory = ledger.current(slug);
+      if (!memory)
+        throw new MemError(
+          "memory_not_found",
+          `There is no memory "${slug}" to ${action}. \`mem list\` shows the slugs.`,
+        );
+      rulings.set(slug, { ...notes, action: action === "update" ? "replace" : action, memory });
+    }
+  }
+  return { rulings: [...rulings.values()], unsettled: conflicts.filter(({ slug }) => !rulings.has(slug)) };
+}
+
+export function conflictQuestion(id: string, title: string, conflicts: readonly Pick<NearMemory, "title">[]): Question {
+  const others = conflicts.map((conflict) => `"${conflict.title}"`).join(" and ");
+  return { id, message: `"${title}" conflicts with ${others}.`, options: structuredClone(RESOLUTIONS) };
+}
+
+/**
+ * Records the operations that save a lesson under its rulings, and returns the memory that holds it.
+ * The first memory that it replaces or merges with takes it in; any further ones are archived.
+ */
+export async function settle(
+  lesson: MemoryInput,
+  rulings: readonly Ruling[],
+  ledger: Ledger,
+  merged: MemoryPatch = {},
+): Promise<Memory | undefined> {
+  const [host, ...absorbed] = rulings.filter(({ action }) => action === "replace" || action === "merge");
+  const beside = rulings.filter(({ action }) => action === "keep-both");
+  const noted = { ...lesson };
+  for (const { memory, note } of beside) Object.assign(noted, annotation(noted, memory, note));
+  const kept = rulings.filter(({ action }) => action === "merge").map(({ memory }) => memory);
+
+  const saved = await ledger.add(
+    host
+      ? {
+          action: "update",
+          slug: host.memory.slug,
+          patch: takeIn(host.memory, noted, kept, merged),
+          keepOriginal: true,
+        }
+      : { action: "create", input: noted },
+  );
+  for (const { memory } of absorbed)
+    await ledger.add({ action: "update", slug: memory.slug, patch: { type: "archived" } });
+  for (const { memory, existingNote } of beside) {
+    if (saved)
+      await ledger.add({ action: "update", slug: memory.slug, patch: annotation(memory, saved, existingNote) });
+  }
+  return saved;
+}
+
+/** The memory that already holds a lesson under these rulings, so that giving the same answer twice adds nothing. */
+export function alreadySettled(lesson: Memory, rulings: readonly Ruling[], ledger: Ledger): Memory | undefined {
+  const holders = rulings.flatMap(({ action, memory }) => {
+    if (action === "merge") return memory.body.includes(`## ${lesson.title}\n\n${lesson.body}`) ? memory : [];
+    const partners = action === "keep-both" ? [memory.fields[COEXISTS_KEY] ?? []].flat() : [];
+    return partners.flatMap((slug) => ledger.current(String(slug)) ?? []).filter(({ title }) => title === lesson.title);
+  });
+  return holders[0];
+}
+
+function takeIn(host: Memory, lesson: MemoryInput, kept: readonly Memory[], merged: MemoryPatch): MemoryPatch {
+  const { type, title, description = title, tags = [], body = description, source = "adhoc" } = lesson;
+  const ids = [...candidateIdsOf(host), ...[lesson.fields?.[CANDIDATES_KEY] ?? []].flat()];
+  const history = ids.length > 0 ? { [CANDIDATES_KEY]: ids } : {};
+  if (kept.length === 0) {
+    const outdated = Object.keys(host.fields).filter((key) => TRIGGER_KEY.test(key));
+    const fields = { ...Object.fromEntries(outdated.map((key) => [key, undefined])), ...lesson.fields, ...history };
+    return { type, title, description, tags: tags.length > 0 ? tags : undefined, body, source, fields };
+  }
+  const hasTriggers = Object.keys(host.fields).some((key) => TRIGGER_KEY.test(key));
+  const fields = Object.entries(lesson.fields ?? {}).filter(([key]) => !(hasTriggers && TRIGGER_KEY.test(key)));
+  const sections = kept.map((memory) => (memory === host ? memory.body : `## ${memory.title}\n\n${memory.body}`));
+  return {
+    description: `${kept.map((memory) => sentence(memory.description || memory.title)).join(" ")} Later (${source}): ${sentence(description)}`,
+    tags: [...kept.flatMap((memory) => memory.tags), ...tags],
+    body: [...sections, `## ${title}\n\n${body}`].join("\n\n"),
+    fields: { ...Object.fromEntries(fields), ...history },
+    ...merged,
+  };
+}
+
+/** The note that tells one of two coexisting memories from the other. */
+function annotation(
+  own: MemoryInput,
+  other: Memory,
+  note: string | undefined,
+): Pick<MemoryInput, "description" | "body" | "fields"> {
+  const { title, description = title, body = description, source = "adhoc" } = own;
+  const when = note
+    ? sentence(note)
+    : `It was recorded ${source === "adhoc" ? "by hand" : `for ${source}`}; check which of the two fits the case at hand.`;
+  return {
+    description: note ? `${sentence(description)} Applies: ${when}` : description,
+    body: `${body}\n\n## When this applies\n\n${when} See also [[${other.slug}]]: ${sentence(other.title)}`,
+    fields: { ...own.fields, [COEXISTS_KEY]: [...new Set([own.fields?.[COEXISTS_KEY] ?? [], other.slug].flat())] },
+  };
+}
+
+function sentence(text: string): string {
+  return /[.!?。]$/.test(text) ? text : `${text}.`;
+}
