@@ -1,6 +1,6 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { MemError } from "@mem/core/internal";
+import { baseName, folderOf, MemError } from "@mem/core/internal";
 import { unlessMissing } from "./fs-errors.js";
 
 /** The path with every link resolved, even when its last parts do not exist. `undefined` for a broken link. */
@@ -17,6 +17,11 @@ export function isAllowedTarget(realRoot: string, real: string): boolean {
   const prefix = realRoot.endsWith(sep) ? realRoot : realRoot + sep;
   if (real !== realRoot && !real.startsWith(prefix)) return false;
   return !real.slice(prefix.length).toLowerCase().split(sep).includes(".git");
+}
+
+/** Like `confine`, but a link at the end stays unresolved: deleting or moving a link must leave its target alone. */
+export function confineParent(realRoot: string, path: string): string {
+  return join(confine(realRoot, folderOf(path)), baseName(path));
 }
 
 /** Where a root-relative path really is. Throws `invalid_path` if a link leads out of the root. */

@@ -10,7 +10,7 @@ import {
   normalizeMove,
   normalizePath,
 } from "@mem/core/internal";
-import { confine, realLocation } from "./confine.js";
+import { confine, confineParent, realLocation } from "./confine.js";
 import { explained } from "./fs-errors.js";
 import { withLock } from "./lock.js";
 import { listFiles, readFrom } from "./read-files.js";
@@ -68,7 +68,7 @@ export function createFsStorage({ root, durable = true }: FsStorageOptions): Sto
         const current = readFrom(file, 0);
         const next = change(current?.slice());
         if (next === undefined) {
-          if (current) deleteFile(writer, file);
+          if (current) deleteFile(writer, confineParent(writer.root, normalizePath(path)));
         } else if (!current || Buffer.compare(current, next) !== 0) {
           replaceFile(writer, file, next);
         }
@@ -84,10 +84,9 @@ export function createFsStorage({ root, durable = true }: FsStorageOptions): Sto
     async move(from, to) {
       const [source, destination] = normalizeMove(from, to);
       await writing(destination, (writer, realDestination) => {
-        const realSource = confine(writer.root, source);
-        if (!holdsFiles(realSource)) throw missingSourceError(source);
+        if (!holdsFiles(confine(writer.root, source))) throw missingSourceError(source);
         if (holdsFiles(realDestination)) throw destinationExistsError(destination);
-        moveEntry(writer, realSource, realDestination);
+        moveEntry(writer, confineParent(writer.root, source), realDestination);
       });
     },
   };

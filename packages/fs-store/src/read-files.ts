@@ -9,7 +9,7 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { sep } from "node:path";
+import { join, sep } from "node:path";
 import type { StorageEntry } from "@mem/core";
 import { compareText } from "@mem/core/internal";
 import { isAllowedTarget, realLocation } from "./confine.js";
@@ -41,8 +41,10 @@ export function readFrom(file: string, offset: number): Uint8Array | undefined {
 export function listFiles(realRoot: string, realFolder: string, prefix: string, recursive: boolean): StorageEntry[] {
   const entries: StorageEntry[] = [];
   const linkedFolders = new Set<string>();
+  const pathPrefix = prefix === "" ? "" : `${prefix}/`;
+  const literalPrefix = join(realRoot, prefix) + sep;
 
-  function visit(folder: string, pathPrefix: string): void {
+  function visit(folder: string, below: string): void {
     for (const name of unlessMissing(() => readdirSync(folder)) ?? []) {
       // A backslash is legal in a Linux file name, but no storage path can name such a file.
       if (name === LOCK_FOLDER || name.includes("\\")) continue;
@@ -54,8 +56,11 @@ export function listFiles(realRoot: string, realFolder: string, prefix: string, 
         stats = statSync(real, { throwIfNoEntry: false });
         if (stats?.isDirectory()) linkedFolders.add(real);
       }
-      if (stats?.isFile()) entries.push(entryOf(pathPrefix + name, stats));
-      else if (recursive && stats?.isDirectory() && name !== ".git") visit(real, `${pathPrefix}${name}/`);
+      if (stats?.isFile())
+        entries.push(
+          entryOf(pathPrefix + below.replaceAll(sep, "/") + name, stats, real !== literalPrefix + below + name),
+        );
+      else if (recursive && stats?.isDirectory() && name !== ".git") visit(real, below + name + sep);
     }
   }
 
@@ -69,10 +74,11 @@ export function listFiles(realRoot: string, realFolder: string, prefix: string, 
     }
   }
 
-  visit(realFolder, prefix === "" ? "" : `${prefix}/`);
+  visit(realFolder, "");
   return entries.sort((a, b) => compareText(a.path, b.path));
 }
 
-function entryOf(path: string, { ino, size, mtimeMs, ctimeMs }: Stats): StorageEntry {
-  return { path, stamp: `${ino}-${size}-${mtimeMs}-${ctimeMs}`, size, modifiedAt: new Date(mtimeMs) };
+function entryOf(path: string, { ino, size, mtimeMs, ctimeMs }: Stats, linked: boolean): StorageEntry {
+  const entry = { path, stamp: `${ino}-${size}-${mtimeMs}-${ctimeMs}`, size, modifiedAt: new Date(mtimeMs) };
+  return linked ? { ...entry, linked } : entry;
 }

@@ -7,6 +7,8 @@ export interface StorageEntry {
   /** In bytes. */
   size: number;
   modifiedAt: Date;
+  /** Set when the path goes through a symbolic link, so that the file also belongs to some other folder. */
+  linked?: true;
 }
 
 /**
