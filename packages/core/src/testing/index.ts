@@ -1,1 +1,34 @@
-export {};
+import type { Storage } from "../storage/storage.js";
+import { raceChecks } from "./race-checks.js";
+import { readChecks } from "./read-checks.js";
+import { writeChecks } from "./write-checks.js";
+
+/** An empty place for one conformance case to store things in. */
+export interface StorageFixture {
+  /** A handle on the place. Race cases open several: give each its own connection or process if you can. */
+  open(): Storage | Promise<Storage>;
+  /** Called when the case ends, whether it passed or not. */
+  destroy?(): unknown;
+}
+
+/** One check of the `Storage` contract. `run` rejects when the adapter breaks it. */
+export interface ConformanceCase {
+  name: string;
+  run(): Promise<void>;
+}
+
+/** The checks that every `Storage` adapter must pass, for any test runner: `for (const c of cases) test(c.name, c.run)`. */
+export function storageConformance(createFixture: () => StorageFixture | Promise<StorageFixture>): ConformanceCase[] {
+  return Object.entries({ ...readChecks, ...writeChecks, ...raceChecks }).map(([name, check]) => ({
+    name,
+    async run() {
+      const fixture = await createFixture();
+      const open = async (): Promise<Storage> => fixture.open();
+      try {
+        await check(await open(), open);
+      } finally {
+        await fixture.destroy?.();
+      }
+    },
+  }));
+}
