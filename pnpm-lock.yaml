@@ -83,9 +83,6 @@ importers:
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -126,6 +123,9 @@ importers:
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.16)(yaml@2.9.1))
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/bench:
     dependencies:
@@ -204,6 +204,9 @@ importers:
       fast-glob:
         specifier: ^3.3.3
         version: 3.3.3
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -213,16 +216,16 @@ importers:
       gray-matter:
         specifier: ^4.0.3
         version: 4.0.3
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
+    devDependencies:
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
-    devDependencies:
       zod:
         specifier: ^4.6.7
         version: 4.6.7

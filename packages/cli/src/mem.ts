@@ -14,6 +14,8 @@ const USAGE_CODES: ReadonlySet<string> = new Set([
   "invalid_memory",
   "invalid_path",
   "memories_disabled",
+  "work_item_not_found",
+  "work_item_outside",
 ]);
 
 const args = process.argv.slice(2);

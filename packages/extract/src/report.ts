@@ -85,7 +85,11 @@ export function formatNear({ relation, title, slug, suggestion }: NearMemory): s
   return `${label} ${oneLine(title)} (${slug})${suggestion ? `; suggested: ${suggestion}` : ""}`;
 }
 
-export function formatConflict(candidate: { title: string; description?: string }, conflict: NearMemory, { withOptions = true } = {}): string {
+export function formatConflict(
+  candidate: { title: string; description?: string },
+  conflict: NearMemory,
+  { withOptions = true } = {},
+): string {
   const described = ({ title, description }: { title: string; description?: string }): string[] =>
     description && description !== title ? [`  ${oneLine(description)}`] : [];
   return [

@@ -1,3 +1,143 @@
+import { MemError } from "@mem/core";
+import { isRecord } from "@mem/core/internal";
+import { type Decision, type Extraction, formatReport, type SubmittedCandidate } from "@mem/extract";
+import { formatPreamble } from "@mem/extract/internal";
 import type { Command } from "commander";
+import { action, commaList, EXIT, type Reply, wholeNumber } from "../../command.js";
+import type { Context } from "../../context.js";
+import { readJsonInput } from "../../read-input.js";
+import { toCamelCase } from "../../snake-case.js";
+import { print } from "../../terminal/output.js";
+import { askText, cancelled, choose } from "../../terminal/prompts.js";
+import { dim } from "../../terminal/style.js";
+import { askDecisions } from "./ask-decisions.js";
+import { formatReview, styleReport } from "./format.js";
+import { modelFromFlags } from "./openai-compatible.js";
+import { type ExtractSettings, extractionJson, extractTyped, reviewExtraction } from "./workflow.js";
 
-export function register(_program: Command): void {}
+interface Flags {
+  proceed?: boolean;
+  maxChanges?: number;
+  limit?: number;
+  all?: boolean;
+  yolo?: boolean;
+  accept?: string[];
+  decisions?: string;
+  candidates?: string;
+  triggers: boolean;
+  dryRun?: boolean;
+  model?: string;
+  modelUrl?: string;
+  modelTimeout?: number;
+}
+
+export function register(program: Command): void {
+  program
+    .command("extract")
+    .description("find the lessons in a finished piece of work, and review them")
+    .argument("<path...>", "the work item: its folder, its files or its id")
+    .option("--proceed", "go on even if it may be unfinished, or many files changed")
+    .option("--max-changes <n>", "how many changed files to allow", wholeNumber(0))
+    .option("--limit <n>", "how many candidates to present", wholeNumber(1))
+    .option("--all", "also show the candidates beyond the limit")
+    .option("--yolo", "save every candidate without a conflict, and forget likely resolved bugs")
+    .option("--accept <ids>", "save these candidates", commaList)
+    .option("--decisions <file>", "apply the decisions in this JSON file, or - for standard input")
+    .option("--candidates <file>", "use the candidates in this JSON file, or - for standard input")
+    .option("--no-triggers", "save lessons without proposed triggers")
+    .option("--dry-run", "show what would be written")
+    .option("--model <name>", "let this model propose, polish and judge; its key comes from MEM_MODEL_API_KEY")
+    .option("--model-url <url>", "the model's OpenAI-compatible endpoint, such as http://localhost:11434/v1")
+    .option("--model-timeout <seconds>", "how long to wait for one model call (default: 120)", wholeNumber(1))
+    .action(action<Flags, [string[]]>(runExtract));
+}
+
+async function runExtract(context: Context, flags: Flags, paths: string[]): Promise<Reply> {
+  const { yolo, dryRun = false, triggers, all } = flags;
+  if (flags.decisions === "-" && flags.candidates === "-") {
+    throw new MemError(
+      "invalid_argument",
+      "Only one of --decisions and --candidates can read standard input. Put the other in a file.",
+    );
+  }
+  const given = await givenDecisions(context, flags);
+  const extraction = await extractAsking(context, paths, await settingsFrom(context, flags));
+  const { question, diagnostics } = extraction;
+  const report = styleReport(formatReport(extraction, { all }));
+  if (question) {
+    const raise = question.id === "too_many_changes" ? ", or raise the threshold with --max-changes" : "";
+    const text = `${report}\nTo go on, add --proceed${raise}.`;
+    return { json: extractionJson(extraction), text, diagnostics, exitCode: EXIT.needsDecision };
+  }
+
+  const hasChoices =
+    extraction.candidates.length + extraction.moreCandidates.length + extraction.resolvedBugs.length > 0;
+  const asks = context.interactive && !dryRun && !given && hasChoices;
+  if (!asks && !yolo && !given)
+    return { json: extractionJson(extraction), text: report + nextSteps(extraction, all), diagnostics };
+
+  let decisions = given;
+  if (asks) {
+    const held = yolo ? await reviewExtraction(context, extraction, { yolo, triggers, dryRun: true }) : undefined;
+    print(yolo || extraction.candidates.length === 0 ? report : styleReport(formatPreamble(extraction)));
+    decisions = await askDecisions(extraction, { only: held?.questions.map(({ id }) => id), triggers });
+  }
+  const plan = await reviewExtraction(context, extraction, { decisions, yolo, dryRun, triggers });
+  return {
+    json: extractionJson(extraction, plan, dryRun),
+    text: `${asks ? "" : `${report}\n`}\n${formatReview(plan, dryRun)}`,
+    diagnostics,
+    exitCode: plan.status === "needs_user_input" ? EXIT.needsDecision : EXIT.done,
+  };
+}
+
+async function settingsFrom(context: Context, flags: Flags): Promise<ExtractSettings> {
+  const { proceed, maxChanges, limit, modelTimeout } = flags;
+  const candidates =
+    flags.candidates === undefined
+      ? undefined
+      : await readList<SubmittedCandidate>(context, flags.candidates, "candidates");
+  const modelLimits = { timeoutMs: modelTimeout && modelTimeout * 1000 };
+  return { proceed, maxChanges, limit, candidates, model: modelFromFlags(flags, context.env), modelLimits };
+}
+
+async function givenDecisions(context: Context, { accept, decisions }: Flags): Promise<Decision[] | undefined> {
+  const accepted = accept?.map((candidate): Decision => ({ candidate, action: "accept" }));
+  return decisions === undefined
+    ? accepted
+    : [...(await readList<Decision>(context, decisions, "decisions")), ...(accepted ?? [])];
+}
+
+/** A JSON list, bare or under `key`. The library checks its items. */
+async function readList<T>(context: Context, source: string, key: string): Promise<T[]> {
+  const json = await readJsonInput(context, source);
+  const list = isRecord(json) ? json[key] : json;
+  if (Array.isArray(list)) return toCamelCase(list) as T[];
+  throw new MemError("invalid_input", `--${key} needs a JSON list, or an object with a "${key}" list.`);
+}
+
+async function extractAsking(
+  context: Context,
+  paths: string[],
+  settings: ExtractSettings,
+  answered: string[] = [],
+): Promise<Extraction> {
+  const extraction = await extractTyped(context, paths, { ...settings, proceed: settings.proceed || answered });
+  const { question, changes } = extraction;
+  if (!question || !context.interactive) return extraction;
+  const answer = await choose(question.message, question.options);
+  if (answer === "abort") throw cancelled();
+  if (answer === "proceed") return extractAsking(context, paths, settings, [...answered, question.id]);
+  const threshold = await askText("Threshold for this run", String(changes?.count), (text) =>
+    /^\d+$/.test(text) ? undefined : "Give a whole number.",
+  );
+  return extractAsking(context, paths, { ...settings, maxChanges: Number(threshold) }, answered);
+}
+
+function nextSteps({ candidates, moreCandidates }: Extraction, all = false): string {
+  const steps = [
+    ...(candidates.length > 0 ? ["Nothing was saved. Add --yolo to save them all, or --accept with their ids."] : []),
+    ...(moreCandidates.length > 0 && !all ? ["Add --all to see the rest."] : []),
+  ];
+  return steps.length > 0 ? `\n\n${dim(steps.join(" "))}` : "";
+}
