@@ -14,6 +14,13 @@ export default defineConfig({
   tsconfig: "../../tsconfig.base.json",
   format: "esm",
   target: "node20",
+  // devDependencies are inlined, because loading their many files costs several times Node's own start-up.
+  // "neutral" picks their ES module builds, which shake and need no `require`.
+  platform: "neutral",
+  external: [/^node:/],
+  esbuildOptions(options) {
+    options.mainFields = ["module", "main"];
+  },
   dts: true,
   clean: true,
   removeNodeProtocol: false,
