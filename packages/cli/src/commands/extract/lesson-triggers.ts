@@ -5,6 +5,6 @@ import { deriveTriggers } from "@mem/triggers/crystallize";
 export function triggersFor({ type, title, description }: Lesson): Record<string, unknown> | undefined {
   // An idea is untried, so there is no mistake to head off.
   if (type === "idea") return undefined;
-  const derived = deriveTriggers({ description: title, body: description });
+  const derived = deriveTriggers({ description: title, body: description ?? "" });
   return derived.status === "derived" ? { ...derived.fields } : undefined;
 }
