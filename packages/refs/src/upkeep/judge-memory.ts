@@ -17,15 +17,22 @@ export interface Verdict {
 
 export function judgeMemory(memory: Memory, tracker: Tracker | undefined, settings: Settings, today: string): Verdict {
   if (memory.type === "archived") return { actions: [] };
-  const idleDays = daysBetween(lastUse(memory, tracker) ?? today, today);
+  const since = lastUse(memory, tracker) ?? today;
+  const idleDays = daysBetween(since, today);
   // Without tracking, every memory would look unused.
   const canDecay = settings.referenceTracking.enabled && !neverDecays(memory);
-  const isIdle = idleDays > Math.min(settings.demoteAfterDaysUnreferenced, settings.archiveAfterDaysUnreferenced);
+  const isIdle = isIdleSince(since, settings, today);
   // An idle memory does not rise, or each demotion would be undone by the next sleep.
   const verdict = canDecay && isIdle ? decay(memory, idleDays, settings, today) : rise(memory, tracker, settings);
   const scope = memory.scope === "base" ? "base" : "agents";
   if (!verdict.patch || !settings.scopes[scope].readonly) return verdict;
   return { actions: [], flag: `${verdict.actions[0]?.reason}, but the ${scope} scope is read-only` };
+}
+
+export function isIdleSince(day: string, settings: Settings, today: string): boolean {
+  return (
+    daysBetween(day, today) > Math.min(settings.demoteAfterDaysUnreferenced, settings.archiveAfterDaysUnreferenced)
+  );
 }
 
 function lastUse(memory: Memory, tracker: Tracker | undefined): string | undefined {

@@ -23,8 +23,11 @@ export function composeRule(memory: Memory, { host, paths = [] }: RuleOptions): 
   const { folder, suffix, frontMatter } = HOSTS[host];
   const { title, description, body, compressed, slug } = memory;
   // A compressed body is shorthand, which a host without the decoding rules would misread.
-  const prose = [...new Set([title, description, compressed ? "" : body])].slice(1).filter((part) => part !== "");
-  const content = [`# ${oneLine(title)}`, ...prose, `From the memory \`${slug}\`.`].join("\n\n");
+  const text = compressed ? "" : body;
+  const heading = `# ${oneLine(title)}`;
+  const details = `${text}\n`.startsWith(`${heading}\n`) ? text.slice(heading.length).trim() : text;
+  const prose = [...new Set([title, description, details])].slice(1).filter((part) => part !== "");
+  const content = [heading, ...prose, `From the memory \`${slug}\`.`].join("\n\n");
   return { path: `${folder}/${slug}${suffix}`, text: `${frontMatter(memory, paths)}${maskSecrets(content)}\n` };
 }
 

@@ -1,9 +1,10 @@
 import { createConfig, createMemoryStore, type FileChange, MemError, type Memory, type MemoryType } from "@mem/core";
-import { applyChanges, formatDay, isMemoryPath, isMemoryType, readText } from "@mem/core/internal";
-import { RawYaml } from "@mem/core/internal/formats";
+import { applyChanges, formatDay, isMemoryPath, isMemoryType, readText, trackerPath } from "@mem/core/internal";
+import { parseTracker, RawYaml } from "@mem/core/internal/formats";
 import type { RefsOptions } from "../options.js";
 import { createReferenceTracker } from "../tracking/reference-tracker.js";
 import type { Relate } from "./find-pairs.js";
+import { isIdleSince } from "./judge-memory.js";
 import { fieldOf } from "./memory-fields.js";
 import type { UpkeepAction, UpkeepPlan } from "./plan.js";
 import { planSleep } from "./plan-sleep.js";
@@ -39,6 +40,15 @@ export function createUpkeep({
   const store = createMemoryStore({ storage, config, now });
   const refs = createReferenceTracker({ storage, config, now });
 
+  /** A plan can wait at a prompt while an agent goes on citing. */
+  async function checkStillIdle(slug: string): Promise<void> {
+    const path = trackerPath(settings, slug);
+    const text = await readText(storage, path);
+    const cited = text === undefined ? undefined : parseTracker(text, path).lastReferenced;
+    if (cited === undefined || isIdleSince(cited, settings, formatDay(now()))) return;
+    throw new MemError("stale_plan", `"${slug}" was cited after this plan was made. Plan again.`, { file: path });
+  }
+
   return {
     plan: ({ skip = [] } = {}) => planSleep({ storage, store, settings, today: formatDay(now()), relate }, skip),
 
@@ -68,6 +78,8 @@ export function createUpkeep({
     },
 
     async apply({ changes, actions }) {
+      for (const { action, slug } of actions ?? [])
+        if (action === "demote" || action === "archive") await checkStillIdle(slug);
       await applyChanges(storage, changes);
       if (actions?.length) await logSleep(storage, settings, formatDay(now()), actions);
       if (actions || changes.some(({ path }) => isMemoryPath(path))) await store.rebuildIndex();

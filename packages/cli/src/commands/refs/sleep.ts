@@ -1,6 +1,6 @@
 import type { Question } from "@mem/core";
 import { slugOf } from "@mem/core/internal";
-import { createUpkeep, type UpkeepPlan } from "@mem/refs";
+import { createUpkeep, type Relate, type UpkeepPlan } from "@mem/refs";
 import type { Command } from "commander";
 import { action, commaList, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -40,7 +40,7 @@ async function sleep(context: Context, { dryRun, yolo, skip = [] }: SleepOptions
   const { config } = await context.memories();
   // Loaded here, so that recall and recording do not pay for it.
   const { relate } = await import("@mem/extract");
-  const upkeep = createUpkeep({ storage: context.storage, config, relate });
+  const upkeep = createUpkeep({ storage: context.storage, config, relate: wordedForPairs(relate) });
   const plan = await upkeep.plan({ skip });
   const shown = formatSleep(plan);
   if (dryRun) return reply("planned", plan, shown);
@@ -56,6 +56,17 @@ async function sleep(context: Context, { dryRun, yolo, skip = [] }: SleepOptions
   const chosen = withoutSlugs(plan, declined);
   await upkeep.apply(chosen);
   return reply("applied", chosen);
+}
+
+/** `relate` speaks of an existing memory and a candidate, but here both are stored. */
+function wordedForPairs(relate: Relate): Relate {
+  return (first, second) => {
+    const { relation, reason } = relate(first, second);
+    const worded = reason
+      .replace(/\b(the) existing memory\b/gi, "$1 first")
+      .replace(/\b(the) candidate\b/gi, "$1 second");
+    return { relation, reason: worded };
+  };
 }
 
 /** Cuts down the plan that was reviewed. A new one could hold changes that the user has not seen. */
