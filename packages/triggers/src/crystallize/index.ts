@@ -1,1 +1,12 @@
 export { type Derivation, type DeriveOptions, deriveTriggers, type TriggerFields } from "./derive/derive-triggers.js";
+export type { Cluster, ClusterMember } from "./cluster/find-clusters.js";
+export { type Crystallizer, createCrystallizer } from "./crystallizer.js";
+export { lintManifest, type ManifestIssue, type ManifestLint } from "./manifest/lint-manifest.js";
+export type { Manifest, ManifestMemory } from "./manifest/manifest.js";
+export type { Choices, ClusterChoice, Decision, Proposal, ReadyProposal } from "./propose/proposal.js";
+export type { Discovery, NoteSource } from "./sources/discover.js";
+export type { AutoMemoryLocation } from "./sources/machine.js";
+export type { SourceStatus, Staleness } from "./sources/staleness.js";
+export type { CrystallizerOptions } from "./workspace.js";
+export type { WriteOptions, WritePlan, WriteResult } from "./write/plan-write.js";
+export type { SmokeTest } from "./write/smoke-test.js";

@@ -42,7 +42,7 @@ const ACTIVITIES: readonly Activity[] = [
   ),
   bash(/\bdeploy(?:s|ing)?\b/i, String.raw`\bdeploy(\.sh)?(?![\w./-])`, "make deploy"),
   bash(/\bpublish(?:ing)?\b/i, String.raw`\b(npm|pnpm|yarn|cargo|poetry|uv)\s+publish\b`, "npm publish"),
-  bash(/\b(?:run|appl)\w* (?:\w+ ){0,2}migrations?\b/i, String.raw`\bmigrate(?![\w./-])`, "make migrate"),
+  bash(/\b(?:run|running|apply|applying) (?:\w+ ){0,2}migrations?\b/i, String.raw`\bmigrate(?![\w./-])`, "make migrate"),
 ];
 
 const GIT_VERB = "(?:force[- ])?(?:commit|push|amend|rebas|merg|stash|cherry-pick)(?:e|es|ed|t?ing)?";
@@ -64,7 +64,8 @@ function gitActivity(description: string): Activity[] {
   if (verbs.join() === "push" && /force/i.test(description)) {
     return [bash(GIT_ACTION, String.raw`\bgit\s+push\b.*\s(--force|-f)(?![\w-])`, "git push --force")];
   }
-  const forms = unique(verbs.map((verb) => (verb === "amend" ? String.raw`commit\b.*--amend` : verb)));
+  const amend = verbs.includes("commit") ? "commit" : String.raw`commit\b.*--amend`;
+  const forms = verbs.map((verb) => (verb === "amend" ? amend : verb));
   const example = verbs[0] === "amend" ? "commit --amend" : verbs[0];
   return [bash(GIT_ACTION, String.raw`\bgit\s+${anyOf(forms)}\b`, `git ${example}`)];
 }

@@ -98,7 +98,7 @@ function quotedCommands(sentence: Sentence): Command[] {
       const direct = text.replace(LAUNCHER, "").replace(/^sudo /, "");
       const [first = "", ...rest] = direct.replace(INTERPRETED, "").split(" ");
       const told = RUN_BEFORE.test(sentence.text.slice(0, index));
-      const shaped = /^[a-z][\w-]+$/.test(first) && (told || rest.some((word) => FLAG.test(word)));
+      const shaped = /^(?!mcp__)[a-z][\w-]+$/.test(first) && (told || rest.some((word) => FLAG.test(word)));
       const known = PROGRAMS.has(first) && (rest.length > 0 || !AMBIGUOUS_PROGRAMS.has(first));
       const script = SCRIPT.test(first) || INTERPRETED.test(direct) || (told && /^\w[\w./-]*\.\w+$/.test(first));
       if (!known && !shaped && !script) return [];

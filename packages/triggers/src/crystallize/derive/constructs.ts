@@ -6,6 +6,7 @@ import { type Sentence, stanceAt } from "./sentences.js";
 
 /** A piece of code that a note tells the agent not to write. */
 export interface Construct {
+  code: string;
   pattern: string;
   /** How a user would name it. */
   phrases: string[];
@@ -24,7 +25,7 @@ export function findConstructs(sentences: readonly Sentence[], commands: readonl
     return [...sentence.spans, ...inProse]
       .filter(({ code }) => isCode(code) && !commandTexts.has(code))
       .filter(({ code, index }) => stanceAt(sentence, index, index + code.length) === "avoid")
-      .map(({ code }) => ({ ...describe(code), headline: sentence.headline }));
+      .map(({ code }) => ({ ...describe(code), code, headline: sentence.headline }));
   });
   const first = found.filter(({ pattern }, i) => i < 50 && found.findIndex((c) => c.pattern === pattern) === i);
   return first.slice(0, MOST_CONSTRUCTS);
@@ -62,7 +63,7 @@ function isCode(code: string): boolean {
   return !/^[a-z]+$/.test(code) || !isCommonWord(code);
 }
 
-function describe(code: string): Omit<Construct, "headline"> {
+function describe(code: string): Pick<Construct, "pattern" | "phrases"> {
   const tag = /^<([a-z][\w-]*)\W*$/i.exec(code)?.[1];
   if (tag) return { pattern: `<${tag}\\b`, phrases: [`<${tag}`, `raw ${tag}`, `html ${tag}`] };
   // The arguments in a note are only an illustration.

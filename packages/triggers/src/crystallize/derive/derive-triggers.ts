@@ -17,6 +17,8 @@ export interface DeriveOptions {
   body: string;
   /** Prompts that should fire it: the answer to a `needs_user_input` result. Default: none. */
   examples?: readonly string[];
+  /** Words that are everyday in this project, such as its name, and so no trigger. Default: none. */
+  ignoreWords?: readonly string[];
 }
 
 /** Front matter fields under their names on disk. A field with nothing to say is absent. */
@@ -41,6 +43,9 @@ export type Derivation =
     }
   | { status: "needs_user_input"; question: Question };
 
+/** Starts the example prompts that are made up here, which tells them from a user's own. */
+export const SAMPLE_PROMPT = "what about ";
+
 interface ToolTriggers {
   gates: Gate[];
   content: string[];
@@ -60,7 +65,7 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   const tools = findToolTriggers(sentences, commands, body);
   const examples = (options.examples ?? []).map(maskSecrets).filter((example) => exampleKeywords(example).length > 0);
   const ownWords =
-    tools.aboutWrittenContent && tools.phrases.length > 0 ? [] : findKeywords(options.name ?? "", sentences);
+    tools.aboutWrittenContent && tools.phrases.length > 0 ? [] : findKeywords(options.name ?? "", sentences, options.ignoreWords ?? []);
   const keywords = firstKeywords(examples.flatMap(exampleKeywords), [
     ...tools.phrases.map(literalKeyword),
     ...ownWords,
@@ -79,7 +84,7 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
 
   // Without a tool action the closest family is a command on the same subject. It acts once PreToolUse is added.
   const specs = gates.length > 0 ? unique(gates.flatMap((gate) => gate.specs)) : [`Bash:${prompt}`];
-  const prompts = examples.length > 0 ? examples : keywords.slice(0, 1).map(({ text }) => `what about ${text}?`);
+  const prompts = examples.length > 0 ? examples : keywords.slice(0, 1).map(({ text }) => `${SAMPLE_PROMPT}${text}?`);
   const calls = unique(gates.flatMap(({ example }) => example ?? []));
   const silent = allowedCalls(commands, gates.length > 0 ? specs : []);
   const forbidden = isProhibition(description) && commands.some(({ stance }) => stance === "avoid");
@@ -113,7 +118,7 @@ function findToolTriggers(sentences: readonly Sentence[], commands: readonly Com
   // A content list applies to every spec, so it cannot stand beside gates on commands or on whole files.
   if (aboutWrittenContent || (constructs.length > 0 && !aboutCommands && pathGates(paths, false).length === 0)) {
     return {
-      gates: [scopeGate(paths, `${description}\n${body}`)],
+      gates: [scopeGate(paths, `${description}\n${body}`, constructs[0]?.code ?? "")],
       content: constructs.map(({ pattern }) => pattern),
       phrases: constructs.flatMap(({ phrases }) => phrases),
       aboutWrittenContent,
@@ -143,7 +148,8 @@ function allowedCalls(commands: readonly Command[], specs: readonly string[]): s
     return stance === "avoid" ? [[program, ...subcommands].join(" "), `${program} --help`] : [];
   });
   const allowed = unique(candidates).filter((text) => !patterns.some((pattern) => pattern.test(text)));
-  return allowed.slice(0, 3).map((text) => `Bash: ${text}`);
+  const real = allowed.filter((text) => text.includes(" ") && !text.endsWith(" --help"));
+  return (real.length > 0 ? real.slice(0, 3) : allowed.slice(-1)).map((text) => `Bash: ${text}`);
 }
 
 function askForExamples(label: string): Derivation {

@@ -17,13 +17,13 @@ interface Candidate extends Keyword {
 
 export const MOST_KEYWORDS = 8;
 /** Words that the body uses once, in passing, only fill the list up to this length. */
-const ENOUGH_KEYWORDS = 5;
+const ENOUGH_KEYWORDS = 4;
 const STRONG = 2;
 const WEIGHT = { description: 4, name: 2, body: 1 };
 const NOTE_KIND = /^(?:feedback|project|reference|user)[-_ ]/i;
 
 /** The note's most telling words and phrases, best first. */
-export function findKeywords(name: string, sentences: readonly Sentence[]): Keyword[] {
+export function findKeywords(name: string, sentences: readonly Sentence[], ignored: readonly string[]): Keyword[] {
   const candidates = new Map<string, Candidate>();
   const add = (key: string, keyword: Keyword, score: number): void => {
     const known = candidates.get(key);
@@ -52,6 +52,7 @@ export function findKeywords(name: string, sentences: readonly Sentence[]): Keyw
       }
     }
   }
+  for (const word of ignored) candidates.delete(stem(word.toLowerCase()));
   const ranked = [...candidates.values()].sort((a, b) => b.score - a.score);
   return ranked.filter(({ score }, i) => i < (score >= STRONG ? MOST_KEYWORDS : ENOUGH_KEYWORDS));
 }
@@ -85,7 +86,7 @@ function wordsOf({ text }: Sentence): Word[] {
 }
 
 function isDistinctive({ text, name }: Word, stated: boolean): boolean {
-  if (text.length > 40 || /^\d|^[a-f\d]{7,}$|^mcp__/.test(text) || isCommonWord(text)) return false;
+  if (text.length > 40 || /^\d|^[a-f\d]{7,}$|^mcp__|-(?:to|of|and|by|the)-/.test(text) || isCommonWord(text)) return false;
   if (isCjk(text)) return text.length >= 2;
   if (text.length < 4) return text.length === 3 && stated && (name || PROGRAMS.has(text));
   return name || !(stated ? /ly$/ : /(?:ly|ed)$/).test(text);

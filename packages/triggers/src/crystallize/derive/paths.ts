@@ -70,11 +70,11 @@ export function pathGates(mentions: readonly PathMention[], cited: boolean): Gat
 }
 
 /** The files in which a forbidden construct is looked for. */
-export function scopeGate(mentions: readonly PathMention[], text: string): Gate {
+export function scopeGate(mentions: readonly PathMention[], text: string, written: string): Gate {
   const named = mentions.flatMap(({ extension }) => extension ?? []);
   const implied = LANGUAGES.filter(([name]) => name.test(text)).flatMap(([, list]) => list.split(" "));
   const extensions = [named, implied].find((list) => list.length > 0) ?? SOURCE_EXTENSIONS.split(" ");
-  return { specs: editSpecs(extensionPattern(unique(extensions))) };
+  return { specs: editSpecs(extensionPattern(unique(extensions))), example: `Write: example.${extensions[0]} <<< ${written}` };
 }
 
 function isSourceKind({ extension }: PathMention): boolean {
