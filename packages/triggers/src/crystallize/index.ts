@@ -1,6 +1,6 @@
-export { type Derivation, type DeriveOptions, deriveTriggers, type TriggerFields } from "./derive/derive-triggers.js";
 export type { Cluster, ClusterMember } from "./cluster/find-clusters.js";
 export { type Crystallizer, createCrystallizer } from "./crystallizer.js";
+export { type Derivation, type DeriveOptions, deriveTriggers, type TriggerFields } from "./derive/derive-triggers.js";
 export { lintManifest, type ManifestIssue, type ManifestLint } from "./manifest/lint-manifest.js";
 export type { Manifest, ManifestMemory } from "./manifest/manifest.js";
 export type { Choices, ClusterChoice, Decision, Proposal, ReadyProposal } from "./propose/proposal.js";

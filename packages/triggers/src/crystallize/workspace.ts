@@ -46,7 +46,10 @@ export async function openWorkspace(options: CrystallizerOptions): Promise<Works
     async staleness(kind) {
       const folders = storesOfKind(stores, kind);
       const { memories, diagnostics } = await readInstalled(folders);
-      return { ...(await checkStaleness(folders[0].kind, memories.map(toManifest), { project: storage, folderOf })), diagnostics };
+      return {
+        ...(await checkStaleness(folders[0].kind, memories.map(toManifest), { project: storage, folderOf })),
+        diagnostics,
+      };
     },
   };
 }

@@ -1,10 +1,10 @@
 import { compareText } from "@mem/core/internal";
 import { STOP_WORDS, sharedCount, stem } from "@mem/core/internal/text";
+import { splitSpec } from "../../patterns/syntax.js";
 import { splitWords } from "../derive/words.js";
 import { tokensOf } from "../manifest/alternatives.js";
 import { SHARED_TOKENS } from "../manifest/lint-manifest.js";
 import type { ManifestMemory } from "../manifest/manifest.js";
-import { splitSpec } from "../../patterns/syntax.js";
 
 /** A new memory, or one that the store of kind `installedIn` holds already. */
 export interface ClusterMember {
@@ -83,7 +83,9 @@ function gateTheSameCalls(a: Profile, b: Profile): boolean {
 }
 
 function profileOf(memory: ManifestMemory): Profile {
-  const words = splitWords(memory.description.slice(0, 2000)).filter(({ text }) => text.length > 1 && !STOP_WORDS.has(text));
+  const words = splitWords(memory.description.slice(0, 2000)).filter(
+    ({ text }) => text.length > 1 && !STOP_WORDS.has(text),
+  );
   const specs = (gatesTools(memory) ? (memory.trigger_pretool ?? []) : []).map(splitSpec);
   return {
     tokens: new Set(tokensOf(memory.trigger_prompt)),
@@ -94,5 +96,10 @@ function profileOf(memory: ManifestMemory): Profile {
 }
 
 function literalWords(pattern: string): Set<string> {
-  return new Set(pattern.replace(/\\./g, " ").toLowerCase().match(/[\p{L}\p{N}]{2,}/gu));
+  return new Set(
+    pattern
+      .replace(/\\./g, " ")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{2,}/gu),
+  );
 }

@@ -21,7 +21,11 @@ export function refreshPart(merged: ManifestMemory, part: ManifestMemory): Manif
   const start = lines.findIndex(({ text, fenced }) => !fenced && text === `## ${part.name}`);
   const from = start < 0 ? lines.length : start;
   const next = lines.findIndex(({ text, fenced }, i) => i > from && !fenced && text.startsWith("## "));
-  const textOf = (some: typeof lines): string => some.map(({ text }) => text).join("\n").trim();
+  const textOf = (some: typeof lines): string =>
+    some
+      .map(({ text }) => text)
+      .join("\n")
+      .trim();
   const sections = [textOf(lines.slice(0, from)), sectionOf(part), next < 0 ? "" : textOf(lines.slice(next))];
   return {
     ...merged,
@@ -47,7 +51,9 @@ function mergeTriggers(parts: readonly ManifestMemory[]): Partial<ManifestMemory
     trigger_prompt: mergePrompts(unique(prompted.flatMap(({ trigger_prompt }) => trigger_prompt || []))),
     trigger_pretool: unique(gated.flatMap((part) => part.trigger_pretool ?? [])),
     trigger_pretool_content: narrowed ? unique(contents.flat()) : [],
-    trigger_pretool_content_not: narrowed ? vetoes[0]?.filter((veto) => vetoes.every((list) => list.includes(veto))) : [],
+    trigger_pretool_content_not: narrowed
+      ? vetoes[0]?.filter((veto) => vetoes.every((list) => list.includes(veto)))
+      : [],
     trigger_session: parts.some(({ trigger_session }) => parseBoolean(trigger_session)),
     inject: parts.some(({ inject }) => inject === "full") ? "full" : "summary",
     examples_fire: unique(parts.flatMap((part) => part.examples_fire ?? [])),

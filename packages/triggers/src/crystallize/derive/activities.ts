@@ -42,7 +42,11 @@ const ACTIVITIES: readonly Activity[] = [
   ),
   bash(/\bdeploy(?:s|ing)?\b/i, String.raw`\bdeploy(\.sh)?(?![\w./-])`, "make deploy"),
   bash(/\bpublish(?:ing)?\b/i, String.raw`\b(npm|pnpm|yarn|cargo|poetry|uv)\s+publish\b`, "npm publish"),
-  bash(/\b(?:run|running|apply|applying) (?:\w+ ){0,2}migrations?\b/i, String.raw`\bmigrate(?![\w./-])`, "make migrate"),
+  bash(
+    /\b(?:run|running|apply|applying) (?:\w+ ){0,2}migrations?\b/i,
+    String.raw`\bmigrate(?![\w./-])`,
+    "make migrate",
+  ),
 ];
 
 const GIT_VERB = "(?:force[- ])?(?:commit|push|amend|rebas|merg|stash|cherry-pick)(?:e|es|ed|t?ing)?";

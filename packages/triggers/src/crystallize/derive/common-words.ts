@@ -22,7 +22,6 @@ const FILLER = `
   three thus today together told took toward try twice two unless upon use used useful user usual via want way well went
   whatever whenever whether whole wish within without wrong yes yesterday yet`;
 
-
 let fillerStems: ReadonlySet<string> | undefined;
 let everydayStems: ReadonlySet<string> | undefined;
 

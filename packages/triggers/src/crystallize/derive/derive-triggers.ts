@@ -65,7 +65,9 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   const tools = findToolTriggers(sentences, commands, body);
   const examples = (options.examples ?? []).map(maskSecrets).filter((example) => exampleKeywords(example).length > 0);
   const ownWords =
-    tools.aboutWrittenContent && tools.phrases.length > 0 ? [] : findKeywords(options.name ?? "", sentences, options.ignoreWords ?? []);
+    tools.aboutWrittenContent && tools.phrases.length > 0
+      ? []
+      : findKeywords(options.name ?? "", sentences, options.ignoreWords ?? []);
   const keywords = firstKeywords(examples.flatMap(exampleKeywords), [
     ...tools.phrases.map(literalKeyword),
     ...ownWords,

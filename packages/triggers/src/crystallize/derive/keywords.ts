@@ -86,7 +86,8 @@ function wordsOf({ text }: Sentence): Word[] {
 }
 
 function isDistinctive({ text, name }: Word, stated: boolean): boolean {
-  if (text.length > 40 || /^\d|^[a-f\d]{7,}$|^mcp__|-(?:to|of|and|by|the)-/.test(text) || isCommonWord(text)) return false;
+  if (text.length > 40 || /^\d|^[a-f\d]{7,}$|^mcp__|-(?:to|of|and|by|the)-/.test(text) || isCommonWord(text))
+    return false;
   if (isCjk(text)) return text.length >= 2;
   if (text.length < 4) return text.length === 3 && stated && (name || PROGRAMS.has(text));
   return name || !(stated ? /ly$/ : /(?:ly|ed)$/).test(text);

@@ -74,7 +74,10 @@ export function scopeGate(mentions: readonly PathMention[], text: string, writte
   const named = mentions.flatMap(({ extension }) => extension ?? []);
   const implied = LANGUAGES.filter(([name]) => name.test(text)).flatMap(([, list]) => list.split(" "));
   const extensions = [named, implied].find((list) => list.length > 0) ?? SOURCE_EXTENSIONS.split(" ");
-  return { specs: editSpecs(extensionPattern(unique(extensions))), example: `Write: example.${extensions[0]} <<< ${written}` };
+  return {
+    specs: editSpecs(extensionPattern(unique(extensions))),
+    example: `Write: example.${extensions[0]} <<< ${written}`,
+  };
 }
 
 function isSourceKind({ extension }: PathMention): boolean {

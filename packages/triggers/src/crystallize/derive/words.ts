@@ -52,5 +52,7 @@ export function inflected({ text, name }: Pick<Word, "text" | "name">): string {
     return `${root}\\w*`;
   }
   if (/(?:ss|us|is|ing|ed|y)$/.test(text)) return text;
-  return /(?:ies|(?:ss|x|[cs]h)(?:es)?)$/.test(text) ? `${text.replace(/i?es$/, "")}\\w*` : `${text.replace(/s$/, "")}s?`;
+  return /(?:ies|(?:ss|x|[cs]h)(?:es)?)$/.test(text)
+    ? `${text.replace(/i?es$/, "")}\\w*`
+    : `${text.replace(/s$/, "")}s?`;
 }

@@ -33,7 +33,10 @@ export function tokensOf(pattern = ""): string[] {
       standsAlone.push(!/^\p{L}$/u.test(previous) && /^\((?:\?:|\?<\w+>)?$/.test(part));
       branch = "";
     } else if (part === "|" || part === ")") {
-      const token = branch?.replace(INFLECTION, "").replace(/\[ -\]|\\s\+?/g, " ").toLowerCase();
+      const token = branch
+        ?.replace(INFLECTION, "")
+        .replace(/\[ -\]|\\s\+?/g, " ")
+        .toLowerCase();
       if (token && standsAlone.at(-1) && /^[\p{L}\p{N}_ -]+$/u.test(token)) tokens.add(token);
       if (part === ")") standsAlone.pop();
       branch = part === "|" ? "" : undefined;

@@ -1,14 +1,14 @@
 import { messageOf } from "@mem/core/internal";
-import { RETROSPECTIVE } from "../derive/classify.js";
-import { NEVER_TRIGGERS } from "../derive/common-words.js";
-import { isCjk } from "../derive/words.js";
-import { hasUnboundedWildcard, tokensOf } from "./alternatives.js";
-import { type Manifest, type ManifestMemory, readManifest, textList } from "./manifest.js";
 import { testExamples } from "../../checks/examples.js";
 import { FIELDS } from "../../files/field-table.js";
 import { patternProblem, splitSpec } from "../../patterns/syntax.js";
 import { createTriggerMemory } from "../../trigger-memory.js";
+import { RETROSPECTIVE } from "../derive/classify.js";
+import { NEVER_TRIGGERS } from "../derive/common-words.js";
+import { isCjk } from "../derive/words.js";
+import { hasUnboundedWildcard, tokensOf } from "./alternatives.js";
 import { fromManifest } from "./convert.js";
+import { type Manifest, type ManifestMemory, readManifest, textList } from "./manifest.js";
 
 /** One finding of the manifest lint. */
 export interface ManifestIssue {
@@ -122,7 +122,8 @@ const WARNINGS: readonly Rule[] = [
     "R13-example-fails",
     (memory) =>
       testExamples([fromManifest(memory).memory]).map(
-        ({ passed, example, expected }) => !passed && `The example "${example}" ${expected === "fire" ? "does not fire" : "fires"} it.`,
+        ({ passed, example, expected }) =>
+          !passed && `The example "${example}" ${expected === "fire" ? "does not fire" : "fires"} it.`,
       ),
   ],
 ];
@@ -163,12 +164,13 @@ function overlaps(memories: readonly ManifestMemory[]): ManifestIssue[] {
 }
 
 function patternProblems(memory: ManifestMemory): (string | false)[] {
-  return FIELDS.filter(({ kind }) => kind === "pattern" || kind === "patterns" || kind === "specs").flatMap(({ key, kind }) =>
-    textList(memory[key]).map((item) => {
-      if (item.includes("\b")) return `${key} holds a backspace. In JSON, write a word boundary as \\\\b.`;
-      const problem = patternProblem(kind === "specs" ? splitSpec(item).pattern : item);
-      return problem !== undefined && `${key} has the invalid regex "${item.slice(0, 200)}": ${problem}.`;
-    }),
+  return FIELDS.filter(({ kind }) => kind === "pattern" || kind === "patterns" || kind === "specs").flatMap(
+    ({ key, kind }) =>
+      textList(memory[key]).map((item) => {
+        if (item.includes("\b")) return `${key} holds a backspace. In JSON, write a word boundary as \\\\b.`;
+        const problem = patternProblem(kind === "specs" ? splitSpec(item).pattern : item);
+        return problem !== undefined && `${key} has the invalid regex "${item.slice(0, 200)}": ${problem}.`;
+      }),
   );
 }
 

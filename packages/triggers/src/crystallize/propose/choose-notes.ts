@@ -1,25 +1,17 @@
-import type { Diagnostic } from "@mem/core";
-import { MemError, messageOf } from "@mem/core/internal";
-import { isExpired, type TriggerMemory } from "../../trigger-memory.js";
-import { unique } from "../derive/patterns.js";
-import { toManifest } from "../manifest/convert.js";
-import { type ManifestMemory, sourcesOf } from "../manifest/manifest.js";
-import { type Note, newestByName, readNotes } from "../sources/collect-notes.js";
-import type { Discovery } from "../sources/discover.js";
-import { parseNoteSource } from "../sources/machine.js";
-import { isStale, type Staleness } from "../sources/staleness.js";
-import type { Workspace } from "../workspace.js";
-import { activeKinds, readInstalled, storesOfKind } from "../write/installed.js";
-import { createNoteDeriver, type DeriveNote, rederive } from "./derive-notes.js";
-import { tidy, withBlock } from "./finish-memories.js";
-import { askAboutDrift, askForSources, askForStore } from "./questions.js";
-import type { Batch, Choices, Decision, Proposal } from "./proposal.js";
-import { settleClusters } from "./settle-clusters.js";
-
+import { MemError } from "@mem/core/internal";
 import { nearestNames } from "@mem/core/internal/text";
+import { type ManifestMemory, sourcesOf } from "../manifest/manifest.js";
+import { type Note, newestByName } from "../sources/collect-notes.js";
+import type { Discovery } from "../sources/discover.js";
+import type { Batch, Choices, Decision } from "./proposal.js";
+import { askForSources } from "./questions.js";
 
 /** A folder that only has a similar name may be another project's, so it is never read unasked. */
-export function chooseSources({ current, siblings }: Discovery, chosen: Choices["sources"], open: Decision[]): string[] {
+export function chooseSources(
+  { current, siblings }: Discovery,
+  chosen: Choices["sources"],
+  open: Decision[],
+): string[] {
   const available = [current, ...siblings].filter(({ count }) => count > 0);
   if (chosen) {
     return chosen.map((name) => {
@@ -34,15 +26,24 @@ export function chooseSources({ current, siblings }: Discovery, chosen: Choices[
 }
 
 /** The notes that no memory of the target store covers yet, by name or by source. */
-export function newNotes(batch: Batch, notes: readonly Note[], installed: readonly ManifestMemory[], choices: Choices): Note[] {
+export function newNotes(
+  batch: Batch,
+  notes: readonly Note[],
+  installed: readonly ManifestMemory[],
+  choices: Choices,
+): Note[] {
   const leaveOut = ({ name }: Note, reason: string): [] => {
     batch.leftOut.push({ name, reason });
     return [];
   };
   const covering = new Map(
-    installed.flatMap((memory) => [memory.name, ...sourcesOf(memory).map((s) => s.source)].map((key) => [key, memory.name])),
+    installed.flatMap((memory) =>
+      [memory.name, ...sourcesOf(memory).map((s) => s.source)].map((key) => [key, memory.name]),
+    ),
   );
-  const listed = notes.flatMap((note) => (note.indexed || choices.unlisted ? note : leaveOut(note, "MEMORY.md does not list it")));
+  const listed = notes.flatMap((note) =>
+    note.indexed || choices.unlisted ? note : leaveOut(note, "MEMORY.md does not list it"),
+  );
   const { newest, superseded } = newestByName(listed);
   for (const note of superseded) leaveOut(note, `${note.source} is older than another note of this name`);
   return newest.flatMap((note) => {
@@ -53,10 +54,18 @@ export function newNotes(batch: Batch, notes: readonly Note[], installed: readon
   });
 }
 
-export function checkNames({ skip = [], examples = {}, clusters = {} }: Choices, known: readonly { name: string }[]): void {
+export function checkNames(
+  { skip = [], examples = {}, clusters = {} }: Choices,
+  known: readonly { name: string }[],
+): void {
   const names = known.map(({ name }) => name);
-  const unknown = [...skip, ...Object.keys(examples), ...Object.keys(clusters)].find((n) => n !== "*" && !names.includes(n));
+  const unknown = [...skip, ...Object.keys(examples), ...Object.keys(clusters)].find(
+    (n) => n !== "*" && !names.includes(n),
+  );
   if (unknown === undefined) return;
   const [nearest] = nearestNames(unknown, names);
-  throw new MemError("invalid_argument", `No note is named "${unknown}". ${nearest ? `Did you mean ${nearest}?` : "Names are in kebab-case."}`);
+  throw new MemError(
+    "invalid_argument",
+    `No note is named "${unknown}". ${nearest ? `Did you mean ${nearest}?` : "Names are in kebab-case."}`,
+  );
 }

@@ -49,7 +49,12 @@ export function rederive(
     const handSet = Object.entries(memory).filter(([key]) => !DERIVED_FIELDS.test(key));
     updated = memory.merged_sources
       ? refreshPart(updated ?? memory, part)
-      : { ...Object.fromEntries(handSet), ...part, name: memory.name, trigger_session: memory.trigger_session ?? false };
+      : {
+          ...Object.fromEntries(handSet),
+          ...part,
+          name: memory.name,
+          trigger_session: memory.trigger_session ?? false,
+        };
   }
   if (!updated) return undefined;
   // Someone approved exactly what this memory blocks, so only its text follows the note.

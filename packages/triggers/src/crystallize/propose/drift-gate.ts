@@ -1,25 +1,20 @@
 import type { Diagnostic } from "@mem/core";
-import { MemError, messageOf } from "@mem/core/internal";
-import { isExpired, type TriggerMemory } from "../../trigger-memory.js";
-import { unique } from "../derive/patterns.js";
-import { toManifest } from "../manifest/convert.js";
+import { messageOf } from "@mem/core/internal";
 import { type ManifestMemory, sourcesOf } from "../manifest/manifest.js";
-import { type Note, newestByName, readNotes } from "../sources/collect-notes.js";
-import type { Discovery } from "../sources/discover.js";
+import type { Note } from "../sources/collect-notes.js";
 import { parseNoteSource } from "../sources/machine.js";
 import { isStale, type Staleness } from "../sources/staleness.js";
 import type { Workspace } from "../workspace.js";
-import { activeKinds, readInstalled, storesOfKind } from "../write/installed.js";
-import { createNoteDeriver, type DeriveNote, rederive } from "./derive-notes.js";
-import { tidy, withBlock } from "./finish-memories.js";
-import { askAboutDrift, askForSources, askForStore } from "./questions.js";
-import type { Batch, Choices, Decision, Proposal } from "./proposal.js";
-import { settleClusters } from "./settle-clusters.js";
-
-import { nearestNames } from "@mem/core/internal/text";
+import { activeKinds, storesOfKind } from "../write/installed.js";
+import { type DeriveNote, rederive } from "./derive-notes.js";
+import type { Batch, Choices } from "./proposal.js";
 
 /** The target store's drift, if it has any. Drift elsewhere, and a check that cannot run, are only warnings. */
-export async function driftGate(workspace: Workspace, target: string, diagnostics: Diagnostic[]): Promise<Staleness | undefined> {
+export async function driftGate(
+  workspace: Workspace,
+  target: string,
+  diagnostics: Diagnostic[],
+): Promise<Staleness | undefined> {
   let stale: Staleness | undefined;
   for (const kind of activeKinds(workspace.stores)) {
     const file = storesOfKind(workspace.stores, kind)[0].dir;
@@ -55,4 +50,3 @@ export function rederiveDrifted(
     }
   }
 }
-

@@ -14,7 +14,9 @@ export function applyBlocks(
     const message = `"${missing}" is not among the memories to write. To block with an installed one, add "enforce: block" to its file.`;
     throw new MemError("invalid_argument", message);
   }
-  return memories.map((memory) => (names.includes(memory.name) && memory.enforce !== "block" ? withBlock(memory) : memory));
+  return memories.map((memory) =>
+    names.includes(memory.name) && memory.enforce !== "block" ? withBlock(memory) : memory,
+  );
 }
 
 /** Makes a memory deny the calls that it matches, with an example of a mention that stays allowed. */

@@ -1,21 +1,15 @@
-import type { Diagnostic } from "@mem/core";
-import { MemError, messageOf } from "@mem/core/internal";
-import { isExpired, type TriggerMemory } from "../../trigger-memory.js";
 import { unique } from "../derive/patterns.js";
 import { toManifest } from "../manifest/convert.js";
-import { type ManifestMemory, sourcesOf } from "../manifest/manifest.js";
-import { type Note, newestByName, readNotes } from "../sources/collect-notes.js";
-import type { Discovery } from "../sources/discover.js";
+import { type Note, readNotes } from "../sources/collect-notes.js";
 import { parseNoteSource } from "../sources/machine.js";
-import { isStale, type Staleness } from "../sources/staleness.js";
 import type { Workspace } from "../workspace.js";
 import { activeKinds, readInstalled, storesOfKind } from "../write/installed.js";
-import { createNoteDeriver, type DeriveNote, rederive } from "./derive-notes.js";
-import { applyBlocks, tidy } from "./finish-memories.js";
-import { askAboutDrift, askForSources, askForStore } from "./questions.js";
-import type { Batch, Choices, Decision, Proposal } from "./proposal.js";
 import { checkNames, chooseSources, newNotes } from "./choose-notes.js";
+import { createNoteDeriver } from "./derive-notes.js";
 import { driftGate, rederiveDrifted } from "./drift-gate.js";
+import { applyBlocks, tidy } from "./finish-memories.js";
+import type { Batch, Choices, Proposal } from "./proposal.js";
+import { askAboutDrift, askForStore } from "./questions.js";
 import { rivals, settleClusters } from "./settle-clusters.js";
 
 /** Goes through the steps as far as the choices allow. It changes nothing, so call it again with each answer. */
@@ -79,4 +73,3 @@ export async function propose(workspace: Workspace, choices: Choices): Promise<P
     diagnostics,
   };
 }
-

@@ -1,7 +1,7 @@
 import { MemError } from "@mem/core/internal";
+import { isExpired, type TriggerMemory } from "../../trigger-memory.js";
 import { type Cluster, type ClusterMember, findClusters } from "../cluster/find-clusters.js";
 import { mergeMemories } from "../cluster/merge.js";
-import { isExpired, type TriggerMemory } from "../../trigger-memory.js";
 import { toManifest } from "../manifest/convert.js";
 import type { ManifestMemory } from "../manifest/manifest.js";
 import { answerFor, type Batch, type Choices, type ClusterChoice } from "./proposal.js";
@@ -34,11 +34,11 @@ export function rivals(batch: Batch, loaded: readonly TriggerMemory[], now: () =
   return loaded
     .filter((memory) => !memory.disabled && !isExpired(memory, now))
     .map((memory) => {
-      const updated = memory.store === batch.store ? batch.memories.find(({ name }) => name === memory.name) : undefined;
+      const updated =
+        memory.store === batch.store ? batch.memories.find(({ name }) => name === memory.name) : undefined;
       return { memory: updated ?? toManifest(memory), installedIn: memory.store };
     });
 }
-
 
 function settle(batch: Batch, cluster: Cluster, own: ManifestMemory[], choice: ClusterChoice): ManifestMemory[] {
   const keep = (kept: ManifestMemory[], reason: string): ManifestMemory[] => {
@@ -53,7 +53,10 @@ function settle(batch: Batch, cluster: Cluster, own: ManifestMemory[], choice: C
       return keep([], "its group was skipped");
     case "keep-one":
       if (!names.includes(choice.name)) throw invalid(`"${choice.name}" is not one of ${names.join(", ")}.`);
-      return keep(own.filter(({ name }) => name === choice.name), `${choice.name} was kept instead`);
+      return keep(
+        own.filter(({ name }) => name === choice.name),
+        `${choice.name} was kept instead`,
+      );
     case "merge":
       return [merge(batch, cluster, own, choice)];
     default:

@@ -14,7 +14,8 @@ export async function readNotes(
   folder: AutoMemoryFolder & { dir: string },
 ): Promise<{ notes: Note[]; diagnostics: Diagnostic[] }> {
   const { notes, diagnostics } = await readAutoMemoryNotes(folder);
-  const inFolder = (file: string): string => `${folder.dir}/${folder.path === "" ? file : file.slice(folder.path.length + 1)}`;
+  const inFolder = (file: string): string =>
+    `${folder.dir}/${folder.path === "" ? file : file.slice(folder.path.length + 1)}`;
   return {
     notes: notes.map((note) => ({
       ...note,
@@ -40,7 +41,10 @@ export function newestByName(notes: readonly Note[]): { newest: Note[]; supersed
 /** Kebab-case, from the note's name or else its file's. Names in other scripts get a suffix that keeps them apart. */
 function memoryName({ name, file }: AutoMemoryNote): string {
   const spellings = [maskSecrets(name), baseName(file).slice(0, -".md".length)].map((text) =>
-    text.normalize("NFKD").replace(/[\u0300-\u036f'’]/g, "").toLowerCase(),
+    text
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f'’]/g, "")
+      .toLowerCase(),
   );
   const kebab = (text: string): string => (text.slice(0, LONGEST_NAME).match(/[a-z0-9]+/g) ?? []).join("-");
   const latin = spellings.find((text) => !/(?![a-z])\p{L}/u.test(text) && kebab(text) !== "");

@@ -45,7 +45,10 @@ export async function planWrite(
   const plan: WritePlan = { store: stores[0].kind, storeDir: stores[0].dir, writes: [], skipped: [], errors: [] };
   const { errors } = lintManifest({ memories });
   if (errors.length > 0) {
-    return { ...plan, errors: errors.map(({ memory = "", rule, message }) => ({ name: memory, reason: `${rule}: ${message}` })) };
+    return {
+      ...plan,
+      errors: errors.map(({ memory = "", rule, message }) => ({ name: memory, reason: `${rule}: ${message}` })),
+    };
   }
   const installed = new Map((await readInstalled(stores)).memories.map(({ name, path }) => [name, path]));
   const seen = new Set<string>();
