@@ -55,7 +55,7 @@ function joinPatternLines(lines: readonly string[], form: "literal" | "folded"):
 }
 
 /** Prose and patterns often hold a `#`, so there it takes more to start a comment. */
-function withoutComment(text: string, kind: ValueKind): string {
+export function withoutComment(text: string, kind: ValueKind): string {
   if (!text.includes("#")) return text;
   const quoteEnd = /^["']/.test(text) ? closingQuote(text, 0, /\s+#|$/y) : -1;
   if (quoteEnd > 0) return text.slice(0, quoteEnd + 1);

@@ -5,4 +5,4 @@ export { patternProblem, splitSpec } from "../patterns/syntax.js";
 export { findTriggerStores, readTriggerStores } from "../stores/load-triggers.js";
 export * from "../stores/locations.js";
 export { planTriggerStore } from "../stores/plan-store.js";
-export { STORE_KINDS, TRIGGER_EVENTS } from "../trigger-memory.js";
+export { canBlock, isExpired, STORE_KINDS, TRIGGER_EVENTS } from "../trigger-memory.js";

@@ -1,0 +1,71 @@
+import type { Diagnostic } from "@mem/core";
+import { createMatcher, type HookPayload, planDelivery, type TriggerMemory } from "@mem/triggers";
+import { type ExampleResult, testExamples } from "@mem/triggers/checks";
+import type { Command } from "commander";
+import { action, EXIT, type Reply } from "../../command.js";
+import { plural } from "../../terminal/layout.js";
+import { dim, green, red } from "../../terminal/style.js";
+import { describeMatched, type EventOptions, readEventInput, takesEvent } from "./event-input.js";
+import { loadProjectTriggers, NO_MEMORIES, selectMemories, snakeKeys } from "./load.js";
+
+export function addTest(triggers: Command): void {
+  const description = "run the memories' own examples, or show what the agent would be told on one event";
+  takesEvent(triggers.command("test").description(description)).action(
+    action<EventOptions, [string?]>(async (context, options, example) => {
+      const { memories, diagnostics } = await loadProjectTriggers(context, options);
+      const payload = await readEventInput(context, options, example, memories);
+      const chosen = selectMemories(memories, options.only);
+      return payload ? tryEvent(chosen, payload, diagnostics) : runExamples(chosen, diagnostics);
+    }),
+  );
+}
+
+function tryEvent(memories: TriggerMemory[], payload: HookPayload, diagnostics: Diagnostic[]): Reply {
+  const matches = createMatcher(memories, { onDiagnostic: (found) => diagnostics.push(found) }).match(payload);
+  // A Stop memory is shown as it would be after the tool call that it waits for.
+  const { text, block } = planDelivery({ matches, ledger: planDelivery({ matches: [], armed: memories }).ledger });
+  const names = `${plural(matches.length, "memory", "memories")} fired: ${matches.map(({ name }) => name).join(", ")}`;
+  return {
+    json: {
+      event: payload.hook_event_name,
+      matches: matches.map(({ name, enforce, matched }) => ({ name, enforce, matched: snakeKeys(matched) })),
+      text,
+      block: block ?? null,
+      diagnostics,
+    },
+    text:
+      matches.length > 0 ? `${block?.reason ?? text}\n\n${names}` : "Nothing fired. `mem triggers explain` says why.",
+    diagnostics,
+    exitCode: matches.length > 0 ? EXIT.done : EXIT.failed,
+  };
+}
+
+function runExamples(memories: TriggerMemory[], diagnostics: Diagnostic[]): Reply {
+  const results = testExamples(memories);
+  const failures = results.filter(({ passed }) => !passed);
+  const untested = memories.filter((memory) => memory.examplesFire.length + memory.examplesSilent.length === 0);
+  const passed = results.length - failures.length;
+  const total = `${passed} of ${plural(results.length, "example")} passed.`;
+  const lacking = `${plural(untested.length, "memory has", "memories have")} no examples_fire or examples_silent.`;
+  const lines = [...failures.map(formatFailure), failures.length > 0 ? red(total) : green(total)];
+  return {
+    json: {
+      passed,
+      failed: failures.length,
+      results: results.map((result) => ({ ...result, matched: snakeKeys(result.matched) })),
+      untested: untested.map(({ name }) => name),
+      diagnostics,
+    },
+    text:
+      memories.length === 0
+        ? NO_MEMORIES
+        : [...(results.length > 0 ? lines : []), ...(untested.length > 0 ? [dim(lacking)] : [])].join("\n"),
+    diagnostics,
+    exitCode: failures.length > 0 ? EXIT.failed : EXIT.done,
+  };
+}
+
+function formatFailure({ name, path, example, expected, reason, matched }: ExampleResult): string {
+  const why = [reason, describeMatched(matched)].filter(Boolean).join(": ");
+  return `${red("fail")} ${name} ${dim(path)}\n  must ${expected === "fire" ? "fire" : "be silent"} on: ${example}\n  ${why}\n`;
+}
