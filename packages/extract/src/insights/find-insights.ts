@@ -1,10 +1,11 @@
 import { isEnglish } from "./english/grammar.js";
 import type { Insight, InsightSources } from "./insight.js";
 import { loadParser } from "./read/blocks.js";
+import type { Source } from "./read/passage.js";
 import { readPassages } from "./read/read-passages.js";
 import { createCorroborator } from "./weigh/corroborate.js";
 import { hasCue, isSpecific } from "./weigh/cues.js";
-import { type Group, mergeRestatements } from "./weigh/merge.js";
+import { type Group, mergeRestatements, withoutRepeats } from "./weigh/merge.js";
 import { cautionFor, withoutOverruled } from "./weigh/trust.js";
 import { type Weighed, weigh } from "./weigh/weigh.js";
 import { scopeOf, typeOf } from "./word/classify.js";
@@ -12,75 +13,87 @@ import { describe } from "./word/description.js";
 import { evidenceOf, rationaleOf } from "./word/evidence.js";
 import { createSubjectFinder } from "./word/item-subject.js";
 import { tagsOf } from "./word/tags.js";
-import { type Title, titleOf } from "./word/title.js";
+import { titleOf } from "./word/title.js";
+import type { TitleOption } from "./word/title-options.js";
 
 /** The least strength that is worth a reader's time. */
-const BAR = 3.5;
+const BAR = 3;
+/** A mention in a checklist or a requirement is no restatement. */
+const RESTATING_WEIGHT = 1;
+const MOST_TELLINGS = 6;
 const MOST_EVIDENCE = 3;
+
+interface Telling {
+  main: Weighed;
+  title: TitleOption;
+}
+
+interface Item {
+  subjectOf: (source: Source) => string;
+  changedFileFor: (text: string) => string | undefined;
+  linesOf: (source: Source) => readonly string[];
+}
 
 /** Every insight that is worth a reader's time, strongest first. */
 export async function findInsights({ files, diff }: InsightSources): Promise<Insight[]> {
   const parse = await loadParser();
   const passages = files.flatMap((file) => readPassages(file, parse));
-  const weighed = passages.map(weigh).filter(({ weight, text }) => Number.isFinite(weight) && isEnglish(text));
-  const { groups, rarity } = mergeRestatements(withoutOverruled(weighed));
-  const subjectOf = createSubjectFinder(new Set(passages.map(({ source }) => source)));
-  const changedFileFor = createCorroborator(diff, files);
+  const weighed = passages.map(weigh).filter(({ weight, text }) => weight >= RESTATING_WEIGHT && isEnglish(text));
   const lines = new Map(files.map(({ path, text }) => [path, text.split("\n")]));
+  const item: Item = {
+    subjectOf: createSubjectFinder(new Set(passages.map(({ source }) => source))),
+    changedFileFor: createCorroborator(diff, files),
+    linesOf: ({ path }) => lines.get(path) ?? [],
+  };
+  const insights = mergeRestatements(withoutOverruled(weighed)).flatMap((group) => insightOf(group, item) ?? []);
+  return withoutRepeats(insights.sort((a, b) => b.strength - a.strength));
+}
 
-  const insights = groups.flatMap((group): Insight[] => {
-    const recurrence = new Set(group.map(({ passage }) => passage.source)).size;
-    const changedFile = changedFileFor(group[0].text);
-    const support =
-      group[0].weight +
-      Math.min(recurrence - 1, 3) * 0.5 +
-      (group.length > recurrence ? 0.25 : 0) +
-      (changedFile ? 0.5 : 0);
-    const told =
-      support >= BAR - 1 ? bestTold(group, (member) => titleOf(member, subjectOf(member.passage.source))) : undefined;
-    if (!told) return [];
-    const { main, title } = told;
-    // A lesson that its author put into one clear sentence is more often a real one.
-    const strength = support + Math.min(title.quality, 6) / 4 - 1;
-    if (strength < BAR) return [];
-    const description = describe(main, group, title.text, subjectOf(main.passage.source));
-    const tags = tagsOf(title.text, description, rarity);
-    if (description === "" || tags.length === 0) return [];
-    const cited = [main, ...group.filter((member) => member !== main)];
-    const caution = cited.slice(0, 7).map(cautionFor).find(Boolean);
-    return [
-      {
-        type: typeOf(main, title.text),
-        title: title.text,
-        description,
-        tags,
-        scope: scopeOf(group, title.text),
-        rationale: rationaleOf(main, recurrence, changedFile),
-        evidence: cited
-          .slice(0, MOST_EVIDENCE)
-          .map((member) => evidenceOf(member, lines.get(member.passage.source.path) ?? [])),
-        strength,
-        measured: main.passage.form === "measurement" || hasCue(main.text, "measurement"),
-        recurrence,
-        actionability: (2 * Number(title.instructs) + Number(main.joined) + Number(isSpecific(title.text))) / 4,
-        ...(caution && { caution }),
-      },
-    ];
-  });
-  return insights.sort((a, b) => b.strength - a.strength);
+function insightOf(group: Group, item: Item): Insight | undefined {
+  const recurrence = new Set(group.map(({ passage }) => passage.source)).size;
+  const changedFile = item.changedFileFor(group[0].text);
+  const support =
+    group[0].weight +
+    Math.min(recurrence - 1, 3) / 2 +
+    (group.length > recurrence ? 0.25 : 0) +
+    (changedFile ? 0.5 : 0);
+  const telling = support >= BAR - 0.5 ? bestTelling(group, item) : undefined;
+  if (!telling) return undefined;
+  const { main, title } = telling;
+  // A lesson that its author put into one clear sentence is more often a real one.
+  const strength = support + (Math.min(title.quality, 6) - 4) / 4;
+  if (strength < BAR) return undefined;
+
+  const restatements = group.filter((member) => member !== main).slice(0, MOST_TELLINGS);
+  const description = describe(main, restatements, title.text, item.subjectOf(main.passage.source));
+  const tags = tagsOf(title.text, description);
+  if (description === "" || tags.length === 0) return undefined;
+  const cited = [main, ...restatements];
+  const caution = cited.map(cautionFor).find(Boolean);
+  return {
+    type: typeOf(main, title),
+    title: title.text,
+    description,
+    tags,
+    scope: scopeOf(group, title.text),
+    rationale: rationaleOf(main, recurrence, changedFile),
+    evidence: cited.slice(0, MOST_EVIDENCE).map((member) => evidenceOf(member, item.linesOf(member.passage.source))),
+    strength,
+    measured: main.passage.form === "measurement" || hasCue(main.text, "measurement"),
+    recurrence,
+    actionability: (2 * Number(title.instructs) + Number(main.joined) + Number(isSpecific(title.text))) / 4,
+    ...(caution && { caution }),
+  };
 }
 
 /** Of the weightiest statements of a lesson, the one that reads best. */
-function bestTold(
-  group: Group,
-  titleFor: (member: Weighed) => Title | undefined,
-): { main: Weighed; title: Title } | undefined {
-  const merit = ({ main, title }: { main: Weighed; title: Title }): number => main.weight + title.quality;
+function bestTelling(group: Group, { subjectOf }: Item): Telling | undefined {
+  const merit = ({ main, title }: Telling): number => main.weight + title.quality;
   return group
-    .slice(0, 4)
-    .filter(({ weight }) => weight >= group[0].weight - 2)
+    .slice(0, MOST_TELLINGS)
+    .filter(({ weight }) => weight >= group[0].weight - 3)
     .flatMap((main) => {
-      const title = titleFor(main);
+      const title = titleOf(main, subjectOf(main.passage.source));
       return title ? [{ main, title }] : [];
     })
     .sort((a, b) => merit(b) - merit(a))[0];

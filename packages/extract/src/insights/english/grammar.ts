@@ -1,3 +1,4 @@
+import { STOP_WORDS } from "@mem/core/internal/text";
 import { maskAsides } from "./mask.js";
 import { verbOf } from "./verbs.js";
 
@@ -7,6 +8,7 @@ const BEFORE_NOUN =
   /^(?:the|a|an|of|for|in|on|with|without|to|from|by|at|as|and|or|no|any|each|every|its|their|our|all|new|per|via|vs|into|\d+)$/i;
 const OPENS_OBJECT =
   /^(?:the|a|an|to|in|on|with|from|into|it|its|their|them|no|not|every|all|only|when|if|as|up|out|back|at|after|before|that|[`"~\d].*)$/i;
+const ARTICLE = /^(?:the|an?|its|their|every|itself)$/;
 const SUBORDINATOR = /^(?:that|which|who|where|when|while|if|because|since|so|unless|after|before|until)$/i;
 const ADVERB = /^(?:always|never|only|just|also|then|first|still|now|already|\w{3,}ly)$/i;
 const OPENING_CONDITION =
@@ -27,20 +29,37 @@ function mainClause(text: string): string {
   return text.slice(OPENING_CONDITION.exec(maskAsides(text))?.[0].length ?? 0);
 }
 
-/** Whether a subject and a finite verb come before any subordinate clause. */
+/** The position of the finite verb that follows a subject, before any subordinate clause; -1 if there is none. */
+function verbPosition(words: readonly string[]): number {
+  const end = words.findIndex((word) => SUBORDINATOR.test(word));
+  return words
+    .slice(0, end < 0 ? undefined : end)
+    .findIndex((word, index) => index > 0 && isFiniteVerb(word, words[index - 1] ?? "", words[index + 1] ?? ""));
+}
+
+function isFiniteVerb(word: string, before: string, after: string): boolean {
+  if (AUXILIARY.test(word)) return true;
+  if (BEFORE_NOUN.test(before) || after === "" || word !== word.toLowerCase()) return false;
+  if (word === "cut" || word === "hit") return true;
+  // A word that takes an object is a verb, whether or not it is in the list.
+  if (ARTICLE.test(after) && /(?:ed|[^s']s)$|^(?:put|set|read)$/.test(word) && !STOP_WORDS.has(word)) return true;
+  const form = verbOf(word)?.form;
+  if (form === "present") return !/^(?:of|for|and|or|are|were|have)$/.test(after);
+  if (form === "past") return !/^(?:by|via|during|for)$/.test(after);
+  return form === "base" && (/[^s]s$|^(?:we|they|you)$/i.test(before) || ADVERB.test(before));
+}
+
 function hasSubjectAndVerb(words: readonly string[]): boolean {
-  for (const [index, word] of words.entries()) {
-    if (SUBORDINATOR.test(word)) return false;
-    if (index === 0) continue;
-    if (AUXILIARY.test(word)) return true;
-    const [before = "", after = ""] = [words[index - 1], words[index + 1]];
-    if (BEFORE_NOUN.test(before) || after === "" || word !== word.toLowerCase()) continue;
-    const form = verbOf(word)?.form;
-    if (form === "present" && !/^(?:of|for|and|or)$/.test(after)) return true;
-    if (form === "past" && !/^(?:by|via|during|for)$/.test(after)) return true;
-    if (form === "base" && (/[^s]s$|^(?:we|they|you)$/i.test(before) || ADVERB.test(before))) return true;
-  }
-  return false;
+  return verbPosition(words) > 0;
+}
+
+/** A statement cut before its verb. */
+export function splitAtVerb(text: string): { subject: string; predicate: string } | undefined {
+  const found = [...maskAsides(text).matchAll(/[^\s,;]+/g)];
+  const words = found.map(([word]) => word);
+  const position = verbPosition(words);
+  const at = found[ADVERB.test(words[position - 1] ?? "") ? position - 1 : position]?.index;
+  return at ? { subject: text.slice(0, at).trim(), predicate: text.slice(at) } : undefined;
 }
 
 /** "Pin the version", "Never push to main", "When it fails, retry once". */
@@ -48,6 +67,13 @@ export function isInstruction(text: string): boolean {
   const words = wordsOf(mainClause(text));
   if (/^(?:do not|don['’]t|never|always|avoid) /i.test(words.join(" "))) return true;
   const [first = "", ...rest] = ADVERB.test(words[0] ?? "") ? words.slice(1) : words;
+  if (
+    !isCommonWord(first) &&
+    /^[A-Z][a-z]+$/.test(first) &&
+    !/(?:ing|ed|s)$/.test(first) &&
+    ARTICLE.test(rest[0] ?? "")
+  )
+    return !hasSubjectAndVerb(rest);
   if (verbOf(first)?.form !== "base" || rest.length === 0) return false;
   // "Test helpers break under isolation" opens with a noun that is also a verb.
   if (OPENS_OBJECT.test(rest[0] ?? "") || /^(?:use|keep|prefer|add|remove|make|treat|move)$/i.test(first)) return true;
@@ -56,8 +82,11 @@ export function isInstruction(text: string): boolean {
 
 /** "Pinned the version": a log entry with its subject left out. */
 export function isReport(text: string): boolean {
-  const [first = "", second = ""] = wordsOf(text);
-  return verbOf(ADVERB.test(first) ? second : first)?.form === "past";
+  const words = wordsOf(text);
+  const [first = "", ...rest] = ADVERB.test(words[0] ?? "") ? words.slice(1) : words;
+  // In "Cached files are stale" the participle only describes the subject.
+  const verb = verbPosition([first, ...rest.slice(0, 4)]);
+  return verbOf(first)?.form === "past" && !AUXILIARY.test(rest[verb - 1] ?? "");
 }
 
 /** A subject and what it does, as opposed to a label or a fragment. */
@@ -80,37 +109,23 @@ export function pointsBack(text: string): boolean {
   return POINTS_BACK.test(text) || /^(?:since|because|when|if) (?:this|it|they|that)\b/i.test(text);
 }
 
-/** "Used X" and "We chose X" as "Use X" and "Choose X", with the verbs that "and" joins to them. */
-export function asInstruction(text: string): string {
-  const bare = text.replace(
-    /^(?:We|I) (?:(?:decided|chose|opted|had|need|have) to |now |will )?|^(?:Decided|Chose|Opted|Had) to /,
-    "",
-  );
-  if (!isReport(bare)) return bare !== text && isInstruction(bare) ? capitalize(bare) : text;
-  let first = true;
-  const converted = bare.replace(
-    /(^(?:\w+ly )?|,? (?:and|then) )([\w-]+)(?= (\S+))/g,
-    (whole, before: string, word: string, next: string) => {
-      const verb = verbOf(word);
-      const converts = verb?.form === "past" && (first || OPENS_OBJECT.test(next));
-      first = false;
-      return converts ? before + verb.base : whole;
-    },
-  );
-  return capitalize(converted);
-}
-
 /** Leaves names such as `iOS`, `tsx` in code and `package.json` as they are. */
 export function capitalize(text: string): string {
   return text.replace(/^(?!(?:npm|pnpm|npx|git)\b)[a-z](?=[a-z'’-]*(?:[\s,]|$))/, (letter) => letter.toUpperCase());
 }
 
-/** For the middle of a sentence. Only words known not to be names lose their capital. */
-export function uncapitalize(text: string): string {
+export function isCommonWord(word: string): boolean {
+  return (
+    verbOf(word) !== undefined || STOP_WORDS.has(word.toLowerCase()) || BEFORE_NOUN.test(word) || ADVERB.test(word)
+  );
+}
+
+/** For the middle of a sentence. A word loses its capital only if it is common, or `source` has it in lower case. */
+export function uncapitalize(text: string, source = ""): string {
   const [first = ""] = text.split(/[\s,]/);
-  const common =
-    verbOf(first) || BEFORE_NOUN.test(first) || ADVERB.test(first) || SUBORDINATOR.test(first) || AUXILIARY.test(first);
-  return common && /^[A-Z][^A-Z]*$/.test(first) ? first.toLowerCase() + text.slice(first.length) : text;
+  const lower = first.toLowerCase();
+  const isName = !/^[A-Z][^A-Z]*$/.test(first) || !(isCommonWord(first) || source.includes(` ${lower} `));
+  return isName ? text : lower + text.slice(first.length);
 }
 
 /** Titles and cues are English. Other languages would give wrong cuts and types, so they give nothing. */

@@ -27,7 +27,7 @@ export type ParseMarkdown = (text: string) => Nodes;
 const BOLD_START = "\uE000";
 const BOLD_END = "\uE001";
 const BOLD_MARKS = /[\uE000\uE001]/g;
-const BOLD_LEAD = /^[^\p{L}\p{N}`\uE000]{0,4}\uE000([^\uE001]*)\uE001( \([^()]*\))?(\s*[:.—–-]\s+|\s*:|\s*$)?/u;
+const BOLD_LEAD = /^[^\p{L}\p{N}`\uE000]{0,4}\uE000([^\uE001]*)\uE001( \([^()]*\))?(\s*[:.—–-]\s+|\s*:)?/u;
 const CHECKBOX = /^\[[ xX~-]\]\s+/;
 const DEEPEST = 40;
 
@@ -84,7 +84,9 @@ function* proseOf(node: Paragraph, { offset, depth, quoted }: Place): Generator<
 function splitLead(text: string): { lead: string; text: string } {
   const [opening = "", bold = "", , separator] = BOLD_LEAD.exec(text) ?? [];
   // Bold words that are merely the start of a sentence stay in it.
-  if (separator === undefined && !/[:.!]$/.test(bold)) return { lead: "", text: text.replace(BOLD_MARKS, "") };
+  const endsLine = opening !== "" && /^ *(?:\n|$)/.test(text.slice(opening.length));
+  if (separator === undefined && !endsLine && !/[:.!]$/.test(bold))
+    return { lead: "", text: text.replace(BOLD_MARKS, "") };
   const lineBreaks = opening.replace(/[^\n]/g, "");
   const lead = bold.replace(BOLD_MARKS, "").replace(/\s+/g, " ").replace(/[:.]$/, "");
   return { lead, text: lineBreaks + text.slice(opening.length).replace(BOLD_MARKS, "") };

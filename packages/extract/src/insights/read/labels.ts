@@ -41,13 +41,10 @@ const SECTIONS: [Section, string][] = [
   ["praise", "went well|worked well|successes|strengths|wins|benefits|achievements|highlights|kudos"],
   [
     "lesson",
-    "lessons?|learn(?:ed|ings?)|insights?|takeaways?|differently|agreements|discoveries|surprises|root causes?",
+    "lessons?|learn(?:ed|ings?)|insights?|takeaways?|differently|agreements|discoveries|surprises|root causes?|corrections?",
   ],
   ["risk", "risks?|limitations?|caveats?|threats?"],
-  [
-    "problem",
-    "gotchas?|pitfalls?|deviations?|challeng\\w+|issues|blockers?|problems?|bugs?|went wrong|debug(?:ging)?|corrections?",
-  ],
+  ["problem", "gotchas?|pitfalls?|deviations?|challeng\\w+|issues|blockers?|problems?|bugs?|went wrong|debug(?:ging)?"],
   ["problem", "incidents?|troubleshooting|workarounds?|review (?:findings|fixes|follow-ups)|findings summary"],
   ["decision", "decisions?|trade-?offs?|rationale|clarifications?"],
   [
@@ -69,7 +66,7 @@ const SECTIONS: [Section, string][] = [
   ],
   [
     "routine",
-    "^test(?:s|ing)?(?: \\w+)?$|to test|edge cases|next steps|readiness|change ?log|commits|^usage|examples?|prerequisites|constitution",
+    "^test(?:s|ing)?(?: \\w+)?$|to test|edge cases|next steps|readiness|change ?log|commits|^usage|examples?|prerequisites|constitution|conclusion|gate",
   ],
   [
     "notes",

@@ -33,6 +33,8 @@ export interface Passage {
   line: number;
   sentences: Sentence[];
   form: "prose" | "task" | "row" | "measurement";
+  /** A reviewer rated it low. */
+  minor: boolean;
   /** Quoted from a tool or a log. */
   pasted: boolean;
 }

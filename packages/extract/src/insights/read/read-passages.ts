@@ -1,6 +1,6 @@
 import type { WorkFile } from "../../work-file.js";
 import { blocksOf, type ParseMarkdown, type Prose, type Row } from "./blocks.js";
-import { type Role, roleOf, splitLabel } from "./labels.js";
+import { type Role, roleOf, type Section, sectionOf, splitLabel } from "./labels.js";
 import { type Frame, frameOf, placeOf, withoutNumbering } from "./outline.js";
 import { hasRole, type Passage, type Sentence, type Source } from "./passage.js";
 import { prepareLines } from "./prepare-lines.js";
@@ -13,6 +13,8 @@ const PLANNED =
 const ASSIGNMENT =
   /^[\s*-]{0,8}(?:assigned (?:sub)?agent|subagent|agent)[\s*]{0,4}:[\s*`]{0,6}([a-z][\w-]{0,60})`?\s*$/im;
 const OUTPUT_INTRO = /\b(?:output|stdout|stderr|printed|prints|said|says|returned|replied|pasted?|log)\b[^.]{0,40}:$/i;
+const MINOR = /^(?:\[[\w-]+\] ?){0,2}\W{0,3}(?:low|info|nit|minor|trivial)(?:$|[\]):]| [—–-])/i;
+const HEADED: readonly (Section | undefined)[] = ["decision", "problem", "risk", "lesson"];
 const MOST_SENTENCES = 12;
 /** The roles that must be missing from a passage for a block of this role to continue it. */
 const CONTINUES_UNLESS: Partial<Record<Role, Role[]>> = {
@@ -49,7 +51,16 @@ export function readPassages(file: WorkFile, parse: ParseMarkdown): Passage[] {
 
   function open(line: number, form: Passage["form"], lead = ""): Passage {
     const pasted = /\.log$/i.test(source.path);
-    const passage = { source, ...placeOf([...headings, ...openers]), lead, line, sentences: [], form, pasted };
+    const passage = {
+      source,
+      ...placeOf([...headings, ...openers]),
+      lead,
+      line,
+      sentences: [],
+      form,
+      minor: false,
+      pasted,
+    };
     passages.push(passage);
     return passage;
   }
@@ -74,8 +85,12 @@ export function readPassages(file: WorkFile, parse: ParseMarkdown): Passage[] {
   function readRow(row: Row): void {
     const measurement = measurementOf(row);
     const sentences = measurement ? [measurement] : sentencesOfRow(row);
+    const minor = row.cells.some(({ header, text }) => /severity|priority/i.test(header) && MINOR.test(text));
     if (sentences.length > 0)
-      open(row.line, measurement ? "measurement" : "row").sentences = sentences.slice(0, MOST_SENTENCES);
+      Object.assign(open(row.line, measurement ? "measurement" : "row"), {
+        sentences: sentences.slice(0, MOST_SENTENCES),
+        minor,
+      });
     current = undefined;
   }
 
@@ -99,19 +114,25 @@ export function readPassages(file: WorkFile, parse: ParseMarkdown): Passage[] {
     const isNeighbour =
       current && !current.lead && parent === undefined && block.depth > 0 && !current.sentences.some(isLabelled);
     if (!current || !blockers || hasRole(current, ...blockers) || (isNeighbour && role !== "aside" && role !== "fix")) {
+      const isFirst = current === undefined;
       current = open(block.line, block.checkbox ? "task" : "prose", lead);
+      // Under "Decisions" or "Pitfalls", a heading is the headline of the paragraph that follows it.
+      if (isFirst && !lead && HEADED.includes(current.section) && headings.at(-1)?.topic) current.lead = current.topic;
+      current.minor = MINOR.test(block.lead || block.text);
     }
-    const section =
-      label && role !== "reason" && role !== "aside" && role !== "cost" ? frameOf(label).section : undefined;
-    if (section && (!current.section || current.section === "notes"))
-      Object.assign(current, { section, sectionName: label });
+    const section = sectionOf(label || lead);
+    const isTelling = label
+      ? role !== "reason" && role !== "cost" && role !== "aside"
+      : section === "lesson" || section === "rule";
+    if (section && isTelling && (!current.section || current.section === "notes"))
+      Object.assign(current, { section, sectionName: label || lead });
     current.pasted ||= afterOutputIntro && (block.quoted || block.depth === 0);
     afterOutputIntro = OUTPUT_INTRO.test(text.slice(-80)) || (afterOutputIntro && block.quoted);
     add(
       current,
       text,
       block,
-      role === "cost" && !hasRole(current, "decision") ? "problem" : (role ?? "statement"),
+      role === "cost" && current.section !== "decision" ? "problem" : (role ?? "statement"),
       false,
     );
     const opensList = isLabelOnly || text.endsWith(":");

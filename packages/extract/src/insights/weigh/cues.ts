@@ -9,19 +9,23 @@ const CUES = {
     "to (?:avoid|prevent|ensure|keep|match|stop|protect|preserve|simulate|mimic)|avoids|prevents|forces|doing so|would (?:break|fail|have)",
   ),
   failure: words(
-    "bugs?|br(?:oke|oken|eaks?|eaking)|fail(?:s|ed|ing|ures?)?|crash\\w*|leak\\w*|stale|silently|deprecated|regress\\w*|races?|deadlock\\w*",
+    "bugs?|br(?:oke|oken|eaks?|eaking)|fail(?:s|ed|ing|ures?)?(?!-)|crash\\w*|leak\\w*|stale|silently|deprecated|regress\\w*|races?|deadlock\\w*",
     "false (?:positive|negative)s?|wrong(?:ly)?|incorrect(?:ly)?|inaccura\\w+|unreliable|corrupt\\w*|data loss|destroy\\w*|wiped?|lost|drift\\w*",
     "hangs?|hung|timed out|flaky|fragile|mismatch\\w*|contradict\\w*|overwr[io]te\\w*|threw|twice|missed|incompatible|vulnerab\\w+|exceeded",
     "no longer (?:export|support|work|exist|availab)\\w*|not (?:available|supported)|(?:does|did)(?: not|n't) (?:work|exist|support|account)",
   ),
-  contrast: words("instead of|rather than|(?<=[,(—] ?)not|in favou?r of|unlike|even (?:when|though|if)|but"),
+  contrast: words(
+    "instead of|rather than|(?<=[,(—] ?)not|in favou?r of|no need (?:for|to)|unlike|even (?:when|though|if)|but",
+  ),
   rule: words(
-    "never|always|must(?: not)?|do not|don't|avoid|deliberately|intentional(?:ly)?|purposefully|on purpose|only (?:when|if|after)",
+    "never|always|must(?: not)?|do not|don't|avoid|requires? explicit|deliberately|intentional(?:ly)?|purposefully|on purpose|only (?:when|if|after)",
   ),
   discovery: words(
-    "turn(?:s|ed) out|learn(?:ed|t)|discovered|realised|realized|root cause|key insight|gotcha|workaround|surprising\\w*|diagnosed|in fact|actually",
+    "turn(?:s|ed) out|learn(?:ed|t)|discovered|realised|realized|root cause|key insight|gotcha|workaround|surprising\\w*|diagnosed|actually",
   ),
   measurement: /\d\s?(?:%|ms\b|s\b|x\b|×|[kmg]i?b\b|seconds?\b|minutes?\b)|\bfrom ~?\d[\d,.]*\s?\w* to ~?\d/i,
+  gain: /\bfrom ~?\d[\d,.]* ?(?:%|ms|s|min|[kmg]i?b|seconds|minutes) (?:down )?to ~?\d|\d ?(?:ms|s|[kmg]b) ?(?:→|->) ?~?\d|\d(?:%|x|×) (?:improve|reduc|faster|smaller|fewer|less|speed)|\b(?:reduc|improv|cut)\w* [^.]{0,40}by ~?\d+(?:\.\d+)?%/i,
+  prohibition: /^(?:never|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b|[;:—] (?:never|do not|don't)\b/i,
   repair: /^(?:fixed|resolved|addressed|diagnosed|worked around|corrected)\b/i,
   proposal: words(
     "consider|could (?:add|be added|also|later)|might be worth|worth (?:explor|try|consider|a look)\\w*|in (?:the )?future|future (?:work|enhancement)|explore",
@@ -53,10 +57,17 @@ export type Cue = keyof typeof CUES;
 
 // "No regressions" and "without errors" report that nothing happened.
 const DENIED =
-  /\b(?:no(?! longer)|zero|0|without|not a)\s+(?:[\w-]+\s+){0,2}(?:bugs?|fail\w+|regressions?|leaks?|breaking|crash\w*)|\bregression (?:tests?|coverage|suite)|\bbug ?fix\w*|\bfailing tests?/gi;
+  /\b(?:no(?! longer)|zero|0|without|not a)\s+(?:[\w-]+\s+){0,2}(?:bugs?|fail\w+|regressions?|leaks?|breaking|crash\w*)|\bregression (?:tests?|coverage|suite)|\bbug ?fix\w*|\bfailing tests?|"[^"]*"/gi;
 
 export function hasCue(text: string, cue: Cue): boolean {
   return CUES[cue].test(cue === "failure" ? maskCode(text).replace(DENIED, "") : maskCode(text));
+}
+
+/** The cues that mark a lesson. */
+export const SIGNS = ["cause", "failure", "contrast", "rule", "discovery", "gain"] as const;
+
+export function signCount(text: string): number {
+  return SIGNS.filter((cue) => hasCue(text, cue)).length;
 }
 
 /** Whether it names a command, file, option or identifier. */

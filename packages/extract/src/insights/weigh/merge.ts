@@ -1,55 +1,81 @@
+import { setCosine } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
+import { codeSpans } from "../english/mask.js";
 import type { Weighed } from "./weigh.js";
 
-/** A passage lighter than this can support a lesson but cannot found one. */
-const FOUNDING_WEIGHT = 2;
-/** Every passage is compared with at most this many groups, which keeps the time linear. */
-const MOST_GROUPS = 200;
-const SAME_THOUGHT = 0.3;
-const SAME_THOUGHT_UNDER_ONE_TOPIC = 0.1;
+/** A passage lighter than this can support a lesson but cannot found or attract one. */
+const FOUNDING_WEIGHT = 1.5;
+/** Every passage is compared with at most this many others, which keeps the time linear. */
+const MOST_ANCHORS = 400;
+const ANCHORS_IN_A_GROUP = 3;
+/** The likeness of two titles plus that of their descriptions. */
+const SAME_LESSON = 0.75;
 
 /** The passages that state one lesson, the weightiest first. */
 export type Group = [Weighed, ...Weighed[]];
-export type Rarity = (term: string) => number;
+
+interface Anchor {
+  weighed: Weighed;
+  group: Group;
+  length: number;
+}
 
 /** Groups restatements by the cosine of their terms, where terms that are rare in the item count most. */
-export function mergeRestatements(passages: readonly Weighed[]): { groups: Group[]; rarity: Rarity } {
-  const entries = passages.map((weighed) => ({ weighed, terms: [...new Set(tokenize(weighed.text))] }));
+export function mergeRestatements(passages: readonly Weighed[]): Group[] {
+  const entries = passages.map((weighed) => ({ weighed, terms: termsOf(weighed) }));
   const counts = new Map<string, number>();
   for (const { terms } of entries) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
   // The constant keeps shared terms from counting for nothing in an item of a few lines.
-  const rarity: Rarity = (term) => Math.log((entries.length + 50) / (counts.get(term) ?? 1));
+  const rarity = (term: string): number => Math.log((entries.length + 50) / (counts.get(term) ?? 1));
 
-  const groups: { members: Group; length: number }[] = [];
-  const groupsByTerm = new Map<string, typeof groups>();
+  const groups: Group[] = [];
+  const anchorsByTerm = new Map<string, Anchor[]>();
+  let anchors = 0;
   for (const { weighed, terms } of entries.sort((a, b) => b.weighed.weight - a.weighed.weight)) {
     const length = terms.reduce((sum, term) => sum + rarity(term), 0);
-    const shared = new Map<(typeof groups)[number], number>();
+    const shared = new Map<Anchor, number>();
     for (const term of terms) {
       const points = rarity(term);
-      for (const group of groupsByTerm.get(term) ?? []) shared.set(group, (shared.get(group) ?? 0) + points);
+      for (const anchor of anchorsByTerm.get(term) ?? []) shared.set(anchor, (shared.get(anchor) ?? 0) + points);
     }
-    let best: { members: Group; margin: number } | undefined;
-    for (const [group, points] of shared) {
-      const needed = sharesTopic(weighed, group.members[0]) ? SAME_THOUGHT_UNDER_ONE_TOPIC : SAME_THOUGHT;
-      const margin = points / Math.sqrt(length * group.length) - needed;
-      if (margin > (best?.margin ?? 0)) best = { members: group.members, margin };
+    let best: { group: Group; margin: number } | undefined;
+    for (const [anchor, points] of shared) {
+      const margin = points / Math.sqrt(length * anchor.length) - likenessNeeded(weighed, anchor.weighed);
+      if (margin > (best?.margin ?? 0)) best = { group: anchor.group, margin };
     }
-    if (best) best.members.push(weighed);
-    else if (weighed.weight >= FOUNDING_WEIGHT && groups.length < MOST_GROUPS) {
-      const group = { members: [weighed] as Group, length };
-      groups.push(group);
-      for (const term of terms) groupsByTerm.set(term, [...(groupsByTerm.get(term) ?? []), group]);
-    }
+    best?.group.push(weighed);
+    const group = best?.group ?? [weighed];
+    if (weighed.weight < FOUNDING_WEIGHT || anchors >= MOST_ANCHORS || group.length > ANCHORS_IN_A_GROUP) continue;
+    if (!best) groups.push(group);
+    anchors++;
+    const anchor = { weighed, group, length };
+    for (const term of terms) anchorsByTerm.set(term, [...(anchorsByTerm.get(term) ?? []), anchor]);
   }
-  return { groups: groups.map(({ members }) => members), rarity };
+  return groups;
 }
 
-function sharesTopic({ passage: a }: Weighed, { passage: b }: Weighed): boolean {
-  if (a.source !== b.source) return false;
-  // Headlines mark separate thoughts, even under one heading.
-  return (
-    (a.topic !== "" && a.topic === b.topic && !a.lead && !b.lead) ||
-    (a.form === "measurement" && b.form === "measurement")
-  );
+/** Two groups can stay apart on their long passages and still come out as the same lesson. The first is kept. */
+export function withoutRepeats<T extends { title: string; description: string }>(lessons: readonly T[]): T[] {
+  const kept: { lesson: T; title: Set<string>; whole: Set<string> }[] = [];
+  for (const lesson of lessons) {
+    const title = new Set(tokenize(lesson.title));
+    const whole = new Set(tokenize(lesson.description.replace(/ Context: .*/, "")));
+    if (!kept.some((other) => setCosine(title, other.title) + setCosine(whole, other.whole) >= SAME_LESSON))
+      kept.push({ lesson, title, whole });
+  }
+  return kept.map(({ lesson }) => lesson);
+}
+
+/** A shared piece of code counts once more, as a whole. Paths are left out: many lessons touch the same file. */
+function termsOf({ text }: Weighed): string[] {
+  const pathless = text.replace(/`[^`\s]*\/[^`\s]*\.\w+`/g, "");
+  return [...new Set([...tokenize(pathless), ...codeSpans(pathless).map((code) => `\`${code}`)])];
+}
+
+/** Authors repeat themselves across files and under one heading, and seldom elsewhere in a file. */
+function likenessNeeded({ passage: a }: Weighed, { passage: b }: Weighed): number {
+  if (a.source !== b.source) return 0.3;
+  const sharesTopic =
+    a.topic !== "" && a.topic === b.topic && [a, b].every(({ lead, topic }) => !lead || lead === topic);
+  return sharesTopic || (a.form === "measurement" && b.form === "measurement") ? 0.1 : 0.35;
 }

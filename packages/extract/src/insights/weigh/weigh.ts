@@ -1,6 +1,8 @@
+import { isReport } from "../english/grammar.js";
+import { maskAsides } from "../english/mask.js";
 import type { Section } from "../read/labels.js";
 import { hasRole, type Passage, type Sentence } from "../read/passage.js";
-import { type Cue, hasCue, isSpecific } from "./cues.js";
+import { type Cue, hasCue, isSpecific, signCount } from "./cues.js";
 
 const SECTION_WEIGHTS: Record<Section, number> = {
   lesson: 3,
@@ -15,14 +17,9 @@ const SECTION_WEIGHTS: Record<Section, number> = {
   routine: -2,
 };
 const STAGE_WEIGHTS = { happened: 0.5, unknown: 0, planned: -0.5 };
-const SIGNS: [Cue, number][] = [
-  ["cause", 1.5],
-  ["failure", 1],
-  ["contrast", 1],
-  ["rule", 1],
-  ["discovery", 1],
-  ["measurement", 0.5],
-];
+/** It limits this piece of work, and ends with it. */
+const FENCE = /^(?:do not|don't) (?:modify|change|touch|break)\b/i;
+const EMPHASIS = /\b(?:NOT|NEVER|IMPORTANT|CRITICAL|WARNING)\b/;
 /** A long passage meets more cues by chance, so only this many sentences count. */
 const WINDOW = 4;
 
@@ -42,41 +39,60 @@ export function weigh(passage: Passage): Weighed {
   const body = core.map(({ text }) => text).join(" ");
   const text = passage.lead ? `${passage.lead}. ${body}` : body;
   const has = (cue: Cue): boolean => hasCue(text, cue);
-  const opensWith = (cue: Cue): boolean => hasCue(text, cue) || hasCue(body, cue);
+  const opensWith = (cue: Cue): boolean => hasCue(text, cue) || (text !== body && hasCue(body, cue));
   const fix = passage.sentences.find(({ role }) => role === "fix")?.text ?? "";
   const solved = fix !== "" && passage.sentences.some(({ role }) => role !== "fix");
   const justified = hasRole(passage, "reason") && passage.sentences.some(({ role }) => role !== "reason");
   const joined = solved || justified;
-  if (
-    opensWith("nothing") ||
-    hasCue(fix, "dismissed") ||
-    has("template") ||
-    (has("passing") && !has("cause") && !has("rule"))
-  )
+  const explained = justified || hasRole(passage, "cause") || has("cause");
+  const passing = has("passing") && !explained && !has("rule");
+  if (opensWith("nothing") || hasCue(fix, "dismissed") || has("template") || passing)
     return { passage, core, text, joined, weight: Number.NEGATIVE_INFINITY };
 
-  const foreseen = passage.section === "risk";
-  let weight = STAGE_WEIGHTS[passage.source.stage] + (passage.section ? SECTION_WEIGHTS[passage.section] : 0);
-  for (const [cue, points] of SIGNS)
-    if (has(cue) || (cue === "cause" && (justified || hasRole(passage, "cause")))) weight += points;
-  if (solved || (opensWith("repair") && has("failure"))) weight += foreseen ? 0.5 : 1.5;
-  if (hasRole(passage, "lesson")) weight += 0.5;
-  if (/\b(?:NOT|NEVER|IMPORTANT|CRITICAL|WARNING)\b/.test(text)) weight += 0.5;
-  if (isSpecific(text)) weight += 0.5;
-  if (passage.form === "measurement") weight += 2;
-
-  if (opensWith("requirement")) weight -= 3;
-  if (has("forecast")) weight -= 2;
+  const { section, form } = passage;
+  const fails = has("failure") && section !== "praise";
+  const isChore =
+    hasCue(body, "chore") || (isReport(body) && (section === undefined || section === "notes") && !has("rule"));
+  const repaired = solved || (fails && opensWith("repair"));
+  const gains = form === "measurement" || has("gain");
+  const signs = signCount(text);
   // A wish under "Problem", and a risk that names nothing, are how every proposal is filled in.
-  if (passage.section === "problem" && !solved && !has("failure") && !has("lack")) weight -= 1;
-  if (foreseen && !isSpecific(text)) weight -= 1;
-  if (passage.form === "task") weight -= 1;
-  if (passage.form === "row") weight -= 0.5;
-  if (has("praise") && !has("failure")) weight -= 1;
-  if (hasCue(body, "chore") && !joined) weight -= 1;
-  if (hasCue(core[0]?.text ?? "", "paperwork")) weight -= 1;
-  if (text.split(" ").length < 10 && passage.form !== "measurement") weight -= 1;
-  return { passage, core, text, joined, weight };
+  const isWish = /^(?:the )?problems?\b/i.test(passage.sectionName) && !fails && !has("lack");
+  const points: [applies: boolean, points: number][] = [
+    [true, STAGE_WEIGHTS[passage.source.stage] + (section ? SECTION_WEIGHTS[section] : 0)],
+    [explained, 1.5],
+    [repaired && !isWish, section === "risk" ? 0.5 : 1.5],
+    [gains, 1.5],
+    [fails, 1],
+    [has("contrast"), 1],
+    [has("rule"), 1],
+    [has("discovery"), 1],
+    [has("measurement") || form === "measurement", 0.5],
+    [isSpecific(text), 0.5],
+    [hasRole(passage, "lesson") || EMPHASIS.test(text), 0.5],
+
+    [opensWith("requirement"), -3],
+    [has("forecast"), -2],
+    [isWish, -3],
+    [section === "risk" && !isSpecific(text), -1],
+    [section === "decision" && !joined && signs === 0, -1],
+    [form === "task", -1],
+    [passage.minor, -1],
+    [has("praise") && !fails, -1],
+    [isChore && !joined && !fails && !has("contrast"), -1],
+    [FENCE.test(body), -1],
+    [core[0]?.role === "reason" || core[0]?.role === "cost", -1.5],
+    [hasCue(maskAsides(core[0]?.text ?? ""), "paperwork"), -1],
+    [text.split(" ").length < 10 && !gains, -1],
+    [form === "row", -0.5],
+  ];
+  return {
+    passage,
+    core,
+    text,
+    joined,
+    weight: points.reduce((sum, [applies, value]) => sum + (applies ? value : 0), 0),
+  };
 }
 
 function coreOf({ sentences }: Passage): Sentence[] {
@@ -87,7 +103,7 @@ function coreOf({ sentences }: Passage): Sentence[] {
     const seen = new Map<string, number>();
     return told.filter(({ role }) => (seen.set(role, (seen.get(role) ?? 0) + 1).get(role) ?? 0) <= 3);
   }
-  const signs = told.map(({ text }) => SIGNS.filter(([cue]) => hasCue(text, cue)).length);
+  const signs = told.map(({ text }) => signCount(text));
   const totals = signs.map((_, start) => signs.slice(start, start + WINDOW).reduce((sum, count) => sum + count, 0));
   const start = told.some(({ listed }) => listed) ? 0 : totals.indexOf(Math.max(...totals));
   return told.slice(start, start + WINDOW);

@@ -1,3 +1,4 @@
+import { splitAtVerb } from "../english/grammar.js";
 import { maskAsides, replaceInProse } from "../english/mask.js";
 import { verbOf } from "../english/verbs.js";
 import { withoutEnding } from "./tidy.js";
@@ -5,9 +6,13 @@ import { withoutEnding } from "./tidy.js";
 const STRONG_BREAK = /[;:] | [—–→-] | -> |, (?:so|but) (?!that)/g;
 // No cut comes before "if", "when" or "unless": a rule without its condition is another rule.
 const WEAK_BREAK =
-  /,? (?:because|since|so that|so|while|whereas|due to|as this|in order to|to (?:avoid|prevent|ensure|keep|match|make|allow|enable|preserve|maximize|stay))\s|, (?:which|where|and (?:then|the|it|a|we)|then|with|including|as|e\.g\.|i\.e\.|\w{2,}ing)\s| (?:and then|and only)\s|, and (?=[\w-]+ (?:the|a|an|after|before)\b)/g;
-const PURPOSE =
-  /(?<=`|[a-z]s|[a-z]{3}(?:ion|ent)) to ([a-z]+) (?<!(?:needs|has|fails|tries|wants|seems|continues) to \w+ )/g;
+  /,? (?:because|since|so that|so|while|whereas|due to|as this|in order to|to (?:avoid|prevent|ensure|keep|match|make|allow|enable|preserve|maximize|stay))\s|, (?:which|where|and (?:then|the|it|a|we)|then|with|including|as|e\.g\.|i\.e\.|\w{2,}ing)\s| (?:and then|and only|by \w{2,}ing)\s|, and (?=[\w-]+ (?:the|a|an|after|before)\b)/g;
+const PURPOSE = /(?<=`|[a-z]s|[a-z]{3}(?:ion|ent)) to ([a-z]+) /g;
+const NEEDS_INFINITIVE =
+  /\b(?:caus|forc|allow|enabl|requir|want|need|expect|tell|instruct|fail|tri|seem|continu|updat|chang|ha[sd]\b|is\b|was\b)/i;
+const PREAMBLE =
+  /^(?:Since|Because|Although|While|Per) [^,]*, |^(?:Analyzed|Investigated|Diagnosed|Reviewed) [^,]*? and (?=\w+ed )/g;
+const PROBLEM_TO_REMEDY = /^((?:[^\s→]+ ){4,}[^\s→]+) → (?=(?:[^\s→]+ ){4}[^→]*$)/;
 const PARENTHESIS = /\s\((?!not\b)[^()]*\)/g;
 const LOCATION = / in `[^`\s]*\/[^`\s]*`(?=:|\.?$| to | for | with )/g;
 const PATH = /`(?:[\w.@-]+\/){2,}([\w.-]+\.\w+)`/g;
@@ -28,19 +33,24 @@ export function clausesOf(sentence: string): Clause[] {
   return lean === whole ? clauses : [...clauses, ...stretchesOf(whole).map((clause) => ({ ...clause, cut: true }))];
 }
 
-function stretchesOf(text: string): Clause[] {
+function stretchesOf(sentence: string): Clause[] {
+  const text = sentence.replace(PROBLEM_TO_REMEDY, "$1; ");
   const mask = maskAsides(text);
   const strong = [...mask.matchAll(STRONG_BREAK)].slice(0, 4);
   const purposes = [...mask.matchAll(PURPOSE)].filter(
-    ({ index, 1: word = "" }) => index > 50 && verbOf(word)?.form === "base",
+    ({ index, 1: word = "" }) =>
+      index > 50 && verbOf(word)?.form === "base" && !NEEDS_INFINITIVE.test(mask.slice(0, index)),
   );
   const weak = [...mask.matchAll(WEAK_BREAK), ...purposes].slice(0, 8);
-  const starts = [0, ...strong.map((found) => found.index + found[0].length)];
+  const starts = [0, ...[...strong, ...mask.matchAll(PREAMBLE)].map((found) => found.index + found[0].length)];
   const ends = [...strong, ...weak].map(({ index }) => index).concat(text.length);
+  const subject = splitAtVerb(text)?.subject ?? "";
+  const named = (clause: string): string =>
+    /^[^,]{1,40}$/.test(subject) ? clause.replace(/^(?:it|they)(?= )/, () => subject) : clause;
   return starts.flatMap((start) =>
     ends
       .filter((end) => end > start)
-      .map((end) => ({ text: withoutEnding(text.slice(start, end)), later: start > 0, cut: end < text.length })),
+      .map((end) => ({ text: named(withoutEnding(text.slice(start, end))), later: start > 0, cut: end < text.length })),
   );
 }
 
