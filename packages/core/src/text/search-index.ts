@@ -13,6 +13,7 @@ const LENGTH_EFFECT = 0.75;
 const TITLE_AND_BODY_WEIGHTS = [2, 1];
 const COMPLETABLE = /^[a-z]{4,}$/;
 const COMPLETION_WEIGHT = 0.5;
+const SHORT_LIST = 100;
 
 /**
  * Indexes texts in English, Korean, Chinese or Japanese, with the identifiers and paths in them.
@@ -33,6 +34,7 @@ export function createFieldIndex(
   weights: readonly number[],
 ): SearchIndex {
   const postings = buildPostings(documents, weights);
+  const scores = new Float64Array(documents.length);
   let vocabulary: string[] | undefined;
 
   /** A word that no text holds may be the start of longer ones, as `auth` is. */
@@ -52,7 +54,7 @@ export function createFieldIndex(
 
   return {
     search(query, { limit = 10 } = {}) {
-      const scores = new Float64Array(documents.length);
+      scores.fill(0);
       const matched: number[] = [];
       for (const term of new Set(searchTerms(query))) {
         const exact = postings.get(term);
@@ -68,7 +70,7 @@ export function createFieldIndex(
           scores[place] = score + (weight * frequency) / (frequency + SATURATION);
         }
       }
-      return best(matched, scores, limit).map((place) => ({
+      return bestPlaces(matched, scores, limit).map((place) => ({
         id: documents[place]?.id as string,
         score: scores[place] as number,
       }));
@@ -102,18 +104,22 @@ function buildPostings(
   return postings;
 }
 
-/** The `limit` best places, ties in the documents' order. Only those that can make the list are sorted. */
-function best(places: number[], scores: Float64Array, limit: number): number[] {
+/** The `limit` best places, ties in the documents' order. */
+export function bestPlaces(places: number[], scores: Float64Array, limit: number): number[] {
   const wanted = Math.max(0, Math.floor(limit));
   const byScore = (a: number, b: number): number => (scores[b] as number) - (scores[a] as number) || a - b;
-  let kept: number[] = [];
-  let floor = 0;
+  if (!(wanted <= SHORT_LIST)) return places.sort(byScore).slice(0, wanted);
+  // Most places fail the first comparison, which is far cheaper than sorting them all.
+  const kept: number[] = [];
   for (const place of places) {
-    if ((scores[place] as number) < floor || kept.push(place) < wanted * 2 + 16) continue;
-    kept = kept.sort(byScore).slice(0, wanted);
-    floor = scores[kept.at(-1) ?? 0] as number;
+    let at = kept.length;
+    while (at > 0 && byScore(place, kept[at - 1] as number) < 0) at--;
+    if (at >= wanted) continue;
+    if (kept.length < wanted) kept.push(place);
+    for (let moved = kept.length - 1; moved > at; moved--) kept[moved] = kept[moved - 1] as number;
+    kept[at] = place;
   }
-  return kept.sort(byScore).slice(0, wanted);
+  return kept;
 }
 
 function firstNotBefore(sorted: readonly string[], term: string): number {

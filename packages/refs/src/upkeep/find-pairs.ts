@@ -1,5 +1,6 @@
 import type { Memory } from "@mem/core";
 import { compareText } from "@mem/core/internal";
+import { bestPlaces } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
 import { fieldOf } from "./memory-fields.js";
 import type { MemoryPair, UpkeepPlan } from "./plan.js";
@@ -51,20 +52,24 @@ function indexNeighbours(memories: readonly Memory[]): (place: number) => number
     }),
   );
 
+  const scores = new Float64Array(memories.length);
   return (place) => {
     const shared = (entries[place] ?? []).filter(({ holders }) => holders.length > 1);
     const rarest = shared.sort((a, b) => a.holders.length - b.holders.length).slice(0, TERMS_PER_MEMORY);
-    const scores = new Map<number, number>();
+    const met: number[] = [];
     for (const { holders, at } of rarest) {
       const rarity = Math.log(1 + memories.length / holders.length);
       const start = Math.max(0, Math.min(at - REACH_PER_TERM, holders.length - 2 * REACH_PER_TERM - 1));
-      for (const other of holders.slice(start, start + 2 * REACH_PER_TERM + 1))
-        if (other !== place) scores.set(other, (scores.get(other) ?? 0) + rarity);
+      for (const other of holders.slice(start, start + 2 * REACH_PER_TERM + 1)) {
+        const score = scores[other] as number;
+        if (score === 0 && other !== place) met.push(other);
+        scores[other] = score + rarity;
+      }
     }
-    return [...scores]
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, NEIGHBOURS)
-      .map(([other]) => other);
+    const nearest = bestPlaces(met, scores, NEIGHBOURS);
+    for (const other of met) scores[other] = 0;
+    scores[place] = 0;
+    return nearest;
   };
 }
 
