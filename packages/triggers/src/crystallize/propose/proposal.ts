@@ -55,7 +55,7 @@ export interface ReadyProposal {
   /** The memories that replace a file: those derived again, and those merged into. Pass it to `planWrite`. */
   force: string[];
   /** The installed memories that already cover a note. */
-  existing: string[];
+  existing: { name: string; path: string }[];
   leftOut: { name: string; reason: string }[];
   /** Prohibitions that only `enforce: block` would prevent. */
   suggestBlock: string[];
@@ -70,8 +70,9 @@ export type Proposal =
   | { status: "no_notes" | "aborted" };
 
 /** A batch while it is being put together. */
-export interface Batch extends Pick<ReadyProposal, "store" | "force" | "existing" | "leftOut" | "suggestBlock"> {
+export interface Batch extends Pick<ReadyProposal, "store" | "force" | "leftOut" | "suggestBlock"> {
   memories: Manifest["memories"];
+  existing: string[];
   open: Decision[];
 }
 

@@ -66,7 +66,9 @@ export async function propose(workspace: Workspace, choices: Choices): Promise<P
     store,
     manifest: { memories },
     force: unique(batch.force),
-    existing: unique(batch.existing).filter((name) => !batch.force.includes(name)),
+    existing: loaded
+      .filter((memory) => memory.store === store && batch.existing.includes(memory.name) && !batch.force.includes(memory.name))
+      .map(({ name, path }) => ({ name, path })),
     leftOut: batch.leftOut,
     suggestBlock: plain.map(({ name }) => name).filter((name) => batch.suggestBlock.includes(name)),
     assumed: batch.open,
