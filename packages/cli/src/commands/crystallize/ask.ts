@@ -10,7 +10,8 @@ const MOST_EXAMPLES = 3;
 export async function askDecision(decision: Decision, choices: Choices, current: string): Promise<Choices> {
   const { question, name = "", staleness, cluster } = decision;
   if (staleness) print(`\n${formatStaleness(staleness)}`);
-  if (cluster) return { ...choices, clusters: { ...choices.clusters, [name]: await askCluster(decision, cluster, choices) } };
+  if (cluster)
+    return { ...choices, clusters: { ...choices.clusters, [name]: await askCluster(decision, cluster, choices) } };
   if (question.id === "sources") return { ...choices, sources: await askSources(decision, current) };
   const answer = await choose(question.message, question.options);
   if (question.id !== "examples") return { ...choices, [question.id]: answer };
@@ -30,7 +31,8 @@ export async function askBlocks({ manifest, suggestBlock }: ReadyProposal): Prom
       ...(memory.examples_silent ?? []).map((example) => `  allows   ${example}`),
     ];
     print(`\n${lines.join("\n")}`);
-    if (await confirm("Advice arrives after a command ran. Block these commands instead?", false)) names.push(memory.name);
+    if (await confirm("Advice arrives after a command ran. Block these commands instead?", false))
+      names.push(memory.name);
   }
   return names;
 }

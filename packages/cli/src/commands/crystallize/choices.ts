@@ -16,5 +16,7 @@ export function addClusterChoice(value: string, earlier: Choices["clusters"] = {
   if (action === "merge" && (name === undefined || member !== "*")) return withChoice({ action, name });
   if (action === "keep-one" && name !== undefined) return withChoice({ action, name }, member === "*" ? name : member);
   if ((action === "keep-all" || action === "skip") && name === undefined) return withChoice({ action });
-  throw new InvalidArgumentError("Give [MEMBER=]merge, MEMBER=merge:NAME, [MEMBER=]keep-all, keep-one:NAME or [MEMBER=]skip.");
+  throw new InvalidArgumentError(
+    "Give [MEMBER=]merge, MEMBER=merge:NAME, [MEMBER=]keep-all, keep-one:NAME or [MEMBER=]skip.",
+  );
 }

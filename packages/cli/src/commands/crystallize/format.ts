@@ -31,12 +31,16 @@ export function formatDiscovery({ repo, current, siblings, existingStores }: Dis
 }
 
 export function formatStaleness({ store, results, summary }: Staleness): string {
-  const rows = results.filter(({ status }) => status !== "fresh").map((r) => [r.source, r.status, r.memories.join(", ")]);
+  const rows = results
+    .filter(({ status }) => status !== "fresh")
+    .map((r) => [r.source, r.status, r.memories.join(", ")]);
   const { fresh, drifted, orphan, unverifiable } = summary;
   return [
     ...(rows.length > 0 ? [table(rows, ["source", "status", "memories"]), ""] : []),
     `Sources of the ${store} store: ${fresh} fresh, ${drifted} drifted, ${orphan} orphan, ${unverifiable} unverifiable.`,
-    ...(orphan > 0 ? ["An orphan's source is gone. Delete the memory's file, or its source_hash line to keep it."] : []),
+    ...(orphan > 0
+      ? ["An orphan's source is gone. Delete the memory's file, or its source_hash line to keep it."]
+      : []),
   ].join("\n");
 }
 
@@ -67,7 +71,9 @@ export function formatPreview({ memories }: Manifest, replaced: readonly string[
     name,
     events.join(","),
     inject ?? "summary",
-    [enforce === "block" && yellow("blocks"), replaced.includes(name) && "replaces its file"].filter(Boolean).join(", "),
+    [enforce === "block" && yellow("blocks"), replaced.includes(name) && "replaces its file"]
+      .filter(Boolean)
+      .join(", "),
   ]);
   return table(rows, ["N", "name", "events", "inject"]);
 }

@@ -20,9 +20,15 @@ export function register(program: Command): void {
     .addOption(storeOption("the store to write to or check"))
     .option("--source <folders>", "read these auto-memory folders, by hash or branch", commaList)
     .option("--unlisted", "also read notes that MEMORY.md does not list")
-    .addOption(new Option("--drift <choice>", "what to do when sources changed").choices(["rederive", "continue", "abort"]))
+    .addOption(
+      new Option("--drift <choice>", "what to do when sources changed").choices(["rederive", "continue", "abort"]),
+    )
     .option("--example <name=phrase>", "a prompt that should fire this note; repeatable", addExample)
-    .option("--cluster <[member=]choice>", "merge[:name], keep-all, keep-one:name or skip; repeatable", addClusterChoice)
+    .option(
+      "--cluster <[member=]choice>",
+      "merge[:name], keep-all, keep-one:name or skip; repeatable",
+      addClusterChoice,
+    )
     .option("--skip <names>", "leave these notes out", commaList)
     .option("--block <names>", "let these memories deny the calls that they match", commaList)
     .option("-y, --yes", "accept the preview and any lint warnings")
@@ -63,6 +69,9 @@ export function register(program: Command): void {
 
   // The options of the whole workflow do not apply to a single step.
   for (const step of crystallize.commands) {
-    step.configureHelp({ showGlobalOptions: true, visibleGlobalOptions: () => program.options.filter((o) => o.long === "--json") });
+    step.configureHelp({
+      showGlobalOptions: true,
+      visibleGlobalOptions: () => program.options.filter((o) => o.long === "--json"),
+    });
   }
 }

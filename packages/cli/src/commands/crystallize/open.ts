@@ -39,13 +39,19 @@ async function locateAutoMemory(context: Context, diagnostics: Diagnostic[]): Pr
 }
 
 /** `autoMemoryDirectory`. Settings that came with the repository may only name a folder inside it. */
-async function configuredFolder(context: Context, claude: Storage, diagnostics: Diagnostic[]): Promise<string | undefined> {
+async function configuredFolder(
+  context: Context,
+  claude: Storage,
+  diagnostics: Diagnostic[],
+): Promise<string | undefined> {
   const read = async (storage: Storage, file: string): Promise<string | undefined> => {
     try {
       const settings = parseJson((await readText(storage, file))?.trim() || "{}", file);
       const typed = isRecord(settings) ? settings.autoMemoryDirectory : undefined;
       if (typeof typed !== "string" || typed === "") return undefined;
-      return /^~[\\/]/.test(typed) ? join(context.userFolders().home, typed.slice(2)) : resolve(context.project.root, typed);
+      return /^~[\\/]/.test(typed)
+        ? join(context.userFolders().home, typed.slice(2))
+        : resolve(context.project.root, typed);
     } catch (error) {
       diagnostics.push(toDiagnostic(file, error));
       return undefined;
@@ -56,7 +62,8 @@ async function configuredFolder(context: Context, claude: Storage, diagnostics: 
     if (folder === undefined) continue;
     const inside = (existsSync(folder) ? realpathSync.native(folder) : folder).startsWith(context.project.root + sep);
     if (inside || (file === LOCAL_SETTINGS && (await isUsersOwn(context)))) return folder;
-    const message = "autoMemoryDirectory leads outside the project, so it is ignored. Set it in your own Claude settings.";
+    const message =
+      "autoMemoryDirectory leads outside the project, so it is ignored. Set it in your own Claude settings.";
     diagnostics.push({ file, code: "untrusted_setting", message });
   }
   return read(claude, "settings.json");

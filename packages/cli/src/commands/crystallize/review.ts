@@ -33,7 +33,10 @@ export async function reviewManifest(proposed: Manifest, replaced: readonly stri
 }
 
 async function editOne({ memories }: Manifest): Promise<Manifest> {
-  const name = await choose("Which memory?", memories.map((memory) => ({ id: memory.name, label: memory.name })));
+  const name = await choose(
+    "Which memory?",
+    memories.map((memory) => ({ id: memory.name, label: memory.name })),
+  );
   const memory = memories.find((each) => each.name === name) as ManifestMemory;
   const shown = (field: string): string => [memory[field] ?? []].flat().join(",");
   const fields = EDITABLE.map((id) => ({ id, label: `${id}: ${shown(id).slice(0, 70)}` }));

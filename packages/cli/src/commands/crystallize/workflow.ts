@@ -11,7 +11,15 @@ import { EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { formatDiagnostic, printAside } from "../../terminal/output.js";
 import { askBlocks, askDecision } from "./ask.js";
-import { closingLine, decisionJson, formatDecision, formatIssues, formatPreview, formatRemarks, formatWrite } from "./format.js";
+import {
+  closingLine,
+  decisionJson,
+  formatDecision,
+  formatIssues,
+  formatPreview,
+  formatRemarks,
+  formatWrite,
+} from "./format.js";
 import { openCrystallizer } from "./open.js";
 import { reviewManifest } from "./review.js";
 import { writeJson } from "./steps.js";
@@ -40,7 +48,10 @@ export async function runCrystallize(context: Context, flags: Flags): Promise<Re
   const { crystallizer, diagnostics: early } = await openCrystallizer(context);
   const proposal = await proposeAsking(context, crystallizer, flags);
   const diagnostics = [...early, ...(proposal.status === "ready" ? proposal.diagnostics : [])];
-  const reply = proposal.status === "ready" ? await finish(context, crystallizer, proposal, flags) : await stop(crystallizer, proposal);
+  const reply =
+    proposal.status === "ready"
+      ? await finish(context, crystallizer, proposal, flags)
+      : await stop(crystallizer, proposal);
   // Standard output ends with the closing line, so warnings come before it.
   if (!flags.json) for (const diagnostic of diagnostics) printAside(formatDiagnostic(diagnostic));
   return { ...reply, json: { ...(reply.json as object), diagnostics } };
@@ -68,12 +79,18 @@ async function stop(crystallizer: Crystallizer, proposal: Exclude<Proposal, Read
     const text = `${decisions.map(formatDecision).join("\n\n")}\n\nNothing was written. --yolo takes the default answers.`;
     return { json: { ...proposal, decisions: decisions.map(decisionJson) }, text, exitCode: EXIT.needsDecision };
   }
-  if (proposal.status === "aborted") return { json: proposal, text: "Aborted. Nothing was changed.", exitCode: EXIT.failed };
+  if (proposal.status === "aborted")
+    return { json: proposal, text: "Aborted. Nothing was changed.", exitCode: EXIT.failed };
   const { current } = await crystallizer.discover();
   return { json: proposal, text: `No auto-memories to crystallize. There are none in ${current.dir}.` };
 }
 
-async function finish(context: Context, crystallizer: Crystallizer, proposal: ReadyProposal, flags: Flags): Promise<Reply> {
+async function finish(
+  context: Context,
+  crystallizer: Crystallizer,
+  proposal: ReadyProposal,
+  flags: Flags,
+): Promise<Reply> {
   const { store, force, leftOut, suggestBlock, assumed } = proposal;
   const accepted = flags.yes || flags.yolo;
   const reviewing = context.interactive && !accepted;
@@ -81,10 +98,14 @@ async function finish(context: Context, crystallizer: Crystallizer, proposal: Re
   if (!flags.json) for (const remark of remarks) printAside(remark);
   const manifest = reviewing ? await reviewManifest(proposal.manifest, force) : proposal.manifest;
   const facts = { store, force, left_out: leftOut, suggest_block: suggestBlock, assumed: assumed.map(decisionJson) };
-  if (flags.dryRun) return { json: { status: "dry_run", ...manifest, ...facts }, text: JSON.stringify(manifest, null, 2) };
+  if (flags.dryRun)
+    return { json: { status: "dry_run", ...manifest, ...facts }, text: JSON.stringify(manifest, null, 2) };
 
   const lint = lintManifest(manifest);
-  const shown = reviewing || manifest.memories.length === 0 ? [] : [formatPreview(lint.manifest ?? manifest, force), ...findings(lint)];
+  const shown =
+    reviewing || manifest.memories.length === 0
+      ? []
+      : [formatPreview(lint.manifest ?? manifest, force), ...findings(lint)];
   const byHand = "To edit first: mem crystallize --dry-run > manifest.json, then mem crystallize write manifest.json.";
   if (lint.errors.length > 0) {
     const text = [...shown, `Nothing was written. ${byHand}`].join("\n\n");
@@ -115,7 +136,9 @@ async function write(
   const skipped = [...result.skipped, ...existing.map((memory) => ({ ...memory, reason: "exists" }))];
   const summary = closingLine(store, names.length, skipped.length, sample);
   const missed = names.length > 0 && sample?.fired === false;
-  const advice = missed ? `${sample.name} is silent on "${sample.example}". Widen its trigger, then run \`mem triggers test\`.` : "";
+  const advice = missed
+    ? `${sample.name} is silent on "${sample.example}". Widen its trigger, then run \`mem triggers test\`.`
+    : "";
   return {
     json: { status: "done", ...writeJson({ ...result, skipped }), sample: sample ?? null, summary },
     text: [formatWrite(context, result), advice, summary].filter((part) => part !== "").join("\n"),

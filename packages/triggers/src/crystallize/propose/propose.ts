@@ -67,7 +67,10 @@ export async function propose(workspace: Workspace, choices: Choices): Promise<P
     manifest: { memories },
     force: unique(batch.force),
     existing: loaded
-      .filter((memory) => memory.store === store && batch.existing.includes(memory.name) && !batch.force.includes(memory.name))
+      .filter(
+        (memory) =>
+          memory.store === store && batch.existing.includes(memory.name) && !batch.force.includes(memory.name),
+      )
       .map(({ name, path }) => ({ name, path })),
     leftOut: batch.leftOut,
     suggestBlock: plain.map(({ name }) => name).filter((name) => batch.suggestBlock.includes(name)),
