@@ -10,6 +10,11 @@ export { createGuards, type Guards, type GuardsOptions, type InstalledGuard } fr
 export type { GuardCheck, GuardPlan, GuardTrial } from "./guards/plan-guards.js";
 export type { GuardCall, GuardResult } from "./guards/run-guard.js";
 export type { GuardStage } from "./guards/stages.js";
+export type { Health, SkillHealth, WeekTally } from "./insight/health.js";
+export type { FailurePattern } from "./insight/patterns.js";
+export type { Profile } from "./insight/profile.js";
+export type { Reflection, SkillTestCase } from "./insight/reflect.js";
+export type { Tally, Trend } from "./insight/statistics.js";
 export type { VerdictInput } from "./log/check-input.js";
 export {
   createExperienceLog,

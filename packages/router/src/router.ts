@@ -1,14 +1,21 @@
 import { type Config, createConfig, type Diagnostic, type Storage } from "@mem/core";
+import { applyChanges, MemError } from "@mem/core/internal";
 import type { Experience, TaskSignature } from "@mem/core/internal/experience";
-import { checkedChoice, checkedName, checkedText, invalid, maskedList, type VerdictInput } from "./log/check-input.js";
+import { nearestNames } from "@mem/core/internal/text";
+import { type Health, healthOf } from "./insight/health.js";
+import { type Profile, profileOf } from "./insight/profile.js";
+import { PROFILE_FROM, REFRESH_EVERY, saveProfile } from "./insight/profile-file.js";
+import { type Reflection, reflectOn } from "./insight/reflect.js";
+import { checkedChoice, checkedName, checkedText, maskedList, type VerdictInput } from "./log/check-input.js";
 import { createExperienceLog, overridden, type RunInput, type RunReference } from "./log/experience-log.js";
 import { followLog } from "./log/follow-log.js";
-import { readTask } from "./log/signature.js";
+import { readTask, type TaskReading, taskOf } from "./log/signature.js";
 import { indexDescriptions } from "./route/descriptions.js";
 import { learningStrategy } from "./route/learning.js";
 import { mementoStrategy } from "./route/memento.js";
-import { type Route, toRoute } from "./route/route.js";
+import { type Query, type Route, toRoute } from "./route/route.js";
 import { applyRules } from "./route/rules.js";
+import { catalogue } from "./skills/catalogue.js";
 import { discoverSkills, type Skill } from "./skills/discover-skills.js";
 
 /** Options of `createRouter`. */
@@ -27,7 +34,7 @@ export interface RouterOptions {
 
 /** Options of one route. */
 export interface RouteOptions {
-  /** Paths that the task touches. Default: those named in it. */
+  /** Paths that the task touches, besides those named in it. Default: none. */
   files?: readonly string[];
   /** Facts about the project, for the conditions of rules. Default: none. */
   context?: Record<string, unknown>;
@@ -38,12 +45,21 @@ export interface RouteOptions {
 /** Chooses between skills, and learns from their runs. Each call first reads what other processes have logged. */
 export interface Router {
   readonly skills: readonly Skill[];
-  /** Damaged log lines and unreadable skills, as of the last call. */
+  /** Damaged log lines, and skills or profiles that could not be read, as of the last call. */
   readonly diagnostics: Diagnostic[];
   route(task: string, options?: RouteOptions): Promise<Route>;
+  /** Appends a run. The skill's profile file is written at its third known outcome, and at every fifth after that. */
   log(run: RunInput): Promise<Experience>;
-  /** Replaces the outcome of an earlier run. */
-  correct(run: RunReference, verdict: VerdictInput): Promise<void>;
+  /** Replaces the outcome of an earlier run, and returns the corrected run. Rejects with `run_not_found`. */
+  correct(run: string | RunReference, verdict: VerdictInput): Promise<Experience>;
+  health(): Promise<Health>;
+  /** Rejects with `skill_not_found` for a name that is neither a skill nor in the log. So does `reflect`. */
+  profile(skill: string): Promise<Profile>;
+  /** Brings the profile files up to date. Default: those of all skills. */
+  saveProfiles(skills?: readonly string[]): Promise<void>;
+  reflect(skill: string): Promise<Reflection>;
+  /** Makes the edit that a reflection proposes. */
+  apply(reflection: Reflection): Promise<void>;
 }
 
 /** Reads the project's experience log and indexes the skills. */
@@ -58,40 +74,83 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
   const log = followLog(storage);
   await log.catchUp();
   const descriptions = indexDescriptions(skills);
-  const score = (strategy === "memento" ? mementoStrategy : learningStrategy)(skills, descriptions, log);
+  const score =
+    strategy === "memento" ? mementoStrategy(skills, descriptions, log) : learningStrategy(skills, descriptions, log);
+  const unsaved = new Map<string, Diagnostic[]>();
+
+  function queryFor(task: TaskReading, context: Record<string, unknown>): Query {
+    return { ...task, rules: applyRules(config.router.rules, task, context), now: now().getTime() };
+  }
+
+  async function save(skill: string): Promise<void> {
+    unsaved.set(skill, await saveProfile(storage, skill, log.runsOf(skill)));
+  }
+
+  async function afterWriting({ skill, status }: Experience): Promise<void> {
+    const runs = log.runsOf(skill).length;
+    if (status !== "unknown" && (runs - PROFILE_FROM) % REFRESH_EVERY === 0) await save(skill);
+  }
+
+  async function skillNamed(name: string): Promise<Skill> {
+    await log.catchUp();
+    const all = [...skills, ...log.skills().map((logged) => ({ name: logged, description: "" }))];
+    const skill = all.find((each) => each.name === name);
+    if (skill) return skill;
+    const near = nearestNames(
+      checkedName(name),
+      all.map((each) => each.name),
+    );
+    const hint = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "`mem health` lists the skills.";
+    throw new MemError("skill_not_found", `There is no skill named ${name}, and no run of one. ${hint}`);
+  }
 
   return {
     skills,
     get diagnostics() {
-      return [...found.diagnostics, ...log.diagnostics()];
+      return [...found.diagnostics, ...log.diagnostics(), ...[...unsaved.values()].flat()];
     },
 
     async route(task, { files, context = {}, signature: given } = {}) {
       const { terms, signature: extracted } = readTask(checkedText("task", task), maskedList("files", files, 200));
-      const signature = overridden(extracted, given);
-      const rules = applyRules(config.router.rules, { terms, signature }, context);
+      const query = queryFor({ terms, signature: overridden(extracted, given) }, context);
       await log.catchUp();
-      const scored = score({ terms, signature, rules, now: now().getTime() });
+      const scored = score(query);
       const best = scored.ranking[0]?.skill ?? "";
-      const reasons = rules.get(best)?.reasons ?? descriptions.sharedWords(best, terms);
-      return toRoute(scored, { reasons, signature, strategy });
+      const reasons = query.rules.get(best)?.reasons ?? descriptions.sharedWords(best, terms);
+      return toRoute(scored, { reasons, signature: query.signature, strategy });
     },
 
-    log: writer.log,
-    correct: writer.correct,
-  };
-}
+    async log(input) {
+      const run = await writer.log(input);
+      await log.catchUp();
+      await afterWriting(run);
+      return run;
+    },
 
-function catalogue(skills: readonly Skill[], config: Config): Skill[] {
-  if (!Array.isArray(skills)) throw invalid("skills", "a list of { name, description }", skills);
-  const named = config.router.rules
-    .flatMap((rule) => Object.keys(rule.skills))
-    .map((name) => ({ name, description: "" }));
-  const byName = new Map<string, Skill>();
-  for (const skill of [...skills, ...named]) {
-    const name = checkedName(skill?.name, "skill's name");
-    if (byName.has(name)) continue;
-    byName.set(name, { ...skill, name, description: checkedText(`description of ${name}`, skill.description ?? "") });
-  }
-  return [...byName.values()];
+    async correct(reference, verdict) {
+      const { id, skill }: Partial<RunReference> = typeof reference === "string" ? { id: reference } : reference;
+      const isIt = (run: Experience): boolean => run.id === id && run.skill === (skill ?? run.skill);
+      await log.catchUp();
+      const run = log.entries().findLast(isIt);
+      if (!run)
+        throw new MemError("run_not_found", `The log has no run ${id}. \`mem profile SKILL\` lists a skill's runs.`);
+      await writer.correct(run, { commands: run.commands, files: run.files, ...verdict });
+      await log.catchUp();
+      const corrected = log.entries().findLast(isIt) ?? run;
+      await afterWriting(corrected);
+      return structuredClone(corrected);
+    },
+
+    async health() {
+      await log.catchUp();
+      return healthOf(skills, log, (run) => score(queryFor(taskOf(run), run.context)).ranking[0]?.score ?? 0);
+    },
+    profile: async (name) => profileOf((await skillNamed(name)).name, skills, log),
+    async saveProfiles(names) {
+      await log.catchUp();
+      for (const name of names ?? log.skills()) await save(name);
+    },
+    reflect: async (name) => reflectOn(storage, await skillNamed(name), log.runsOf(name)),
+    apply: (reflection) => applyChanges(storage, reflection.changes),
+  };
 }

@@ -12,6 +12,8 @@ export interface FollowedLog {
   /** Reads what was appended since the last call, or everything again if the file was rewritten. */
   catchUp(): Promise<void>;
   entries(): readonly Experience[];
+  /** The names of the skills that have runs. */
+  skills(): string[];
   /** One skill's runs with a known outcome, oldest first. The same array comes back until they change. */
   runsOf(skill: string): readonly Experience[];
   diagnostics(): Diagnostic[];
@@ -63,6 +65,7 @@ export function followLog(storage: Storage): FollowedLog {
       return turn;
     },
     entries: () => parser.entries,
+    skills: () => [...positions.keys()],
     runsOf(skill) {
       let runs = known.get(skill);
       if (!runs) {

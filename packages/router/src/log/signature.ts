@@ -1,5 +1,5 @@
 import { maskSecrets } from "@mem/core/internal";
-import type { Intent, Scale, TaskSignature } from "@mem/core/internal/experience";
+import type { Experience, Intent, Scale, TaskSignature } from "@mem/core/internal/experience";
 import { STOP_WORDS, stem } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
 import { type Cues, DOMAIN_CUES, INTENT_CUES, REQUEST_WORDS, SCALE_CUES } from "./vocabulary.js";
@@ -50,6 +50,12 @@ export function readTask(task: string, files: readonly string[] = []): TaskReadi
     },
     terms: [...new Set(tokenize(text))].filter((term) => term.length <= LONGEST_TERM).slice(0, MOST_TERMS),
   };
+}
+
+/** The task of a logged run. An entry of the original tool has only its keywords to go by. */
+export function taskOf({ signature, terms }: Experience): TaskReading {
+  const all = terms.length > 0 ? terms : [...new Set(tokenize(signature.keywords.join(" ")))];
+  return { signature, terms: all.slice(0, MOST_TERMS) };
 }
 
 /** The first folder of a path that names a part of the product. Tests and docs go with any part. */

@@ -1,0 +1,154 @@
+import type { FileChange, Question, Storage } from "@mem/core";
+import { folderOf, joinPath, readText } from "@mem/core/internal";
+import type { Experience, TaskSignature } from "@mem/core/internal/experience";
+import { parseFrontMatter } from "@mem/core/internal/formats";
+import { describeCause } from "../guards/group-failures.js";
+import type { Skill } from "../skills/discover-skills.js";
+import { type Advice, adviceFor } from "./advice.js";
+import { type FailurePattern, type Finding, findPatterns } from "./patterns.js";
+import { describeTasks, type Tally, tally } from "./statistics.js";
+
+/** A task for the skill's evaluation suite, made from a failure pattern. */
+export interface SkillTestCase {
+  prompt: string;
+  expectedOutput: string;
+  signature: TaskSignature;
+  runIds: string[];
+}
+
+/** Why a skill falls short, and what to do about it. Nothing is written until `apply`. */
+export interface Reflection {
+  skill: string;
+  /** By band: `proposed`, `needs_user_input` or `waiting`. Also `waiting` when the advice is already in the skill. */
+  status: "proposed" | "needs_user_input" | "waiting";
+  question?: Question;
+  evidence: Tally;
+  /** The strongest first. The rest of the reflection is about that one. */
+  patterns: FailurePattern[];
+  confidence: number;
+  /** `high` above 0.8, `medium` from 0.5, else `low`. */
+  band: "high" | "medium" | "low";
+  hypothesis?: string;
+  /** A section for `SKILL.md`. There is a unified `diff` when that file is in the project. */
+  proposal?: { section: string; diff?: string };
+  /** Only in the high band. */
+  testCase?: SkillTestCase;
+  /** The edit to `SKILL.md`, and the test case as a file in the skill's `evals` folder. */
+  changes: FileChange[];
+}
+
+const CONTEXT_LINES = 3;
+
+export async function reflectOn(storage: Storage, skill: Skill, runs: readonly Experience[]): Promise<Reflection> {
+  const findings = findPatterns(runs);
+  const [strongest] = findings;
+  const confidence = strongest?.pattern.confidence ?? 0;
+  const band = confidence > 0.8 ? "high" : confidence >= 0.5 ? "medium" : "low";
+  const patterns = findings.map(({ pattern }) => pattern);
+  const reflection: Reflection = {
+    skill: skill.name,
+    status: "waiting",
+    evidence: tally(runs),
+    patterns,
+    confidence,
+    band,
+    changes: [],
+  };
+  if (!strongest) return reflection;
+
+  const advice = adviceFor(strongest);
+  reflection.hypothesis = advice.hypothesis;
+  if (band === "low") return reflection;
+  if (band === "high") reflection.testCase = testCaseFor(strongest, advice);
+
+  const path = skill.scope === "user" ? undefined : skill.path;
+  const before = path === undefined ? undefined : await readText(storage, path);
+  if (before?.split("\n").includes(`## ${advice.heading}`)) return reflection;
+  const section = [`## ${advice.heading}`, "", ...advice.steps.map((step, i) => `${i + 1}. ${step}`)].join("\n");
+  reflection.proposal = { section };
+  if (path !== undefined && before !== undefined) {
+    const { after, diff } = insertSection(path, before, section, advice.place);
+    reflection.proposal.diff = diff;
+    reflection.changes.push({ action: "write", path, before, after });
+    if (reflection.testCase)
+      reflection.changes.push(...(await testCaseFile(storage, folderOf(path), advice, reflection.testCase)));
+  }
+  if (band === "high") return { ...reflection, status: "proposed" };
+  const options = [
+    { id: "apply", label: "Add the section" },
+    { id: "wait", label: "Wait for more runs" },
+  ];
+  return {
+    ...reflection,
+    status: "needs_user_input",
+    question: { id: "apply_reflection", message: `Add this section to ${skill.name}?`, options },
+  };
+}
+
+function testCaseFor({ pattern, runs }: Finding, advice: Advice): SkillTestCase {
+  const signature = structuredClone((runs.at(-1) as Experience).signature);
+  const setting = pattern.cause
+    ? ` Earlier runs went wrong because ${describeCause(pattern.cause)}; recreate that situation.`
+    : "";
+  const prompt = `Do one of the ${describeTasks(signature)}: ${signature.keywords.join(" ")}.${setting}`;
+  return { prompt, expectedOutput: advice.expectation, signature, runIds: pattern.runIds.slice(-20) };
+}
+
+async function testCaseFile(
+  storage: Storage,
+  folder: string,
+  advice: Advice,
+  testCase: SkillTestCase,
+): Promise<FileChange[]> {
+  const name = advice.heading
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join("-")
+    .slice(0, 60);
+  const path = joinPath(folder, "evals", `${name}.json`);
+  if ((await storage.read(path)) !== undefined) return [];
+  const { prompt, expectedOutput, signature, runIds } = testCase;
+  const fields = { prompt, expected_output: expectedOutput, task_signature: signature, run_ids: runIds };
+  return [{ action: "write", path, before: null, after: `${JSON.stringify(fields, null, 2)}\n` }];
+}
+
+function insertSection(
+  path: string,
+  text: string,
+  section: string,
+  place: Advice["place"],
+): { after: string; diff: string } {
+  const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const at = place === "end" ? lines.length : firstSection(lines, (parseFrontMatter(text, path)?.bodyLine ?? 1) - 1);
+  // A last line without a line feed has to be replaced to get one.
+  const removed = at > 0 && !lines[at - 1]?.endsWith("\n") ? lines.slice(at - 1, at) : [];
+  const gap = at > 0 && lines[at - 1]?.trim() !== "" ? [""] : [];
+  const added = [...removed, ...gap, ...section.split("\n"), ...(at < lines.length ? [""] : [])].map(
+    (line) => `${line}\n`,
+  );
+  const [head, tail] = [lines.slice(0, at - removed.length), lines.slice(at)];
+  const [above, below] = [head.slice(-CONTEXT_LINES), tail.slice(0, CONTEXT_LINES)];
+
+  const marked = (mark: string, some: string[]): string =>
+    some.map((line) => `${mark}${line}${line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n"}`).join("");
+  const range = (changed: number): string => {
+    const length = above.length + changed + below.length;
+    return `${head.length - above.length + Number(length > 0)},${length}`;
+  };
+  const header = `--- a/${path}\n+++ b/${path}\n@@ -${range(removed.length)} +${range(added.length)} @@\n`;
+  return {
+    after: [...head, ...added, ...tail].join(""),
+    diff: header + marked(" ", above) + marked("-", removed) + marked("+", added) + marked(" ", below),
+  };
+}
+
+/** The first second-level heading of the body that is not inside a code block, or the end. */
+function firstSection(lines: readonly string[], bodyStart: number): number {
+  let fenced = false;
+  for (const [i, line] of lines.entries()) {
+    if (i < bodyStart) continue;
+    if (/^ {0,3}(?:```|~~~)/.test(line)) fenced = !fenced;
+    else if (!fenced && line.startsWith("## ")) return i;
+  }
+  return lines.length;
+}
