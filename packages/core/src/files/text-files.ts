@@ -18,7 +18,8 @@ export function updateText(
     const next = change(current?.text);
     if (next === current?.text) return bytes;
     if (next === undefined) return undefined;
-    const encoded = encodeText(next, current?.style);
+    // A NUL would make the file read as binary.
+    const encoded = encodeText(next.replaceAll("\0", "\uFFFD"), current?.style);
     checkSize(encoded.length, path);
     return encoded;
   });

@@ -29,7 +29,7 @@ export function cleanPatch(patch: MemoryPatch, settings: MemorySettings): Memory
     strength,
     source: source && maskSecrets(source),
     tags: tags && [...new Set(tags.map((tag) => maskSecrets(tag).trim().toLowerCase()))].filter((tag) => tag !== ""),
-    body: body && maskSecrets(body).replaceAll("\0", ""),
+    body: body && maskSecrets(body),
     fields,
   };
   return Object.fromEntries(Object.entries(cleaned).filter(([, value]) => value !== undefined));

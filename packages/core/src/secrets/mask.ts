@@ -28,7 +28,7 @@ function maskAssignments(text: string): string {
     const quote = /^\\?["']/.exec(quoted)?.[0] ?? "";
     const value = quoted ? quoted.slice(quote.length, -quote.length) : bareValue(bare);
     const name = (/[\w.-]*$/.exec(text.slice(Math.max(0, match.index - 60), match.index))?.[0] ?? "") + ending;
-    if (!isSecret({ name, separator, value, quoted: quoted !== "" })) continue;
+    if (!isSecret({ name, ending, separator, value, quoted: quoted !== "" })) continue;
     const start = match.index + ending.length + separator.length + quote.length;
     masked += text.slice(copied, start) + MASK;
     copied = start + value.length;
@@ -43,11 +43,13 @@ function bareValue(word: string): string {
   return word.slice(0, end);
 }
 
-function isSecret(assignment: { name: string; separator: string; value: string; quoted: boolean }): boolean {
-  const { name, separator, value, quoted } = assignment;
+function isSecret(assignment: { name: string; ending: string; separator: string; value: string; quoted: boolean }): boolean {
+  const { name, ending, separator, value, quoted } = assignment;
   if (value.length < 4 || REFERENCE.test(value) || NOT_A_VALUE.test(value)) return false;
   if (/^(?:old)?pwd$/i.test(name) && /^[/~]/.test(value)) return false;
   const looksRandom = value.length >= 6 && /[a-z]/i.test(value) && /\d/.test(value) && !/\s/.test(value);
+  // Most names that merely end in `_key` are about databases or caches.
+  if (ending.toLowerCase() === "_key") return looksRandom && value.length >= 16 && !/[:/.]/.test(value);
   if (separator === " ") return name.startsWith("--") && (quoted || looksRandom);
   if (quoted) return true;
   if (CODE_EXPRESSION.test(value)) return false;

@@ -44,4 +44,4 @@ export const PRIVATE_KEY =
 
 /** The end of a name that says "this holds a secret", then `=`, `:` or a space, then the value. */
 export const ASSIGNMENT =
-  /(passw(?:or)?d|passphrase|pwd|[_-]pass|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|master|license)[_-]?key(?:[_-]base)?|_auth)(\\?["']?[ \t]{0,20}(?::=|=>|=(?!=)|:)[ \t]{0,20}| )("[^"\n]{1,4096}"|'[^'\n]{1,4096}'|\\"[^"\n]{1,4096}\\"|(?=([^\s"'`]{1,4096})))/gi;
+  /(passw(?:or)?d|passphrase|pwd|[_-]pass|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|master|license)[_-]?key(?:[_-]base)?|_auth|_key)(\\?["'`]?\*{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:)(?:\*\*(?= ))?[ \t]{0,20}`?| )("[^"\n]{1,4096}"|'[^'\n]{1,4096}'|\\"[^"\n]{1,4096}\\"|(?=([^\s"'`]{1,4096})))/gi;
