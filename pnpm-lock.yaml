@@ -65,9 +65,6 @@ importers:
       fast-glob:
         specifier: ^3.3.3
         version: 3.3.3
-      gray-matter:
-        specifier: ^4.0.3
-        version: 4.0.3
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -213,13 +210,13 @@ importers:
 
   packages/core:
     dependencies:
-      gray-matter:
-        specifier: ^4.0.3
-        version: 4.0.3
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
     devDependencies:
+      gray-matter:
+        specifier: ^4.0.3
+        version: 4.0.3
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1

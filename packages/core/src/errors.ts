@@ -18,10 +18,16 @@ export class MemError extends Error {
     Object.defineProperty(this, MARKER, { value: true });
   }
 
-  /** Use this instead of `instanceof`: it also works when two copies of the package are installed. */
+  /** Makes `instanceof` work across copies of this class, which bundling and duplicate installs bring. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass must not claim every MemError
+    return this === MemError ? MemError.is(value) : Function.prototype[Symbol.hasInstance].call(this, value);
+  }
+
+  /** Whether this is a `MemError`, and has this code if one is given. */
   static is(error: unknown, code?: string): error is MemError {
     if (!(error instanceof Error) || !(MARKER in error)) return false;
-    return code === undefined || (error as unknown as MemError).code === code;
+    return code === undefined || (error as Error as MemError).code === code;
   }
 }
 

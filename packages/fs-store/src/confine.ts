@@ -1,13 +1,13 @@
-import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { baseName, folderOf, MemError } from "@mem/core/internal";
 import { unlessMissing } from "./fs-errors.js";
+import { fs } from "./node-fs.js";
 
 /** The path with every link resolved, even when its last parts do not exist. `undefined` for a broken link. */
 export function realLocation(path: string): string | undefined {
-  const real = unlessMissing(() => realpathSync.native(path));
+  const real = unlessMissing(() => fs.realpathSync.native(path));
   if (real !== undefined) return real;
-  if (unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink()) return undefined;
+  if (unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink()) return undefined;
   const parent = dirname(path) === path ? path : realLocation(dirname(path));
   return parent && join(parent, basename(path));
 }

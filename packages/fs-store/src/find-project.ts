@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { CONFIG_PATH } from "@mem/core/internal";
 import { realLocation } from "./confine.js";
 import { unlessMissing } from "./fs-errors.js";
+import { fs } from "./node-fs.js";
 
 /** Where a project is on this machine. */
 export interface ProjectLocation {
@@ -17,8 +17,8 @@ export function findProject(cwd: string): ProjectLocation {
   const start = realLocation(resolve(cwd)) ?? resolve(cwd);
   let configured: string | undefined;
   for (let folder = start; ; folder = dirname(folder)) {
-    if (configured === undefined && existsSync(join(folder, CONFIG_PATH))) configured = folder;
-    if (existsSync(join(folder, ".git"))) {
+    if (configured === undefined && fs.existsSync(join(folder, CONFIG_PATH))) configured = folder;
+    if (fs.existsSync(join(folder, ".git"))) {
       const root = configured ?? folder;
       return { root, mainRoot: join(mainCheckout(folder), relative(folder, root)) };
     }
@@ -28,12 +28,12 @@ export function findProject(cwd: string): ProjectLocation {
 
 function mainCheckout(checkout: string): string {
   const dotGit = join(checkout, ".git");
-  if (!statSync(dotGit).isFile()) return checkout;
-  const pointer = /^gitdir: (.+)/.exec(readFileSync(dotGit, "utf8"))?.[1];
+  if (!fs.statSync(dotGit).isFile()) return checkout;
+  const pointer = /^gitdir: (.+)/.exec(fs.readFileSync(dotGit, "utf8"))?.[1];
   if (!pointer) return checkout;
   const gitFolder = resolve(checkout, pointer.trim());
   // A submodule has a pointer too, but only a worktree has `commondir`.
-  const common = unlessMissing(() => readFileSync(join(gitFolder, "commondir"), "utf8"));
+  const common = unlessMissing(() => fs.readFileSync(join(gitFolder, "commondir"), "utf8"));
   const shared = common && realLocation(resolve(gitFolder, common.trim()));
   if (!shared) return checkout;
   return basename(shared) === ".git" ? dirname(shared) : shared;

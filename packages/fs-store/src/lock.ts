@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { MemError } from "@mem/core/internal";
 import { errorCode, unlessMissing } from "./fs-errors.js";
+import { fs } from "./node-fs.js";
 
 export const LOCK_FOLDER = ".mem-lock";
 
@@ -43,7 +43,7 @@ export async function withLock<T>(root: string, work: (claim: string) => T): Pro
 
 export function removeIfEmpty(folder: string): boolean {
   try {
-    rmdirSync(folder);
+    fs.rmdirSync(folder);
     return true;
   } catch {
     return false;
@@ -52,28 +52,28 @@ export function removeIfEmpty(folder: string): boolean {
 
 function makeClaim(claim: string): boolean {
   // A writer that is leaving may remove the lock folder between our making it and our using it.
-  return unlessMissing(() => mkdirSync(claim, { recursive: true }) ?? claim) !== undefined;
+  return unlessMissing(() => fs.mkdirSync(claim, { recursive: true }) ?? claim) !== undefined;
 }
 
 function wasBroken(claim: string, error: unknown): boolean {
   return (
     errorCode(error) === "ENOENT" &&
-    (!existsSync(claim) || String((error as NodeJS.ErrnoException).path).startsWith(claim))
+    (!fs.existsSync(claim) || String((error as NodeJS.ErrnoException).path).startsWith(claim))
   );
 }
 
 /** The claims on the lock, after breaking the abandoned ones. */
 function liveClaims(lock: string): string[] {
-  const stats = lstatSync(lock, { throwIfNoEntry: false });
+  const stats = fs.lstatSync(lock, { throwIfNoEntry: false });
   if (!stats) return [];
   if (!stats.isDirectory())
     throw new MemError("storage_failed", `${lock} must be a folder, because writers lock it. Delete it.`);
-  const names = unlessMissing(() => readdirSync(lock)) ?? [];
+  const names = unlessMissing(() => fs.readdirSync(lock)) ?? [];
   return names.filter((name) => CLAIM_NAME.test(name) && !(isAbandoned(lock, name) && removeClaim(join(lock, name))));
 }
 
 function isAbandoned(lock: string, name: string): boolean {
-  const stats = lstatSync(join(lock, name), { throwIfNoEntry: false });
+  const stats = fs.lstatSync(join(lock, name), { throwIfNoEntry: false });
   const age = stats ? Math.abs(Date.now() - stats.mtimeMs) : 0;
   return age > STUCK_AFTER_MS || (age > DEAD_AFTER_MS && !isRunning(Number.parseInt(name, 10)));
 }
@@ -89,7 +89,7 @@ function isRunning(pid: number): boolean {
 function removeClaim(claim: string): boolean {
   if (removeIfEmpty(claim)) return true;
   try {
-    rmSync(claim, { recursive: true, force: true });
+    fs.rmSync(claim, { recursive: true, force: true });
     return true;
   } catch {
     return false;

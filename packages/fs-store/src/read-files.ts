@@ -1,39 +1,30 @@
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readSync,
-  type Stats,
-  statSync,
-} from "node:fs";
+import type { Stats } from "node:fs";
 import { join, sep } from "node:path";
 import type { StorageEntry } from "@mem/core";
 import { compareText } from "@mem/core/internal";
 import { isAllowedTarget, realLocation } from "./confine.js";
 import { errorCode, unlessMissing } from "./fs-errors.js";
 import { LOCK_FOLDER } from "./lock.js";
+import { fs } from "./node-fs.js";
 
 /** The bytes of a regular file from `offset` on. */
 export function readFrom(file: string, offset: number): Uint8Array | undefined {
   // Opening a named pipe would otherwise wait for a writer.
-  const descriptor = unlessMissing(() => openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)));
+  const descriptor = unlessMissing(() => fs.openSync(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0)));
   if (descriptor === undefined) return undefined;
   try {
-    const stats = fstatSync(descriptor);
+    const stats = fs.fstatSync(descriptor);
     if (!stats.isFile()) return undefined;
     const bytes = new Uint8Array(Math.max(0, stats.size - offset));
     let filled = 0;
     while (filled < bytes.length) {
-      const count = readSync(descriptor, bytes, filled, Math.min(bytes.length - filled, 2 ** 30), offset + filled);
+      const count = fs.readSync(descriptor, bytes, filled, Math.min(bytes.length - filled, 2 ** 30), offset + filled);
       if (count === 0) return bytes.slice(0, filled);
       filled += count;
     }
     return bytes;
   } finally {
-    closeSync(descriptor);
+    fs.closeSync(descriptor);
   }
 }
 
@@ -45,15 +36,15 @@ export function listFiles(realRoot: string, realFolder: string, prefix: string, 
   const literalPrefix = join(realRoot, prefix) + sep;
 
   function visit(folder: string, below: string): void {
-    for (const name of unlessMissing(() => readdirSync(folder)) ?? []) {
+    for (const name of unlessMissing(() => fs.readdirSync(folder)) ?? []) {
       // A backslash is legal in a Linux file name, but no storage path can name such a file.
       if (name === LOCK_FOLDER || name.includes("\\")) continue;
       let real: string | undefined = folder + sep + name;
-      let stats: Stats | undefined = lstatSync(real, { throwIfNoEntry: false });
+      let stats: Stats | undefined = fs.lstatSync(real, { throwIfNoEntry: false });
       if (stats?.isSymbolicLink()) {
         real = linkTarget(real);
         if (real === undefined || linkedFolders.has(real) || (folder + sep).startsWith(real + sep)) continue;
-        stats = statSync(real, { throwIfNoEntry: false });
+        stats = fs.statSync(real, { throwIfNoEntry: false });
         if (stats?.isDirectory()) linkedFolders.add(real);
       }
       if (stats?.isFile())
