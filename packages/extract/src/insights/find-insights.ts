@@ -18,6 +18,8 @@ import type { TitleOption } from "./word/title-options.js";
 
 /** The least strength that is worth a reader's time. */
 const BAR = 3;
+/** Unless one lesson is this strong, the item is routine work and its weak passages are noise. */
+const ITEM_BAR = 3.5;
 /** A mention in a checklist or a requirement is no restatement. */
 const RESTATING_WEIGHT = 1;
 const MOST_TELLINGS = 6;
@@ -46,7 +48,8 @@ export async function findInsights({ files, diff }: InsightSources): Promise<Ins
     linesOf: ({ path }) => lines.get(path) ?? [],
   };
   const insights = mergeRestatements(withoutOverruled(weighed)).flatMap((group) => insightOf(group, item) ?? []);
-  return withoutRepeats(insights.sort((a, b) => b.strength - a.strength));
+  insights.sort((a, b) => b.strength - a.strength);
+  return insights.some(({ strength }) => strength >= ITEM_BAR) ? withoutRepeats(insights) : [];
 }
 
 function insightOf(group: Group, item: Item): Insight | undefined {

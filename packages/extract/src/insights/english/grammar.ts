@@ -5,7 +5,7 @@ import { verbOf } from "./verbs.js";
 const AUXILIARY =
   /^(?:is|are|was|were|has|have|had|does|do|did|can|cannot|could|may|might|must|should|will|would|\w+n['’]t)$/i;
 const BEFORE_NOUN =
-  /^(?:the|a|an|of|for|in|on|with|without|to|from|by|at|as|and|or|no|any|each|every|its|their|our|all|new|per|via|vs|into|\d+)$/i;
+  /^(?:the|a|an|of|for|in|on|with|without|to|from|by|at|as|and|or|no|any|each|every|its|their|our|all|new|per|via|vs|into|\d+|.*['’]s)$/i;
 const OPENS_OBJECT =
   /^(?:the|a|an|to|in|on|with|from|into|it|its|their|them|no|not|every|all|only|when|if|as|up|out|back|at|after|before|that|[`"~\d].*)$/i;
 const ARTICLE = /^(?:the|an?|its|their|every|itself)$/;
@@ -32,20 +32,21 @@ function mainClause(text: string): string {
 /** The position of the finite verb that follows a subject, before any subordinate clause; -1 if there is none. */
 function verbPosition(words: readonly string[]): number {
   const end = words.findIndex((word) => SUBORDINATOR.test(word));
-  return words
-    .slice(0, end < 0 ? undefined : end)
-    .findIndex((word, index) => index > 0 && isFiniteVerb(word, words[index - 1] ?? "", words[index + 1] ?? ""));
+  return words.slice(0, end < 0 ? undefined : end).findIndex((_, index) => index > 0 && isFiniteVerb(words, index));
 }
 
-function isFiniteVerb(word: string, before: string, after: string): boolean {
+function isFiniteVerb(words: readonly string[], index: number): boolean {
+  const [before = "", word = "", after = "", later = ""] = words.slice(index - 1, index + 3);
   if (AUXILIARY.test(word)) return true;
   if (BEFORE_NOUN.test(before) || after === "" || word !== word.toLowerCase()) return false;
   if (word === "cut" || word === "hit") return true;
   // A word that takes an object is a verb, whether or not it is in the list.
   if (ARTICLE.test(after) && /(?:ed|[^s']s)$|^(?:put|set|read)$/.test(word) && !STOP_WORDS.has(word)) return true;
   const form = verbOf(word)?.form;
+  // In "the tests mostly call helpers", "tests" is the subject.
+  if (form === "present" && ADVERB.test(after) && verbOf(later)?.form === "base") return false;
   if (form === "present") return !/^(?:of|for|and|or|are|were|have)$/.test(after);
-  if (form === "past") return !/^(?:by|via|during|for)$/.test(after);
+  if (form === "past") return !/^(?:by|via|for)$/.test(after);
   return form === "base" && (/[^s]s$|^(?:we|they|you)$/i.test(before) || ADVERB.test(before));
 }
 
@@ -94,6 +95,7 @@ export function isStatement(text: string): boolean {
   const words = wordsOf(mainClause(text));
   const opensWithVerb =
     verbOf(words[0] ?? "")?.form === "present" &&
+    words[1] !== "to" &&
     !AUXILIARY.test(words[1] ?? "") &&
     verbOf(words[1] ?? "")?.form !== "base";
   return !opensWithVerb && !AUXILIARY.test(words[0] ?? "") && hasSubjectAndVerb(words);

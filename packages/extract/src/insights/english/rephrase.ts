@@ -1,5 +1,5 @@
-import { capitalize, isInstruction, isReport } from "./grammar.js";
-import { verbOf } from "./verbs.js";
+import { capitalize, isInstruction, isReport, splitAtVerb } from "./grammar.js";
+import { presentOf, verbOf } from "./verbs.js";
 
 const NARRATOR = /^(?:We|I) (?:(?:decided|chose|opted|had|need|have) to |now |will )?|^(?:Decided|Chose|Opted|Had) to /;
 const PASSIVE = /^(?:\w+ly )?\S+ (?:in|by|during|at|as|from|under)\b/;
@@ -9,7 +9,7 @@ const OFTEN_ADJECTIVE =
 const FIX_FRAME =
   /^(?:(?:fixed|resolved|solved|addressed|mitigated|worked around)(?: it| this)? by ([\w-]+)|the (?:fix|solution|workaround) (?:is|was) to ([\w-]+))/i;
 const CLAIM_FRAME =
-  /^(?:(?:the )?(?:root )?cause (?:is|was)(?: that|:)|(?:verified|validated|confirmed|found|noticed) that|.{0,80}\b(?:I|we) (?:noticed|found|discovered|learned) that|.{0,40}\b(?:fix(?:ed|es)?|resolve[ds]) (?:[\w-]+ ){0,3}(?:bug|issue|regression) (?:where|in which)) /i;
+  /^(?:(?:the )?(?:root )?cause (?:is|was)(?: that|:)|(?:verified|validated|confirmed|found|noticed) that|.{0,80}\b(?:I|we) (?:noticed|found|discovered|learned) that|.{0,40}\b(?:fix(?:ed|es)?|resolve[ds]|has|had|is|was) (?:[\w-]+ ){0,3}(?:bug|issue|regression) (?:where|in which)) /i;
 const FIXED_THING =
   /^.{0,40}\b(?:fix(?:ed|es)|resolve[ds]) (?:(?:[\w-]+ ){0,3}(?:bug|issue) of )?([^,:;]{10,120}?) (?:that|which) (\w+)( .*)$/i;
 
@@ -30,6 +30,17 @@ export function asAdvice(text: string): string {
     return joined ? ` and ${joined.base}` : whole;
   });
   return capitalize(verb + rest);
+}
+
+/** A design says what the code "will" do. Once the work is finished, it does. */
+export function asPresent(text: string): string {
+  const { subject = "", predicate = "" } = splitAtVerb(text) ?? {};
+  const [future, verb = ""] = /^will (\w+)(?!.* (?:and|or) \w+ (?:the|a|an|that)\b)/.exec(predicate) ?? [];
+  if (!future || !/^(?:The |An? )?(?:[\w-]+ )?[\w-]+$/.test(subject) || /^(?:we|I|they|you)$/i.test(subject))
+    return text;
+  const plural = /[^su]s$/.test(subject);
+  if (verb === "be") return `${subject} ${plural ? "are" : "is"}${predicate.slice(future.length)}`;
+  return verbOf(verb) ? `${subject} ${plural ? verb : presentOf(verb)}${predicate.slice(future.length)}` : text;
 }
 
 function asInstruction(text: string): string {

@@ -49,6 +49,11 @@ export function verbOf(word: string): Verb | undefined {
   return forms.get(lower) ?? prefixed(forms, lower);
 }
 
+export function presentOf(base: string): string {
+  if (/[^aeiou]y$/.test(base)) return `${base.slice(0, -1)}ies`;
+  return /(?:[sxo]|[cs]h)$/.test(base) ? `${base}es` : `${base}s`;
+}
+
 function prefixed(known: Map<string, Verb>, word: string): Verb | undefined {
   const [, prefix, rest = ""] = /^((?:re|pre|auto|hard|double|lazy)-)(.+)$/.exec(word) ?? [];
   const verb = known.get(rest);
@@ -65,8 +70,7 @@ function inflectAll(): Map<string, Verb> {
       all.set(`${stem}ing`, { base, form: "gerund" });
       all.set(irregularPast ?? (endsInY ? `${base.slice(0, -1)}ied` : `${stem}ed`), { base, form: "past" });
     }
-    const present = endsInY ? `${base.slice(0, -1)}ies` : /(?:[sxo]|[cs]h)$/.test(base) ? `${base}es` : `${base}s`;
-    all.set(present, { base, form: "present" });
+    all.set(presentOf(base), { base, form: "present" });
     all.set(base, { base, form: "base" });
   }
   return all;

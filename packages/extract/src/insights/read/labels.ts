@@ -29,7 +29,7 @@ const LABELS: [Role, string][] = [
     "aside",
     "severity|priority|likelihood|impact|location|success criteria|deadline|timeline|time lost|warning signs|confidence",
   ],
-  ["aside", "why this priority|independent test|prior \\w+|verdict|follow-up"],
+  ["aside", "total deviations|impact on plan|why not|why this priority|independent test|prior \\w+|verdict|follow-up"],
 ];
 
 // The first match wins, so the narrow phrases come before the words that they contain.
@@ -45,7 +45,10 @@ const SECTIONS: [Section, string][] = [
   ],
   ["risk", "risks?|limitations?|caveats?|threats?"],
   ["problem", "gotchas?|pitfalls?|deviations?|challeng\\w+|issues|blockers?|problems?|bugs?|went wrong|debug(?:ging)?"],
-  ["problem", "incidents?|troubleshooting|workarounds?|review (?:findings|fixes|follow-ups)|findings summary"],
+  [
+    "problem",
+    "incidents?|troubleshooting|workarounds?|review (?:findings|fixes|follow-ups)|findings summary|senior developer review",
+  ],
   ["decision", "decisions?|trade-?offs?|rationale|clarifications?"],
   [
     "rule",

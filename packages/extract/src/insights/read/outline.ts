@@ -1,7 +1,7 @@
 import { type Section, sectionOf, splitLabel } from "./labels.js";
 
 const NUMBERING =
-  /^(?:\d+[.)]\s+|[^\p{L}\p{N}`./@["(-]+|\[[^\]]*\]:?\s*|(?:[A-Z]{1,4}-?)?\d+(?:[.-]\d+)*[.):]\s+|\d+(?:\.\d+)+\s+|[A-Z][.)]\s+|(?:Phase|Step|Task|Subtask|Story|Epic|Plan|Spec|Pattern|Option|Review|Change|Track|Feature Specification|Implementation Plan|Research|Design)(?: [\d.-]+[a-z]?)?(?::| [—–-])\s+)+/u;
+  /^(?:\d+[.)]\s+|[^\p{L}\p{N}`./@["(-]+|\[[^\]]*\]:?\s*|(?:[A-Z]{1,4}-?)?\d+(?:[.-]\d+)*(?:[.):]| [—–-])\s+|\d+(?:\.\d+)+\s+|[A-Z][.)]\s+|(?:Phase|Step|(?:Research )?Task|Track Specification|Specification|Subtask|Story|Epic|Plan|Spec|Pattern|Option|Review|Change|Track|Feature Specification|Implementation Plan|Research|Design)(?: [\d.-]+[a-z]?)?(?::| [—–-])\s+)+/u;
 const GENERIC_WORDS =
   /\b(?:implementation|architecture|technical|design|approach|strategy|guide|details?|description|objective|purpose|analysis|current|existing|proposed|proposal|desired|state|behaviou?r|changes?|made|what|how|key|scope|introduction|process|plan|phase|session|solution|impact|results?|action|document|and|of|the|for)\b|[^\p{L}]/giu;
 

@@ -1,17 +1,13 @@
 import type { WorkFile } from "../../work-file.js";
 import { blocksOf, type ParseMarkdown, type Prose, type Row } from "./blocks.js";
-import { type Role, roleOf, type Section, sectionOf, splitLabel } from "./labels.js";
-import { type Frame, frameOf, placeOf, withoutNumbering } from "./outline.js";
-import { hasRole, type Passage, type Sentence, type Source } from "./passage.js";
+import { labelOf } from "./label-of.js";
+import { type Role, roleOf, type Section, sectionOf } from "./labels.js";
+import { type Frame, frameOf, placeOf } from "./outline.js";
+import { hasRole, type Passage, type Sentence } from "./passage.js";
 import { prepareLines } from "./prepare-lines.js";
 import { measurementOf, sentencesOf, sentencesOfRow } from "./sentences.js";
+import { sourceOf } from "./source.js";
 
-const HAPPENED =
-  /(?:^|[^a-z])(?:summary|retro(?:spective)?|reviews?|report|assessment|post-?mortem|log|lessons|learnings)(?:[^a-z]|$)/i;
-const PLANNED =
-  /(?:^|[^a-z])(?:plans?|tasks|requirements|checklists?|contracts|quickstart|validation|data-model)(?:\.\w+$|\/[^/]+$)/i;
-const ASSIGNMENT =
-  /^[\s*-]{0,8}(?:assigned (?:sub)?agent|subagent|agent)[\s*]{0,4}:[\s*`]{0,6}([a-z][\w-]{0,60})`?\s*$/im;
 const OUTPUT_INTRO = /\b(?:output|stdout|stderr|printed|prints|said|says|returned|replied|pasted?|log)\b[^.]{0,40}:$/i;
 const MINOR = /^(?:\[[\w-]+\] ?){0,2}\W{0,3}(?:low|info|nit|minor|trivial)(?:$|[\]):]| [—–-])/i;
 const HEADED: readonly (Section | undefined)[] = ["decision", "problem", "risk", "lesson"];
@@ -48,6 +44,7 @@ export function readPassages(file: WorkFile, parse: ParseMarkdown): Passage[] {
   /** The role that a heading, or a label alone on its line, gives to the next paragraph. */
   let announced: Role | undefined;
   let afterOutputIntro = false;
+  let hasTitle = false;
 
   function open(line: number, form: Passage["form"], lead = ""): Passage {
     const pasted = /\.log$/i.test(source.path);
@@ -67,8 +64,9 @@ export function readPassages(file: WorkFile, parse: ParseMarkdown): Passage[] {
 
   function readHeading(level: number, text: string): void {
     const frame = frameOf(text);
-    const isTitle = level === 1 && source.title === "";
-    if (isTitle) source.title = frame.name;
+    const isTitle = level === 1 && !hasTitle;
+    hasTitle ||= isTitle;
+    if (isTitle) source.title ||= frame.name;
     headings = headings.filter((heading) => heading.level < level);
     if (!isTitle) headings.push({ ...frame, level });
     openers = [];
@@ -113,9 +111,10 @@ export function readPassages(file: WorkFile, parse: ParseMarkdown): Passage[] {
     // An unlabelled neighbour in a list is another thought; an unlabelled parent is this one's opening.
     const isNeighbour =
       current && !current.lead && parent === undefined && block.depth > 0 && !current.sentences.some(isLabelled);
+    if (role === "aside" && !current) return;
     if (!current || !blockers || hasRole(current, ...blockers) || (isNeighbour && role !== "aside" && role !== "fix")) {
       const isFirst = current === undefined;
-      current = open(block.line, block.checkbox ? "task" : "prose", lead);
+      current = open(block.line, block.checkbox && role !== "problem" ? "task" : "prose", lead);
       // Under "Decisions" or "Pitfalls", a heading is the headline of the paragraph that follows it.
       if (isFirst && !lead && HEADED.includes(current.section) && headings.at(-1)?.topic) current.lead = current.topic;
       current.minor = MINOR.test(block.lead || block.text);
@@ -168,30 +167,4 @@ function add(passage: Passage, text: string, block: Prose, role: Role, listed: b
   if (role === "aside" || room <= 0) return;
   const sentences = sentencesOf(text, block.line, role, listed).filter((sentence) => sentence.role !== "aside");
   passage.sentences.push(...sentences.slice(0, room));
-}
-
-/** Tells a label, which gives a role, from a headline, which is the author's own title. */
-function labelOf(block: Prose): { role: Role | undefined; label: string; lead: string; text: string } {
-  const lead = withoutNumbering(block.lead);
-  const role = roleOf(lead);
-  if (role) return { role, label: lead, lead: "", text: block.text };
-  const inline = splitLabel(lead || block.text);
-  if (!inline.role) return { role, label: "", lead, text: block.text };
-  return {
-    role: inline.role,
-    label: inline.label,
-    lead: "",
-    text: lead ? `${inline.rest}. ${block.text}` : inline.rest,
-  };
-}
-
-function sourceOf({ path, text }: WorkFile): Source {
-  // Only the last folder says something about the file; those above it name the item or the tool.
-  const name = path
-    .split("/")
-    .slice(-2)
-    .join("/")
-    .replace(/^(?!(?:reviews|plans|checklists|contracts)\/)[^/]*\//, "");
-  const stage = PLANNED.test(name) ? "planned" : HAPPENED.test(name) ? "happened" : "unknown";
-  return { path, stage, title: "", agent: ASSIGNMENT.exec(text.slice(0, 2000))?.[1] };
 }

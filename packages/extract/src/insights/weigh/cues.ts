@@ -5,23 +5,23 @@ const words = (...lines: string[]): RegExp => new RegExp(`\\b(?:${lines.join("|"
 const CUES = {
   cause: words(
     "because|since(?! \\d)|due to|so that|(?<=[,;—] )so|so (?:the|it|we|a|that|they|no)|otherwise|therefore|hence|caus(?:e[sd]?|ing)",
-    "(?:leads?|led|leading) to|result(?:s|ed|ing) in|which (?:means|meant|made|makes|left)|(?<=, )(?:making|turning|leaving|forcing|producing|preventing)",
+    "(?:leads?|led|leading) to|result(?:s|ed|ing) in|which (?:means|meant|made|makes|left)|(?<=, )(?:making|turning|pulling|leaving|forcing|producing|preventing)",
     "to (?:avoid|prevent|ensure|keep|match|stop|protect|preserve|simulate|mimic)|avoids|prevents|forces|doing so|would (?:break|fail|have)",
   ),
   failure: words(
     "bugs?|br(?:oke|oken|eaks?|eaking)|fail(?:s|ed|ing|ures?)?(?!-)|crash\\w*|leak\\w*|stale|silently|deprecated|regress\\w*|races?|deadlock\\w*",
     "false (?:positive|negative)s?|wrong(?:ly)?|incorrect(?:ly)?|inaccura\\w+|unreliable|corrupt\\w*|data loss|destroy\\w*|wiped?|lost|drift\\w*",
-    "hangs?|hung|timed out|flaky|fragile|mismatch\\w*|contradict\\w*|overwr[io]te\\w*|threw|twice|missed|incompatible|vulnerab\\w+|exceeded",
+    "colli(?:ded?s?|sions?)|stuck|unavailable|undocumented|not (?:found|installed)|hangs?|hung|timed out|flaky|fragile|mismatch\\w*|contradict\\w*|overwr[io]te\\w*|threw|twice|missed|incompatible|vulnerab\\w+|exceeded",
     "no longer (?:export|support|work|exist|availab)\\w*|not (?:available|supported)|(?:does|did)(?: not|n't) (?:work|exist|support|account)",
   ),
   contrast: words(
     "instead of|rather than|(?<=[,(—] ?)not|in favou?r of|no need (?:for|to)|unlike|even (?:when|though|if)|but",
   ),
   rule: words(
-    "never|always|must(?: not)?|do not|don't|avoid|requires? explicit|deliberately|intentional(?:ly)?|purposefully|on purpose|only (?:when|if|after)",
+    "(?<!(?:but|and|was|were) )never|always|must(?: not)?|do not|don't|avoid|requires? explicit|deliberately|intentional(?:ly)?|purposefully|on purpose|only (?:when|if)",
   ),
   discovery: words(
-    "turn(?:s|ed) out|learn(?:ed|t)|discovered|realised|realized|root cause|key insight|gotcha|workaround|surprising\\w*|diagnosed|actually",
+    "turn(?:s|ed) out|learn(?:ed|t)|discovered|realised|realized|root cause(?! (?:of|analysis))|key insight|gotcha|workaround|surprising\\w*|diagnosed|actually",
   ),
   measurement: /\d\s?(?:%|ms\b|s\b|x\b|×|[kmg]i?b\b|seconds?\b|minutes?\b)|\bfrom ~?\d[\d,.]*\s?\w* to ~?\d/i,
   gain: /\bfrom ~?\d[\d,.]* ?(?:%|ms|s|min|[kmg]i?b|seconds|minutes) (?:down )?to ~?\d|\d ?(?:ms|s|[kmg]b) ?(?:→|->) ?~?\d|\d(?:%|x|×) (?:improve|reduc|faster|smaller|fewer|less|speed)|\b(?:reduc|improv|cut)\w* [^.]{0,40}by ~?\d+(?:\.\d+)?%/i,
@@ -46,6 +46,11 @@ const CUES = {
     /\b(?:(?:sub)?task|story|epic|phase|requirement|req|decision|finding|section|step|iteration|lines?|AC|N?FR)[ -]?#?\d/i,
   dismissed: /^(?:rejected|dismissed|declined|won't fix|invalid|false positive|not an? (?:issue|bug))\b/i,
   lack: words("not|no|cannot|\\w+n't|lacks?|missing|undocumented|slow|only"),
+  housekeeping: words(
+    "typos?|lint(?:er|ing)? (?:errors?|warnings?|fix\\w*)|formatting|import order\\w*|unused (?:imports?|variables?)|whitespace|dead code",
+  ),
+  intent:
+    /^this (?:track|change|spec|story|feature|phase|task|plan|proposal|PR) (?:will|aims|adds|covers|implements|introduces)\b/i,
   forecast: /\btests? (?:will|should|would)\b|\bwill (?:verify|assert|test)\b/i,
   passing: words(
     "(?:pass|work|succeed)\\w* (?:fine )?(?:on|after) (?:a |the )?(?:re-?try|re-?run|second|next)|transient|one-off|hiccup|went away|not (?:be )?reproduc\\w+",

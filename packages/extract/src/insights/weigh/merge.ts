@@ -1,5 +1,6 @@
 import { setCosine } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
+import type { Evidence } from "../../work-file.js";
 import { codeSpans } from "../english/mask.js";
 import type { Weighed } from "./weigh.js";
 
@@ -8,8 +9,8 @@ const FOUNDING_WEIGHT = 1.5;
 /** Every passage is compared with at most this many others, which keeps the time linear. */
 const MOST_ANCHORS = 400;
 const ANCHORS_IN_A_GROUP = 3;
-/** The likeness of two titles plus that of their descriptions. */
-const SAME_LESSON = 0.75;
+/** The likeness of two titles plus that of their evidence. */
+const SAME_LESSON = 0.7;
 
 /** The passages that state one lesson, the weightiest first. */
 export type Group = [Weighed, ...Weighed[]];
@@ -55,13 +56,17 @@ export function mergeRestatements(passages: readonly Weighed[]): Group[] {
 }
 
 /** Two groups can stay apart on their long passages and still come out as the same lesson. The first is kept. */
-export function withoutRepeats<T extends { title: string; description: string }>(lessons: readonly T[]): T[] {
-  const kept: { lesson: T; title: Set<string>; whole: Set<string> }[] = [];
+export function withoutRepeats<T extends { title: string; evidence: readonly Evidence[] }>(lessons: readonly T[]): T[] {
+  const kept: { lesson: T; subject: string | undefined; title: Set<string>; quotes: Set<string> }[] = [];
   for (const lesson of lessons) {
+    const subject = /^`[^`]+`/.exec(lesson.title)?.[0];
     const title = new Set(tokenize(lesson.title));
-    const whole = new Set(tokenize(lesson.description.replace(/ Context: .*/, "")));
-    if (!kept.some((other) => setCosine(title, other.title) + setCosine(whole, other.whole) >= SAME_LESSON))
-      kept.push({ lesson, title, whole });
+    const quotes = new Set(tokenize(lesson.evidence.map(({ quote }) => quote).join(" ")));
+    const repeats = kept.some((other) => {
+      const titles = Math.max(setCosine(title, other.title), subject && subject === other.subject ? 0.5 : 0);
+      return titles + setCosine(quotes, other.quotes) >= SAME_LESSON;
+    });
+    if (!repeats) kept.push({ lesson, subject, title, quotes });
   }
   return kept.map(({ lesson }) => lesson);
 }

@@ -74,6 +74,10 @@ export function weigh(passage: Passage): Weighed {
     [opensWith("requirement"), -3],
     [has("forecast"), -2],
     [isWish, -3],
+    [has("housekeeping") && section !== "lesson", -2],
+    [opensWith("intent") && !fails, -1],
+    // That something failed, with no cause and no name, teaches nothing.
+    [fails && signs === 1 && !joined && !explained && !isSpecific(text) && section !== "lesson", -1],
     [section === "risk" && !isSpecific(text), -1],
     [section === "decision" && !joined && signs === 0, -1],
     [form === "task", -1],

@@ -12,6 +12,7 @@ const STANDING_RULE = /\b(?:always|never|must|every)\b|^(?:do not|don't)\b/i;
 const ACHIEVEMENT =
   /\b(?:target|budget|achiev\w+|improv\w+|reduc\w+|cut|dropped|fell|went from|faster|smaller|down from)\b/i;
 const HYPOTHETICAL = /\b(?:to (?:avoid|prevent|stop)|preventing)\b[^.]*|^if [^,]*/gi;
+const SHORTCOMING = /\w (?:do|does|did)(?: not|n't) |\bcannot\b/;
 const ANY_AGENT = new Set(
   tokenize(
     "general purpose generalPurpose default agent subagent code dev developer engineer generator manager specialist expert writer",
@@ -33,7 +34,7 @@ export function typeOf({ passage, text }: Weighed, title: TitleOption): Insight[
   if (fails(title.text) || hasCue(title.text, "prohibition") || (isFault && !deviates)) return "redflag";
   // A title that says what to do reads as a technique, even where a fault taught it.
   if (title.instructs || decided) return "learning";
-  const troubled = section === "risk" || (section === "problem" && !deviates);
+  const troubled = SHORTCOMING.test(title.text) || section === "risk" || (section === "problem" && !deviates);
   return troubled || hasRole(passage, "fix") || (fails(text) && section !== "lesson" && section !== "praise")
     ? "redflag"
     : "learning";

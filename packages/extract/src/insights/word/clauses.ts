@@ -3,6 +3,8 @@ import { maskAsides, replaceInProse } from "../english/mask.js";
 import { verbOf } from "../english/verbs.js";
 import { withoutEnding } from "./tidy.js";
 
+export const LONGEST_TITLE = 120;
+
 const STRONG_BREAK = /[;:] | [—–→-] | -> |, (?:so|but) (?!that)/g;
 // No cut comes before "if", "when" or "unless": a rule without its condition is another rule.
 const WEAK_BREAK =
@@ -10,6 +12,8 @@ const WEAK_BREAK =
 const PURPOSE = /(?<=`|[a-z]s|[a-z]{3}(?:ion|ent)) to ([a-z]+) /g;
 const NEEDS_INFINITIVE =
   /\b(?:caus|forc|allow|enabl|requir|want|need|expect|tell|instruct|fail|tri|seem|continu|updat|chang|ha[sd]\b|is\b|was\b)/i;
+/** The last resort, for a sentence that is too long and has no other joint. */
+const TRAILING_PHRASE = /(?<=\b(\w+s|\w+ion)|`) (?:from|in|during|across) (?:the|a|an|some) /g;
 const PREAMBLE =
   /^(?:Since|Because|Although|While|Per) [^,]*, |^(?:Analyzed|Investigated|Diagnosed|Reviewed) [^,]*? and (?=\w+ed )/g;
 const PROBLEM_TO_REMEDY = /^((?:[^\s→]+ ){4,}[^\s→]+) → (?=(?:[^\s→]+ ){4}[^→]*$)/;
@@ -43,7 +47,11 @@ function stretchesOf(sentence: string): Clause[] {
   );
   const weak = [...mask.matchAll(WEAK_BREAK), ...purposes].slice(0, 8);
   const starts = [0, ...[...strong, ...mask.matchAll(PREAMBLE)].map((found) => found.index + found[0].length)];
-  const ends = [...strong, ...weak].map(({ index }) => index).concat(text.length);
+  const tails = [...mask.matchAll(TRAILING_PHRASE)].filter(
+    ({ index, 1: before = "" }) =>
+      text.length > LONGEST_TITLE && index > 75 && !/^(?:base|past|gerund)$/.test(verbOf(before)?.form ?? ""),
+  );
+  const ends = [...strong, ...weak, ...tails.slice(0, 3)].map(({ index }) => index).concat(text.length);
   const subject = splitAtVerb(text)?.subject ?? "";
   const named = (clause: string): string =>
     /^[^,]{1,40}$/.test(subject) ? clause.replace(/^(?:it|they)(?= )/, () => subject) : clause;

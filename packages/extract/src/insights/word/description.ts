@@ -30,6 +30,7 @@ export function describe(main: Weighed, restatements: readonly Weighed[], title:
       hasCue(addition, "paperwork")
     )
       continue;
+    if (newShare(other.text, main.text) > 0.8) continue;
     text += ` ${addition}`;
     explained ||= other.joined;
   }
@@ -52,7 +53,7 @@ function retell({ passage, core }: Weighed, known: string): string {
     if (
       previous &&
       sentence.role === previous.role &&
-      (text.length + words.length > ROOM || hasCue(words, "paperwork"))
+      (text.length + words.length > ROOM || hasCue(words, "paperwork") || hasCue(words, "intent"))
     )
       continue;
     const opening = previous && sentence.role !== previous.role ? OPENINGS[sentence.role] : undefined;
@@ -69,7 +70,7 @@ function retell({ passage, core }: Weighed, known: string): string {
 function leadOf({ lead }: Passage, sentences: readonly Sentence[]): string {
   const words = withoutEnding(tidy(lead));
   if (!words || hasCue(words, "paperwork") || newShare(words, sentences[0]?.text ?? "") === 0) return "";
-  return isClause(words) || words.split(" ").length > 4 ? `${words}.` : `${words}:`;
+  return words.split(" ").length > 4 ? `${words}.` : `${words}:`;
 }
 
 /** Adds the sentence that an opening "This" refers to, the context of a decision, and its cost. */

@@ -1,7 +1,8 @@
+import { capitalize } from "../english/grammar.js";
 import type { Source } from "../read/passage.js";
 
 const DOCUMENT_WORDS =
-  /^(?:(?:epic|phase|plan|story|spec(?:ification)?|feature|implementation|execution|research|design|requirements|review|report|retrospective|assessment|proposal|tasks?|document|decisions|summary|context|validation|work|log|notes|lessons|learned|and|for|&|[\d.-]+)(?:\s*[:—–-]\s+|\s+(?=.*[:—–]|$)|$))+|\s+(?:[—–-] )?(?:summary|research|context|retrospective|plan|design|specification)$/gi;
+  /^(?:(?:technical|architecture|track|epic|phase|plan|story|spec(?:ification)?|feature|implementation|execution|research|design|requirements|review|report|retrospective|assessment|proposal|tasks?|document|decisions|summary|context|validation|work|log|notes|lessons|learned|and|for|&|[\d.-]+)(?:\s*[:—–-]\s+|\s+(?=.*[:—–]|$)|$))+|\s+(?:[—–-] )?(?:summary|research|context|retrospective|plan|design|specification)$/gi;
 
 /** What the work was about, from a file's title, or else from the title that most files share. */
 export function createSubjectFinder(sources: Iterable<Source>): (source: Source) => string {
@@ -11,7 +12,13 @@ export function createSubjectFinder(sources: Iterable<Source>): (source: Source)
     if (subject) counts.set(subject, (counts.get(subject) ?? 0) + 1);
   }
   const [common = ""] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
-  return (source) => subjectOf(source) || common;
+  return (source) => subjectOf(source) || common || folderName(source);
+}
+
+/** "2026-01-05-fix-login-loop/design.md" gives "Fix login loop". */
+function folderName({ path }: Source): string {
+  const words = (path.split("/").at(-2) ?? "").split(/[-_ ]/).filter((word) => /^[a-z]+$/i.test(word));
+  return words.length > 2 ? capitalize(words.join(" ")) : "";
 }
 
 function subjectOf({ title }: Source): string {
@@ -21,7 +28,10 @@ function subjectOf({ title }: Source): string {
     .replace(/ \([^()]*\)$/, "")
     .trim();
   return subject.length > 60 ||
-    /^(?:(?:research|design|requirements|implementation|decisions|document|plan|work|log|&)\s*)*$/i.test(subject)
+    /^[a-z]+$/.test(subject) ||
+    /^(?:(?:technical|research|design|requirements|implementation|decisions|document|plan|work|log|&)\s*)*$/i.test(
+      subject,
+    )
     ? ""
     : subject;
 }

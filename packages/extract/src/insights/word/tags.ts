@@ -10,7 +10,9 @@ const VAGUE = new Set(
   longer use fix why cause trade-off context need make keep add file code value way thing time case change issue problem approach
   true false null src lib via per etc e.g i.e now even either whether actual real simple different specific main next since
   missing recent get set run work minute hour day repo project implementation original explicit spec plan line user across
-  another whole past fact result note item part pattern behavior`.split(/\s+/),
+  due present safe hard style function directory system numbers another whole past fact result note item part pattern behavior`.split(
+    /\s+/,
+  ),
 );
 const AREAS: [string, RegExp][] = [
   ["performance", /\b(?:performance|latency|faster|slower|benchmarks?|bundle size)\b|\d ?(?:ms|[KM]B)\b/i],

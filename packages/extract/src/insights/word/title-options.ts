@@ -6,17 +6,16 @@ import {
   isReport,
   isStatement,
   pointsBack,
+  splitAtVerb,
   uncapitalize,
 } from "../english/grammar.js";
 import { maskAsides, maskCode, replaceInProse } from "../english/mask.js";
-import { asAdvice, withoutFrame } from "../english/rephrase.js";
+import { asAdvice, asPresent, withoutFrame } from "../english/rephrase.js";
 import type { Role } from "../read/labels.js";
 import { hasCue, isSpecific, signCount } from "../weigh/cues.js";
 import type { Weighed } from "../weigh/weigh.js";
-import { clausesOf, firstClause } from "./clauses.js";
+import { clausesOf, firstClause, LONGEST_TITLE } from "./clauses.js";
 import { tidy } from "./tidy.js";
-
-export const LONGEST_TITLE = 120;
 
 const ROLE_POINTS: Record<Role | "lead", number> = {
   lesson: 2,
@@ -34,7 +33,7 @@ const ROLE_POINTS: Record<Role | "lead", number> = {
 const UNFINISHED =
   /\b(?:the|a|an|of|to|for|with|and|or|by|is|are|has|have|that|following|follows|below|above|in|as|from|includes?|included|handles|because)$|\?$/i;
 const LOOSE_REFERENCE =
-  /\b(?:this(?! (?:repo|project|codebase))|these|those|here|above|below|of them|in the same|the (?:original |same |current )?(?:fix|change|issue|implementation|spec|plan)|^(?:spec|plan))\b/i;
+  /\b(?:this(?! (?:repo|project|codebase))|these|those|here|above|below|of them|would then|in the same|the (?:original |same |current )?(?:fix|change|issue|implementation|spec|plan)|^(?:spec|plan))\b/i;
 const LOOSE_OBJECT = /^((?:\S+ ){1,4})(?:it|them)(?=$|[ ;,])/;
 const FAULT =
   /^(?:no|missing|stale|duplicated?|hard-?coded|race|potential|possible|silent|(?:un|in)\w+(?:ed|ent|ect|ete|id|safe)) /i;
@@ -56,12 +55,18 @@ export interface TitleOption {
 /** Every clause of a passage that could head it, rated. */
 export function titleOptions({ passage, core }: Weighed): TitleOption[] {
   return [
-    ...optionsOf(passage.lead, "lead", 0, 0),
-    ...core.flatMap(({ text, role, listed }, index) => {
+    ...optionsOf(passage.lead, "lead", 0, isInstruction(passage.lead) ? 1 : 0),
+    ...core.flatMap((sentence, index) => {
+      const { text, role, listed } = sentence;
       const position = core.slice(0, index).filter((earlier) => earlier.role === role).length;
       // The title should come from the sentence that made the passage worth keeping.
       const points = Math.min(signCount(text), 2) / 2 - position / 4 - (listed && role !== "reason" ? 1 : 0);
-      return optionsOf(withPronounsResolved(text, core[index - 1]?.text ?? ""), role, position, points);
+      return optionsOf(
+        withPronounsResolved(text, passage.sentences[passage.sentences.indexOf(sentence) - 1]?.text ?? ""),
+        role,
+        position,
+        points,
+      );
     }),
   ];
 }
@@ -69,16 +74,18 @@ export function titleOptions({ passage, core }: Weighed): TitleOption[] {
 /** "The `cache` is shared. Never mutate it" gives "Never mutate `cache`". */
 function withPronounsResolved(sentence: string, previous: string): string {
   const subject = /^(?:[\w-]+ ){0,2}(`[^`]+`)/.exec(previous)?.[1];
-  const owned = sentence.replace(/^(?:Its|Their) /, "The ");
+  const owner = /^The \w+$/.exec(splitAtVerb(previous)?.subject ?? "")?.[0];
+  const owned = sentence.replace(/^Its /, owner ? `${owner}'s ` : "The ").replace(/^Their /, "The ");
   if (!subject || isReport(previous) || isInstruction(previous)) return owned;
   return owned
     .replace(/^It (?=is|does|has|must|can)/, () => `${subject} `)
+    .replace(/^(Move|Add|Rename) (?=to |into )/, (verb) => `${verb}${subject} `)
     .replace(LOOSE_OBJECT, (_, before) => before + subject);
 }
 
 function optionsOf(sentence: string, role: TitleOption["role"], position: number, points: number): TitleOption[] {
   const opensList = sentence.endsWith(":");
-  return clausesOf(withoutFrame(tidy(sentence))).flatMap(({ text: clause, later, cut }) => {
+  return clausesOf(asPresent(withoutFrame(tidy(sentence)))).flatMap(({ text: clause, later, cut }) => {
     const undated = replaceInProse(later ? capitalize(clause) : clause, DATED, "");
     const text = phrase(undated, role) ?? (later || cut ? undefined : completed(undated, role));
     if (text === undefined || text.length > LONGEST_TITLE) return [];
@@ -99,6 +106,11 @@ function phrase(clause: string, role: TitleOption["role"]): string | undefined {
   if (advice !== clause) return role === "problem" || role === "cause" || DIARY.test(advice) ? undefined : advice;
   const head = firstClause(clause);
   if (!isWhole(head)) return undefined;
+  // In "`strict`: reject unknown keys", the code is what the clause is about.
+  if (/^`[^`]+`$/.test(head) && clause.startsWith(`${head}: `))
+    return phrase(capitalize(clause.slice(head.length + 2)), role) && !isReport(clause.slice(head.length + 2))
+      ? clause
+      : undefined;
   if (isInstruction(head)) return role === "problem" || role === "cause" ? undefined : clause;
   if (isStatement(head) && !isReport(head)) return clause;
   return role === "reason" && /^[A-Z][a-z]+s /.test(head) && head === clause ? clause : undefined;

@@ -1,13 +1,13 @@
 import { tokenize } from "@mem/core/text";
-import { capitalize, isReport, isStatement, splitAtVerb, uncapitalize } from "../english/grammar.js";
+import { isInstruction, isReport, isStatement, splitAtVerb, uncapitalize } from "../english/grammar.js";
 import { codeSpans, maskAsides } from "../english/mask.js";
 import { verbOf } from "../english/verbs.js";
 import { type Passage, textOf } from "../read/passage.js";
 import { hasCue, isSpecific } from "../weigh/cues.js";
 import type { Weighed } from "../weigh/weigh.js";
-import { firstClause } from "./clauses.js";
+import { firstClause, LONGEST_TITLE } from "./clauses.js";
 import { tidy, withoutEnding } from "./tidy.js";
-import { isLoose, LONGEST_TITLE, type TitleOption, termCount, titleOptions } from "./title-options.js";
+import { isLoose, type TitleOption, termCount, titleOptions } from "./title-options.js";
 
 /** Below this no clause of the passage would make sense alone. */
 const LEAST_QUALITY = 1.5;
@@ -98,13 +98,21 @@ function withSubject(title: TitleOption, passage: Passage, itemSubject: string):
   const thin = vague || count < (named ? 7 : 8);
   const own = new Set(tokenize(title.text));
   const subjects = [
-    capitalize(repaired),
+    repaired && `Fix for ${repaired}`,
     ...(thin ? [passage.lead, passage.topic] : []),
     ...(vague ? [itemSubject] : []),
   ];
   for (const subject of subjects.map((name) => withoutEnding(tidy(name)))) {
     const terms = tokenize(subject);
-    if (terms.length === 0 || hasCue(subject, "paperwork") || isStatement(subject) || isReport(subject)) continue;
+    if (
+      terms.length === 0 ||
+      hasCue(subject, "paperwork") ||
+      isStatement(subject) ||
+      isReport(subject) ||
+      /ed$/.test(subject)
+    )
+      continue;
+    if (subject === passage.lead && subject.split(" ").length >= 5 && isInstruction(subject)) continue;
     if (terms.filter((term) => own.has(term)).length * 2 >= terms.length) continue;
     const text = `${subject}: ${uncapitalize(title.text, textOf(passage))}`;
     if (text.length > LONGEST_TITLE || text.split(": ").length > 2) continue;

@@ -1,0 +1,27 @@
+import type { WorkFile } from "../../work-file.js";
+import type { Source } from "./passage.js";
+
+const HAPPENED =
+  /(?:^|[^a-z])(?:summary|retro(?:spective)?|reviews?|report|assessment|post-?mortem|log|lessons|learnings)(?:[^a-z]|$)/i;
+const PLANNED =
+  /(?:^|[^a-z])(?:plans?|tasks|requirements|checklists?|contracts|quickstart|validation|data-model)(?:\.\w+$|\/[^/]+$)/i;
+const FRONT_MATTER_TITLE = /^---\n(?:.+\n){0,8}?title: ["']?(\w.*?)["']?\n/;
+const ASSIGNMENT =
+  /^[\s*-]{0,8}(?:assigned (?:sub)?agent|subagent|agent)[\s*]{0,4}:[\s*`]{0,6}([a-z][\w-]{0,60})`?\s*$/im;
+
+/** What a file's name and opening lines say about it. With no title there, its first heading fills that in later. */
+export function sourceOf({ path, text }: WorkFile): Source {
+  // Only the last folder says something about the file; those above it name the item or the tool.
+  const name = path
+    .split("/")
+    .slice(-2)
+    .join("/")
+    .replace(/^(?!(?:reviews|plans|checklists|contracts)\/)[^/]*\//, "");
+  const stage = PLANNED.test(name) ? "planned" : HAPPENED.test(name) ? "happened" : "unknown";
+  return {
+    path,
+    stage,
+    title: FRONT_MATTER_TITLE.exec(text.slice(0, 2000))?.[1] ?? "",
+    agent: ASSIGNMENT.exec(text.slice(0, 2000))?.[1],
+  };
+}
