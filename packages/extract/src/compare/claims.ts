@@ -28,6 +28,8 @@ export interface Claim {
   omits: boolean;
   /** The term of its first word, articles aside. */
   opener?: string;
+  /** Whether it opens with a way of working, as in "caching prices". */
+  namesPractice: boolean;
   /** The two sides of a "before" or an "after". */
   order?: { first: string[]; second: string[] };
   /** Pairs of terms that stand side by side. */
@@ -40,6 +42,7 @@ const CLAUSE_ENDS = wordSet("; . ! ? — 。 but so");
 const EXCEPTIONS = wordSet("without unless until outside except");
 const OUTDOES = wordSet("outperforms outperform beats beat replaces supersedes");
 const AUXILIARIES = wordSet("do does always never not please must should we");
+const COPULAS = wordSet("is are was were has have");
 const MAX_CLAIMS = 6;
 
 export function readClaims(text: string, isRedflag: boolean): Claim[] {
@@ -75,7 +78,7 @@ function readClaim(clause: readonly Word[], isRedflag: boolean): Claim {
   }
 
   const outcome = verdict ? advice.slice(verdictAt) : [];
-  if (verdict) advice = advice.slice(0, verdictAt);
+  if (verdict) [advice] = cutAt(advice, ({ text }, at) => at === verdictAt || (at > 0 && COPULAS.has(text)));
   const firstTerm = advice.findIndex(({ terms }) => terms.length > 0);
   const [subject, scope] = cutAt(advice, ({ text }, at) => at > firstTerm && SCOPE_WORDS.has(text));
   const [, outcomeScope] = cutAt(outcome, ({ text }) => SCOPE_WORDS.has(text));
@@ -88,6 +91,7 @@ function readClaim(clause: readonly Word[], isRedflag: boolean): Claim {
     rejected: termsOf(rejected),
     omits,
     opener: clause.find(({ text }) => !/^(?:the|an?|all|our)$/.test(text))?.terms[0],
+    namesPractice: /^(?!missing|string|forgetting)\w{3,}ing$/.test(clause[0]?.text ?? ""),
     order: readOrder(advice),
     phrases: phrasesOf(kept),
     quantities,

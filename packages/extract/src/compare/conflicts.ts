@@ -80,13 +80,17 @@ function opposes(against: Side, pro: Side, isVouched: boolean): boolean {
     // With no verb to go by, the red flag must open with the very thing that the other lesson praises.
     const opening = against.claim.subject.slice(0, 2);
     const isPraised = pro.claim.kind === "verdict" && opening.every((term) => endorsed.includes(term));
-    return isPraised && coverage(endorsed, against.lesson) >= 0.7;
+    const practice = termsOf(against.claim).slice(0, endorsed.length);
+    const isAdvised =
+      against.claim.namesPractice && endorsed.length > 1 && endorsed.every((term) => practice.includes(term));
+    return isAdvised || (isPraised && coverage(endorsed, against.lesson) >= 0.7);
   }
   const warned = termsOf(against.claim);
   if (!against.claim.subject.some((term) => endorsed.includes(term))) return false;
   if (warned.some((term) => pro.claim.rejected.includes(term) && !endorsed.includes(term))) return false;
   if (isAlsoAgainst(pro.lesson, warned)) return false;
-  const isWarnedCovered = coverage(warned, pro.lesson) >= (isVouched ? 0.7 : 0.75);
+  const areVerdicts = against.claim.kind === "verdict" && pro.claim.kind === "verdict";
+  const isWarnedCovered = coverage(warned, pro.lesson) >= (isVouched ? (areVerdicts ? 0.5 : 0.7) : 0.75);
   const isAdvice = against.claim.kind === "rule" || pro.claim.kind !== "statement";
   const needed = isVouched ? (isAdvice ? 0.3 : 0.6) : isAdvice ? 0.6 : 0.9;
   return isWarnedCovered && coverage(pro.claim.subject, against.lesson) >= needed;

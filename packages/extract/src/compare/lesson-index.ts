@@ -2,6 +2,7 @@ import type { Lesson, Relation } from "./lesson.js";
 import { overlapOf } from "./overlap.js";
 import { Profile, profileOf } from "./profile.js";
 import { judge, titlesMeet } from "./relate.js";
+import { canonicalText } from "./same-lesson.js";
 
 export interface Neighbour<T> {
   lesson: T;
@@ -26,6 +27,7 @@ const ORDER: readonly Relation[] = ["duplicate", "conflict", "near-duplicate", "
 export function createLessonIndex<T extends Lesson>(lessons: readonly T[]): LessonIndex<T> {
   const byTerm = new Map<string, number[]>();
   const byTitleKey = new Map<string, number[]>();
+  const byTitle = new Map<string, number[]>();
   const lengths = new Float32Array(lessons.length);
   const keyCounts = new Uint16Array(lessons.length);
   for (const [at, lesson] of lessons.entries()) {
@@ -33,6 +35,7 @@ export function createLessonIndex<T extends Lesson>(lessons: readonly T[]): Less
     const { terms, titleKeys, length } = new Profile(lesson);
     for (const term of terms.keys()) post(byTerm, term, at);
     for (const key of titleKeys) post(byTitleKey, key, at);
+    post(byTitle, canonicalText(lesson.title), at);
     lengths[at] = length;
     keyCounts[at] = titleKeys.length;
   }
@@ -56,7 +59,11 @@ export function createLessonIndex<T extends Lesson>(lessons: readonly T[]): Less
   return {
     nearest(candidate, limit) {
       const offered = profileOf(candidate);
-      const shortlist = new Set([...meetingTitles(offered), ...mostAlike(offered, limit + SHORTLIST)]);
+      const shortlist = new Set([
+        ...(byTitle.get(offered.canonical.title) ?? []),
+        ...meetingTitles(offered),
+        ...mostAlike(offered, limit + SHORTLIST),
+      ]);
       const neighbours = [...shortlist]
         .sort((a, b) => a - b)
         .map((at): Neighbour<T> => {

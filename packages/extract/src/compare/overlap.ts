@@ -32,6 +32,7 @@ export function overlapOf(a: Profile, b: Profile): Overlap {
 /** The evidence that makes two lessons related. */
 export const SAME_TOPIC = 1.25;
 const SAME_SUBJECT = 1.5;
+const USUAL_TERMS = 16;
 
 /**
  * How strongly the shared terms point to one topic. An everyday word that stands in both titles and nowhere else is
@@ -45,7 +46,9 @@ export function topicEvidence(a: Profile, b: Profile, shared: readonly string[])
     const isRepeated = titles > 0 && (a.detailTerms.has(term) || b.detailTerms.has(term));
     evidence += weightOf(term) * (0.5 + 0.1 * titles + (isName ? 0.6 : 0) + (isRepeated ? 0.2 : 0));
   }
-  return evidence + (shared.length > 1 && sharesPhrase(a, b) ? 0.6 : 0);
+  if (shared.length > 1 && sharesPhrase(a, b)) evidence += 0.6;
+  // Long lessons share more words by chance.
+  return evidence / Math.max(1, Math.sqrt(a.terms.size * b.terms.size) / USUAL_TERMS);
 }
 
 /** Whether the two use different words of one field. */

@@ -52,6 +52,8 @@ const COUNTING_VERBS = new Set(
     .split(" ")
     .map(rootOf),
 );
+/** After these an amount is history, as the first is in "from 480 ms to 12 ms". */
+const PAST_AMOUNT = wordSet("from was were took reached measured saved");
 const CURRENCIES = wordSet("$ € £");
 
 export function readNumbers(words: readonly Word[]): Numbers {
@@ -60,8 +62,7 @@ export function readNumbers(words: readonly Word[]): Numbers {
     const word = words[at] as Word;
     const found = quantityAt(words, at);
     if (found) {
-      // In "from 480 ms to 12 ms" only the second amount holds.
-      if (words[at - 1]?.text !== "from") numbers.quantities.push(found);
+      if (!PAST_AMOUNT.has(words[at - 1]?.text ?? "")) numbers.quantities.push(found);
       if (words[at - 1]?.text === "port") numbers.rest.pop();
       if (UNITS.has(words[at + 1]?.text ?? "")) at++;
       continue;

@@ -23,16 +23,16 @@ export function relate(existing: Lesson, candidate: Lesson): { relation: Relatio
   return judge(known, offered, overlapOf(known, offered));
 }
 
-/** Whether two titles share enough keys to repeat or contradict each other. The index relies on this. */
+/** Whether two titles share enough keys to contradict each other. The index relies on this. */
 export function titlesMeet(sharedKeys: number, keyCount: number, otherKeyCount: number): boolean {
   return sharedKeys >= 2 || (sharedKeys === 1 && Math.min(keyCount, otherKeyCount) <= 4);
 }
 
 export function judge(existing: Profile, candidate: Profile, overlap: Overlap): ReturnType<typeof relate> {
+  if (isSameLesson(existing, candidate)) return { relation: "duplicate", reason: "They say the same thing." };
   const { similarity, shared, isVouched } = overlap;
   const sharedKeys = existing.titleKeys.filter((key) => candidate.titleKeys.includes(key)).length;
   if (titlesMeet(sharedKeys, existing.titleKeys.length, candidate.titleKeys.length)) {
-    if (isSameLesson(existing, candidate)) return { relation: "duplicate", reason: "They say the same thing." };
     const conflict = findConflict(existing, candidate, isVouched);
     if (conflict) return { relation: "conflict", reason: conflict };
   }

@@ -9,7 +9,7 @@ export function canonicalText(text: string): string {
     .replaceAll("’", "'")
     .split(/\s+/)
     .filter((word) => word !== "" && word !== "the");
-  return words.join(" ").replace(/(?<=[^\s.])(?:\.{1,2}|[!。])$/, "");
+  return words.join(" ").replace(/(?<=[^\s.!。])[.!。]{1,2}$/, "");
 }
 
 /** Whether the candidate says nothing that the existing lesson does not say in the same words. */

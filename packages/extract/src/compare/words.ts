@@ -31,7 +31,7 @@ const PHRASES: readonly [RegExp, string][] = [
   [/\bnot (?:only|just)\b/gi, ""],
   [/\bn(?:o|ot) (?:more|longer|larger) than\b/gi, "at most"],
   [/\bn(?:o|ot) (?:less|fewer) than\b/gi, "at least"],
-  [/\bnon-(?=\w)/gi, "non"],
+  [/\b(non|no|off)-(?=\w)|--(skip|disable|omit)-/gi, "$1$2"],
   [/ [-–]{1,2} /g, " ; "],
   [/不要|不能|不得|禁止|避免|请勿|切勿|금지|지 ?(?:마세요|마십시오|마라|말 것|않는다|않습니다)/g, " not "],
 ];

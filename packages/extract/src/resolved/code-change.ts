@@ -31,8 +31,21 @@ export function growth({ tokens }: Snippet, changes: readonly CodeChange[]): num
   return count;
 }
 
-/** Whether a snippet that has gone may live on: moved, commented out, or under another name. */
-export function mayLiveOn(snippet: Snippet, sources: readonly CodeChange[], all: readonly CodeChange[]): boolean {
+/** A call whose arguments the diff spells otherwise, such as `clone(x)`, stands for any call of that function. */
+export function fitToDiff(snippet: Snippet, changes: readonly CodeChange[]): Snippet {
+  const { tokens } = snippet;
+  if (changes.some(({ added, removed }) => hasPattern(added, tokens) || hasPattern(removed, tokens))) return snippet;
+  const isPlaceholder = (token: string, at: number): boolean =>
+    tokens[at - 1] === "(" &&
+    (token === "." || token === "…" || (isName(token) && /^[,)]$/.test(tokens[at + 1] ?? "")));
+  const cut = tokens.findIndex(isPlaceholder);
+  const onlyCloses = tokens.slice(cut + 1).every((token) => token === ")" || token === ".");
+  const general = { ...snippet, tokens: tokens.slice(0, cut) };
+  return cut > 1 && onlyCloses && growth(general, changes) !== 0 ? general : snippet;
+}
+
+/** Whether a snippet that has gone was added again, perhaps with other variables. */
+export function reappears(snippet: Snippet, sources: readonly CodeChange[], all: readonly CodeChange[]): boolean {
   const { tokens } = snippet;
   // An argument or a variable may have been renamed; what is called may not.
   const isVariable = (at: number): boolean =>
@@ -42,12 +55,13 @@ export function mayLiveOn(snippet: Snippet, sources: readonly CodeChange[], all:
     (at > 0 || tokens.length > 3);
   const hasFixedName = tokens.some((token, at) => isName(token) && !isVariable(at));
   const isWild = (at: number, token: string): boolean => isVariable(at) && isName(token);
-  const reappears = ({ added }: CodeChange): boolean => findPattern(added, tokens, isWild).length > 0;
-  if (
-    hasFixedName ? all.some(reappears) : sources.some(reappears) || all.some(({ added }) => hasPattern(added, tokens))
-  )
-    return true;
+  const holdsVariant = ({ added }: CodeChange): boolean => findPattern(added, tokens, isWild).length > 0;
+  return (hasFixedName ? all : sources).some(holdsVariant) || all.some(({ added }) => hasPattern(added, tokens));
+}
 
+/** Whether a snippet that has gone was only commented out or renamed. */
+export function isDisguised(snippet: Snippet, sources: readonly CodeChange[], all: readonly CodeChange[]): boolean {
+  const { tokens } = snippet;
   return sources.some(({ file }) => {
     const lines = withoutComments(file.removed).filter((line) => hasPattern(tokensOf(line), tokens));
     const addedText = tokensOf(file.added.join("\n"));

@@ -51,12 +51,13 @@ export function tokensOf(code: string): string[] {
 export function findPattern(
   tokens: readonly string[],
   pattern: readonly string[],
-  isWild: (at: number, token: string) => boolean = () => false,
+  isWild?: (at: number, token: string) => boolean,
 ): number[] {
   const starts: number[] = [];
-  for (let start = 0; start + pattern.length <= tokens.length; start++) {
-    const matches = (wanted: string, at: number): boolean =>
-      wanted === tokens[start + at] || isWild(at, tokens[start + at] ?? "");
+  const next = (from: number): number => (isWild ? from : tokens.indexOf(pattern[0] ?? "", from));
+  for (let start = next(0); start >= 0 && start + pattern.length <= tokens.length; start = next(start + 1)) {
+    const matches = (wanted: string, at: number): boolean | undefined =>
+      wanted === tokens[start + at] || isWild?.(at, tokens[start + at] ?? "");
     if (pattern.every(matches)) starts.push(start);
   }
   return starts;
@@ -89,8 +90,8 @@ export function defines(line: string, name: string): boolean {
 /** The lines of the block that starts at this one, going by indentation. */
 export function blockAt(lines: readonly string[], start: number): string[] {
   const depth = (line = ""): number => line.length - line.trimStart().length;
-  const endsBlock = (line: string, at: number): boolean =>
-    at > start && /^\s*[^\s){]/.test(line) && depth(line) <= depth(lines[start]);
-  const end = lines.findIndex(endsBlock);
-  return lines.slice(start, end < 0 ? undefined : end);
+  const endsBlock = (line = ""): boolean => /^\s*[^\s){]/.test(line) && depth(line) <= depth(lines[start]);
+  let end = start + 1;
+  while (end < lines.length && !endsBlock(lines[end])) end++;
+  return lines.slice(start, end);
 }

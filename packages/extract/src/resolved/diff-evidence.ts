@@ -1,20 +1,17 @@
 import type { Git } from "@mem/core";
-import { blockAt, defines, hasPattern, isImport, isName, isProseFile, isTestFile, tokensOf } from "./code.js";
-import { type CodeChange, changesCode, growth, mayLiveOn } from "./code-change.js";
+import { hasPattern, isName } from "./code.js";
+import { type CodeChange, changesCode, fitToDiff, growth, isDisguised, reappears } from "./code-change.js";
 import type { Finding } from "./finding.js";
-import type { RedFlag, Role, Snippet } from "./red-flag.js";
-import { filesWithWord } from "./working-tree.js";
+import { locateAll, type Presence } from "./presence.js";
+import { type Reach, reachOf } from "./reach.js";
+import type { RedFlag, Snippet } from "./red-flag.js";
 
-/** Where a snippet stands today. */
-interface Presence {
-  snippet: Snippet;
-  /** The lines around each use. */
-  uses: { path: string; around: string[] }[];
-  /** Its definition, when it is one of the project's own names. */
-  definition?: { path: string; block: string[] };
+/** What the diff did with the code that a red flag names. */
+interface Edits {
+  reach: Reach;
+  removed: Snippet[];
+  remedies: Snippet[];
 }
-
-const LINES_AROUND = 4;
 
 /** What the changed code shows about one red flag. */
 export async function weighDiff(
@@ -22,69 +19,71 @@ export async function weighDiff(
   changes: readonly CodeChange[],
   git?: Git,
 ): Promise<Finding | undefined> {
-  const named = changes.filter(({ file }) => isNamed(flag, file.path) || isNamed(flag, file.oldPath ?? ""));
-  const code = changes.filter(({ file }) => !isProseFile(file.path));
-  const isLocal = flag.paths.some((path) => !isProseFile(path)) && !flag.isGeneral;
-  const relevant = isLocal ? named.filter((change) => code.includes(change)) : code;
-  const withRole = (...roles: Role[]): Snippet[] => flag.snippets.filter(({ role }) => roles.includes(role));
+  const reach = reachOf(flag, changes);
+  const snippets = flag.snippets.map((snippet) => fitToDiff(snippet, reach.relevant));
+  const problems = snippets.filter((snippet) => !isRemedy(snippet));
+  const removed = problems.filter((snippet) => growth(snippet, reach.relevant) < 0);
+  const remedies = snippets.filter((s) => isRemedy(s) && growth(s, reach.relevant) > 0 && growth(s, reach.code) > 0);
+  if (removed.length + remedies.length === 0) return touched(flag, reach);
 
-  const removed = withRole("bad", "involved").filter((snippet) => growth(snippet, relevant) < 0);
-  const cured = relevant.filter(
-    (change) => named.includes(change) || !isTestFile(change.file.path) || growsLess(removed, change),
-  );
-  const remedies = withRole("replacement", "addition").filter((s) => growth(s, cured) > 0 && growth(s, code) > 0);
-  if (removed.length + remedies.length === 0) return touched(flag, named, relevant);
+  const edits = { reach, removed, remedies };
+  const possibly = (doubt: string, gone = removed[0]): Finding => ({
+    confidence: "possibly",
+    evidence: `${summarize(edits, gone)}${doubt}.`,
+  });
+  const presences = git && (await locateAll([...problems, ...remedies], git, reach.includes));
+  if (!presences) return possibly("; whether the problem remains elsewhere is not known");
 
-  const where = (snippet: Snippet, sign: number): CodeChange[] =>
-    relevant.filter((c) => growth(snippet, [c]) * sign > 0);
-  const tell = (verb: string, snippet: Snippet, sign: number): string =>
-    `${verb} \`${snippet.written}\` ${sign < 0 ? "from" : "to"} ${where(snippet, sign)[0]?.file.path}`;
-  const [remedy] = remedies;
-  const summary = (gone = removed[0]): string =>
-    `The diff ${[gone && tell("removes", gone, -1), remedy && tell("adds the recommended", remedy, 1)].filter(Boolean).join(" and ")}`;
-
-  const searchesTests = relevant.some((change) => isTestFile(change.file.path) && growsLess(removed, change));
-  const isWanted = (path: string): boolean =>
-    isNamed(flag, path) ||
-    named.some(({ file }) => file.path === path) ||
-    (!isLocal && (searchesTests || !isTestFile(path)));
-  const presences = git && (await locateAll(withRole("bad", "involved", "place"), git, isWanted));
-  if (!presences)
-    return { confidence: "possibly", evidence: `${summary()}; whether the problem remains elsewhere is not known.` };
-
-  const standing = presences.filter(
-    ({ snippet, definition }) => snippet.role === "bad" || (snippet.role === "involved" && !definition),
-  );
-  const remaining = standing.find((presence) => isUncured(presence, flag, remedies, removed));
-  if (remaining) {
-    const evidence = `${summary()}, but \`${remaining.snippet.written}\` is still in ${remaining.uses[0]?.path}.`;
-    return { confidence: "possibly", evidence, isContrary: true };
-  }
+  const additions = snippets.filter(({ role }) => role === "addition");
+  const remaining = presences.find((presence) => isUncured(presence, additions, edits));
+  if (remaining) return { ...possibly(`, but ${stillThere(remaining)}`), isContrary: true };
 
   const gone = removed.filter((snippet) => presences.some((p) => p.snippet === snippet && p.uses.length === 0));
-  const isReplaced = (snippet: Snippet): boolean =>
-    remedies.some((added) => added.role === "replacement" && growth(added, where(snippet, -1)) > 0) &&
-    !code.some(({ added }) => hasPattern(added, snippet.tokens));
-  const fixed = gone.find(
-    (snippet) => isReplaced(snippet) || (isCulprit(snippet) && !mayLiveOn(snippet, where(snippet, -1), code)),
-  );
-  if (fixed) return { confidence: "likely", evidence: `${summary(fixed)}; none is left${isLocal ? " there" : ""}.` };
-  if (gone.length > 0)
+  const fixed = gone.find((snippet) => isDealtWith(snippet, edits));
+  if (fixed)
     return {
-      confidence: "possibly",
-      evidence: `${summary(gone[0])}, but that code may only have been moved or renamed.`,
+      confidence: "likely",
+      evidence: `${summarize(edits, fixed)}; none is left${reach.isLocal ? " there" : ""}.`,
     };
+  if (gone.length > 0) return possibly(", but that code may only have been moved or renamed", gone[0]);
 
-  const isInPlace = remedy !== undefined && isWhereNeeded(remedy, presences, growth(remedy, named) > 0);
-  return { confidence: isInPlace ? "likely" : "possibly", evidence: `${summary()}.` };
+  const isInPlace = remedies.some((remedy) => isWhereNeeded(remedy, presences, growth(remedy, reach.named)));
+  return { ...possibly(""), confidence: isInPlace ? "likely" : "possibly" };
 }
 
-function isNamed({ paths }: RedFlag, path: string): boolean {
-  return paths.some((named) => path === named || path.endsWith(`/${named}`));
+/** Checks a claimed fix: is the code that the red flag blames still there? */
+export async function findLeftover(
+  flag: RedFlag,
+  changes: readonly CodeChange[],
+  git: Git,
+): Promise<Finding | undefined> {
+  const blamed = flag.snippets.filter(({ role }) => role === "bad");
+  const presences = await locateAll(blamed, git, reachOf(flag, changes).includes);
+  const remaining = presences?.find(({ uses }) => uses.length > 0);
+  return remaining && { confidence: "possibly", evidence: `${stillThere(remaining)}.`, isContrary: true };
 }
 
-function growsLess(snippets: readonly Snippet[], change: CodeChange): boolean {
-  return snippets.some((snippet) => growth(snippet, [change]) < 0);
+function summarize({ reach, remedies: [remedy] }: Edits, gone: Snippet | undefined): string {
+  const fileWhere = (snippet: Snippet, sign: number): string | undefined =>
+    reach.relevant.find((change) => growth(snippet, [change]) * sign > 0)?.file.path;
+  const removal = gone && `removes \`${gone.written}\` from ${fileWhere(gone, -1)}`;
+  const addition = remedy && `adds the recommended \`${remedy.written}\` to ${fileWhere(remedy, 1)}`;
+  return `The diff ${[removal, addition].filter(Boolean).join(" and ")}`;
+}
+
+function stillThere({ snippet, uses }: Presence): string {
+  return `\`${snippet.written}\` is still in ${uses[0]?.path}`;
+}
+
+function isRemedy({ role }: Snippet): boolean {
+  return role === "replacement" || role === "addition";
+}
+
+function isDealtWith(snippet: Snippet, { reach, remedies }: Edits): boolean {
+  const sources = reach.relevant.filter((change) => growth(snippet, [change]) < 0);
+  const isReplaced = remedies.some((remedy) => remedy.role === "replacement" && growth(remedy, sources) > 0);
+  if (isReplaced) return !reappears(snippet, sources, reach.code);
+  return isCulprit(snippet) && !reappears(snippet, sources, reach.code) && !isDisguised(snippet, sources, reach.code);
 }
 
 /** Whether the red flag blames this code, rather than mentions it in passing. */
@@ -93,31 +92,37 @@ function isCulprit({ role, inTitle, tokens }: Snippet): boolean {
 }
 
 function isUncured(
-  { snippet, uses }: Presence,
-  flag: RedFlag,
-  remedies: readonly Snippet[],
-  removed: readonly Snippet[],
+  { snippet, uses, definition }: Presence,
+  additions: readonly Snippet[],
+  { remedies, removed }: Edits,
 ): boolean {
-  if (uses.length === 0) return false;
+  const isSuspect = snippet.role === "bad" || (snippet.role === "involved" && !definition);
+  if (!isSuspect || uses.length === 0) return false;
   if (snippet.role === "bad" || (removed.includes(snippet) && isCulprit(snippet) && remedies.length === 0)) return true;
-  const additions = flag.snippets.filter(({ role }) => role === "addition");
-  if (additions.length === 0)
-    return snippet.inTitle && !removed.some((other) => other !== snippet && other.role === "bad");
+  const isOutweighed = removed.some((other) => other !== snippet && (other.role === "bad" || remedies.length > 0));
+  if (isOutweighed) return false;
+  if (additions.length === 0) return snippet.inTitle;
   const isCured = (around: string[]): boolean => additions.some(({ tokens }) => hasPattern(around, tokens));
   return isCulprit(snippet) && !uses.every(({ around }) => isCured(around));
 }
 
 /** A remedy counts inside the function that the red flag names, beside the code it names, or else in the file it names. */
-function isWhereNeeded({ tokens, role }: Snippet, presences: readonly Presence[], isInNamedFile: boolean): boolean {
-  const blocks = presences.flatMap(({ definition }) => (definition ? [definition.block] : []));
+function isWhereNeeded(remedy: Snippet, presences: readonly Presence[], addedToNamedFiles: number): boolean {
+  const { tokens, role } = remedy;
+  const problems = presences.filter(({ snippet }) => !isRemedy(snippet));
+  const blocks = problems.flatMap(({ definition }) => (definition ? [definition.block] : []));
   if (blocks.length > 0) return blocks.some((block) => hasPattern(block, tokens));
-  const uses = presences.flatMap(({ snippet, uses }) => (snippet.role === "involved" ? uses : []));
-  if (uses.length > 0) return role === "addition" && uses.every(({ around }) => hasPattern(around, tokens));
-  const isEverydayWord = tokens.length === 1 && /^[a-z]+$/.test(tokens[0] ?? "");
-  return isInNamedFile && !isEverydayWord;
+  const sites = problems.flatMap(({ snippet, uses }) =>
+    snippet.role === "involved" && isCulprit(snippet) ? uses : [],
+  );
+  if (sites.length > 0) return role === "addition" && sites.every(({ around }) => hasPattern(around, tokens));
+  // One more use of something that the file already had shows nothing.
+  const useCount = presences.find(({ snippet }) => snippet === remedy)?.uses.length ?? 0;
+  const isEverydayWord = /^[a-z]+$/.test(remedy.written);
+  return addedToNamedFiles > 0 && useCount <= addedToNamedFiles && !isEverydayWord;
 }
 
-function touched(flag: RedFlag, named: readonly CodeChange[], relevant: readonly CodeChange[]): Finding | undefined {
+function touched(flag: RedFlag, { named, relevant }: Reach): Finding | undefined {
   const edited = named.find(changesCode);
   if (edited) {
     const verb = edited.file.status === "deleted" ? "deletes" : "changes";
@@ -132,42 +137,4 @@ function touched(flag: RedFlag, named: readonly CodeChange[], relevant: readonly
       return { confidence: "possibly", evidence: `The diff changes code with \`${written}\` in ${change.file.path}.` };
   }
   return undefined;
-}
-
-async function locateAll(
-  snippets: readonly Snippet[],
-  git: Git,
-  isWanted: (path: string) => boolean,
-): Promise<Presence[] | undefined> {
-  const presences: Presence[] = [];
-  for (const snippet of snippets) {
-    const { tokens } = snippet;
-    const anchor = tokens.reduce(
-      (longest, token) => (token.length > longest.length && token !== '"' ? token : longest),
-      "",
-    );
-    const files = await filesWithWord(git, anchor, isWanted);
-    if (!files) return undefined;
-    const presence: Presence = { snippet, uses: [] };
-    for (const { path, lines } of files) {
-      const read = (from: number, to: number): string[] => tokensOf(lines.slice(Math.max(0, from), to).join("\n"));
-      for (const [at, line] of lines.entries()) {
-        if (!line.includes(anchor) || isImport(line)) continue;
-        if (tokens.length === 1 && defines(line, anchor))
-          presence.definition = { path, block: tokensOf(blockAt(lines, at).join("\n")) };
-        // A formatter may have spread the snippet over several lines.
-        const around = read(at - LINES_AROUND, at + LINES_AROUND + 1);
-        if (hasPattern(around, tokens)) presence.uses.push({ path, around: statementAround(lines, at) });
-      }
-    }
-    presences.push(presence);
-  }
-  return presences;
-}
-
-/** A line with its continuation, and the line before it, which may wrap or guard it. */
-function statementAround(lines: readonly string[], at: number): string[] {
-  const before = lines[at - 1] ?? "";
-  const wraps = /[{(:>]\s*$/.test(before);
-  return tokensOf([wraps ? before : "", ...blockAt(lines, at)].join("\n"));
 }

@@ -4,7 +4,7 @@ import type { FileDiff } from "../changes/file-diff.js";
 import type { WorkFile } from "../work-file.js";
 import { isProseFile } from "./code.js";
 import { type CodeChange, changesCode, toCodeChange } from "./code-change.js";
-import { weighDiff } from "./diff-evidence.js";
+import { findLeftover, weighDiff } from "./diff-evidence.js";
 import type { Finding } from "./finding.js";
 import { weighOutcomes } from "./outcome-evidence.js";
 import { readOutcomes, termsOf } from "./outcomes.js";
@@ -27,18 +27,19 @@ export interface Resolution {
 
 /** The red flags that the work seems to have fixed, the `likely` ones first. */
 export async function findResolvedBugs({ redflags, files, diff, git }: ResolutionSources): Promise<Resolution[]> {
-  // A red flag learnt from this very work describes a bug that the work fixed, and was kept for that reason.
-  const itemNames = new Set(files.flatMap(({ path }) => path.replace(/\.md$/, "").split("/")));
-  const earlier = redflags.filter(({ source }) => source === undefined || !itemNames.has(source));
-  if (earlier.length === 0) return [];
-
+  if (redflags.length === 0) return [];
   const changes = diff.map(toCodeChange);
   const areas = changes.filter((change) => !isProseFile(change.file.path) && changesCode(change)).map(toArea);
   const outcomes = readOutcomes(files);
   const resolutions: Resolution[] = [];
-  for (const memory of earlier) {
-    const inCode = (await weighDiff(readRedFlag(memory), changes, git)) ?? weighAreas(memory, areas);
-    const finding = combine(inCode, weighOutcomes(memory, outcomes));
+  for (const memory of redflags) {
+    const flag = readRedFlag(memory);
+    const inAccount = weighOutcomes(memory, outcomes);
+    let inCode = (await weighDiff(flag, changes, git)) ?? weighAreas(memory, areas);
+    if (git && inAccount?.confidence === "likely" && !inCode?.isContrary) {
+      inCode = (await findLeftover(flag, changes, git)) ?? inCode;
+    }
+    const finding = combine(inCode, inAccount);
     if (finding) resolutions.push({ memory, ...finding });
   }
   return resolutions.sort((a, b) => Number(b.confidence === "likely") - Number(a.confidence === "likely"));

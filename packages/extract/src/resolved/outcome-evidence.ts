@@ -1,6 +1,7 @@
 import type { Memory } from "@mem/core";
 import { sharedCount } from "@mem/core/internal/text";
 import { total } from "../compare/subjects.js";
+import { readWords } from "../compare/words.js";
 import type { Finding } from "./finding.js";
 import { FIXED, type Outcome, PATH, termsOf } from "./outcomes.js";
 
@@ -12,7 +13,7 @@ const SIDE_MATTER =
 /** What the work item's own account shows about one red flag. */
 export function weighOutcomes(memory: Memory, outcomes: readonly Outcome[]): Finding | undefined {
   if (outcomes.length === 0) return undefined;
-  const issue = termsOf(memory.title.split(/[;—]/)[0] ?? "");
+  const issue = issueOf(memory.title);
   const ownText = plain(`${memory.title} ${memory.description} ${memory.body}`);
   const namesMemory = (clause: string): boolean =>
     clause.split(/[^\w-]+/).some((word) => word === memory.id || (word === memory.slug && word.includes("-")));
@@ -37,20 +38,28 @@ export function weighOutcomes(memory: Memory, outcomes: readonly Outcome[]): Fin
   const [ownFiles, fixedFiles] = [ownText.match(PATH), fix.clause.toLowerCase().match(PATH)];
   const isElsewhere =
     ownFiles && fixedFiles && !fixedFiles.some((file) => ownText.includes(file.split("/").at(-1) ?? ""));
-  const isCertain =
-    fix.share >= 0.7 && !isQualified && !(isElsewhere && !namesMemory(fix.clause)) && !swapsTerm(issue, fix);
+  const isSameIssue = (fix.share >= 0.75 || (fix.share >= 0.65 && sharedCount(issue, fix.terms) >= 3)) && !isElsewhere;
+  const isCertain = !isQualified && (namesMemory(fix.clause) || (isSameIssue && !swapsTerm(issue, fix)));
   return { confidence: isCertain ? "likely" : "possibly", evidence: quote(fix) };
+}
+
+/** The terms that name the problem, without its consequences when enough are left. */
+function issueOf(title: string): Set<string> {
+  const [head = ""] = title.split(/[;—]|,? (?:which|so|because|causes|causing) /);
+  const terms = termsOf(head);
+  return terms.size >= 3 ? terms : termsOf(title);
 }
 
 /** "The invoice export leak" is not "the order export leak": a missing term has a stranger in its place. */
 function swapsTerm(issue: ReadonlySet<string>, { clause }: Outcome): boolean {
-  const [ours, theirs] = [[...issue], [...termsOf(objectOf(clause).replace(new RegExp(FIXED, "gi"), ""))]];
+  const words = readWords(objectOf(clause).replace(new RegExp(FIXED, "gi"), ""));
+  const [ours, theirs] = [[...issue], words.flatMap(({ terms }) => (terms.length > 0 ? terms : [""]))];
   return ours.some((term, at) => {
     if (theirs.includes(term)) return false;
     return [-1, 1].some((step) => {
-      const neighbour = theirs.indexOf(ours[at + step] ?? "");
+      const neighbour = theirs.indexOf(ours[at + step] ?? " ");
       const standIn = neighbour < 0 ? undefined : theirs[neighbour - step];
-      return standIn !== undefined && !issue.has(standIn);
+      return standIn !== undefined && standIn !== "" && !issue.has(standIn);
     });
   });
 }

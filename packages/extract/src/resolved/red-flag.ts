@@ -20,6 +20,7 @@ export interface RedFlag {
   snippets: Snippet[];
   /** Whether it states a rule for all code, so that the files it names are only examples. */
   isGeneral: boolean;
+  isAboutTests: boolean;
 }
 
 const READ_LENGTH = 20_000;
@@ -29,6 +30,7 @@ const EXTENSION =
 const NOT_A_FILE = /^(?:(?:node|next|vue|nuxt|react|express)\.js|(?:res|response|req|request)\.json)$/i;
 const SPAN_OR_WORD = /`([^`]{1,200})`|[\w$@./-]+(?:\([^()\s]{0,40}\)|=\w+)?/g;
 const LOOKS_LIKE_CODE = /^[a-z]{2,}[A-Z]|\w_\w|\w\(|\w=\w|^[A-Za-z]{2,}\.[a-z]\w\w/;
+const KEYWORD = /^(?:await|async|null|undefined|none|nil|true|false|if|for|return|this|self)$/i;
 const REMEDY_LABEL =
   /^\W*(?:the )?(?:solution|fix|prevention|remedy|resolution|recommend\w*|correct|good|right|after|instead|do(?! not)|how to (?:fix|avoid|prevent))\b/i;
 const BAD_LABEL = /^\W*(?:bad|wrong|before|anti-?pattern|avoid|don't|incorrect)\b/i;
@@ -36,10 +38,10 @@ const BAD_LABEL = /^\W*(?:bad|wrong|before|anti-?pattern|avoid|don't|incorrect)\
 /** The last of these before a snippet, within its clause, gives its role. */
 const CUE = new RegExp(
   [
-    String.raw`(?<missing>without|missing|lacks?|omits?|forg[eo]ts?|(?:has|have|with|is) no|(?:does|did)(?: not|n't) \w+|never \w+s|fails? to \w+)`,
+    String.raw`(?<missing>without|missing|lacks?|omits?|forg[eo]ts?|(?:has|have|with|is) no|(?:does|did)(?: not|n't) \w+|never \w+[^s\W]s|fails? to \w+)`,
     String.raw`(?<bad>instead of|rather than|(?:never|avoid|stop|not|don't)(?: \w+)?|replace|remove)`,
     "(?<used>uses|using|used|calls|calling|sets|passes|relies on)",
-    String.raw`(?<replacement>use|prefer|(?:switch|migrate|move) to)`,
+    "(?<replacement>use|prefer|(?:switch|migrate|move) to)",
     "(?<addition>add|wrap|pass|set|call|guard|needs?|requires?)",
     "(?<place>in|inside|within)",
     "(?<link>with|by|via|through)",
@@ -49,13 +51,14 @@ const CUE = new RegExp(
   "gi",
 );
 
-export function readRedFlag({ title, description, body }: Memory): RedFlag {
+export function readRedFlag({ title, description, body, tags }: Memory): RedFlag {
   const paths = new Set<string>();
   const snippets = new Map<string, Snippet>();
   const add = (written: string, role: Role, inTitle: boolean): void => {
     // `run()` and `run(...)` stand for any call.
     const tokens = tokensOf(written.replace(/\((?:\.{3}|…)?\)$/, ""));
     const key = tokens.join(" ");
+    if (role === "involved" && KEYWORD.test(key)) return;
     const known = snippets.get(key);
     if (known?.role === "involved") known.role = role;
     if (!known && /\w\w|[=!]=/.test(key) && snippets.size < MAX_SNIPPETS)
@@ -77,13 +80,16 @@ export function readRedFlag({ title, description, body }: Memory): RedFlag {
       if (line.startsWith(">")) continue;
       for (const sentence of line.split(/(?<=[.;!?])\s+/)) {
         const label = /^[^:]{1,24}:/.test(sentence) ? labelRole(sentence) : undefined;
+        let previousEnd: number | undefined;
         for (const { 0: whole, 1: span, index } of sentence.matchAll(SPAN_OR_WORD)) {
           const written = span ?? whole.replace(/\.{1,3}$/, "");
           if (NOT_A_FILE.test(written)) continue;
           const path = written.replace(/^\.\/|:\d+$/g, "");
           if (EXTENSION.test(path) && !/[\s(]/.test(path)) paths.add(path);
-          else if (span ?? LOOKS_LIKE_CODE.test(written))
-            add(written, roleAt(sentence, index, label ?? section), at === 0);
+          else if (span ?? LOOKS_LIKE_CODE.test(written)) {
+            add(written, roleAt(sentence, index, previousEnd, label ?? section), at === 0);
+            previousEnd = index + whole.length;
+          }
         }
       }
     }
@@ -91,6 +97,7 @@ export function readRedFlag({ title, description, body }: Memory): RedFlag {
   return {
     paths: [...paths],
     snippets: [...snippets.values()],
+    isAboutTests: /\b(?:test(?:s|ing)?|specs|fixtures?|e2e|flaky)\b/i.test(`${title} ${tags.join(" ")}`),
     isGeneral: /^(?:never|avoid|always|do not|don't)\b/i.test(title),
   };
 }
@@ -99,7 +106,7 @@ function labelRole(label: string): Role | undefined {
   return BAD_LABEL.test(label) ? "bad" : REMEDY_LABEL.test(label) ? "replacement" : undefined;
 }
 
-function roleAt(sentence: string, index: number, section: Role | undefined): Role {
+function roleAt(sentence: string, index: number, previousEnd: number | undefined, section: Role | undefined): Role {
   const cuesIn = (text: string): string[] =>
     [...text.replace(/`[^`]*`/g, "code").matchAll(CUE)].map(
       ({ groups = {}, 0: cue }) => `${Object.keys(groups).find((name) => groups[name])} ${cue.toLowerCase()}`,
@@ -110,6 +117,11 @@ function roleAt(sentence: string, index: number, section: Role | undefined): Rol
   const isFollowedByLack = cuesIn(sentence.slice(index, index + 300)).some((next) => next.startsWith("missing"));
   const describesHabit = before.some((earlier) => earlier.startsWith("used"));
 
+  // A cue reaches one snippet, or a list: in "uses `a` on `b`" it says nothing about b.
+  const sinceSnippet = previousEnd === undefined ? undefined : sentence.slice(previousEnd, index);
+  if (sinceSnippet !== undefined && cuesIn(sinceSnippet).length === 0 && !/^,? ?(?:or|and|\/)? ?$/.test(sinceSnippet)) {
+    return "involved";
+  }
   if (cue === "missing") return "addition";
   // "It uses A instead of B" wants B; "use A instead of B" does not.
   if (/instead of|rather than/.test(last) && describesHabit) return "replacement";
@@ -118,5 +130,7 @@ function roleAt(sentence: string, index: number, section: Role | undefined): Rol
   if (cue === "link" && previous === "bad replace") return "replacement";
   if ((cue === "link" || cue === "place") && /^addition (?:wrap|guard)/.test(previous)) return "addition";
   if (cue === "place") return "place";
-  return section ?? "involved";
+  // A bare name under "Solution" is as often the thing to mend as the means.
+  const isBareName = /^(?:`\w+`|\w+\b(?![(=]|\.\w))/.test(sentence.slice(index));
+  return section === undefined || (section === "replacement" && isBareName) ? "involved" : section;
 }

@@ -1,5 +1,5 @@
 import type { Git } from "@mem/core";
-import { isProseFile, withoutComments } from "./code.js";
+import { withoutComments } from "./code.js";
 
 /** A file as it stands now, without comments. */
 export interface SourceFile {
@@ -9,6 +9,8 @@ export interface SourceFile {
 
 /** A word in more files than this is too common to have been dealt with. */
 const MAX_FILES = 200;
+/** These quote red flags. */
+const OUR_FILES = /(?:^|\/)(?:\.crux\/|\.ai-ignored\/|memory-index\.ya?ml$)/;
 const GREP = ["--literal-pathspecs", "grep", "--untracked", "--no-color", "--no-full-name", "-I", "-z", "-F"];
 
 /** The source files that hold a word, or `undefined` when that cannot be established. */
@@ -20,7 +22,7 @@ export async function filesWithWord(
   const listing = await git([...GREP, "-l", "-e", word]);
   if (listing.exitCode === 1) return [];
   if (listing.exitCode !== 0) return undefined;
-  const paths = listing.stdout.split("\0").filter((path) => path !== "" && !isProseFile(path) && isWanted(path));
+  const paths = listing.stdout.split("\0").filter((path) => path !== "" && !OUR_FILES.test(path) && isWanted(path));
   if (paths.length === 0) return [];
   if (paths.length > MAX_FILES) return undefined;
 
