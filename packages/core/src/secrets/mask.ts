@@ -43,7 +43,13 @@ function bareValue(word: string): string {
   return word.slice(0, end);
 }
 
-function isSecret(assignment: { name: string; ending: string; separator: string; value: string; quoted: boolean }): boolean {
+function isSecret(assignment: {
+  name: string;
+  ending: string;
+  separator: string;
+  value: string;
+  quoted: boolean;
+}): boolean {
   const { name, ending, separator, value, quoted } = assignment;
   if (value.length < 4 || REFERENCE.test(value) || NOT_A_VALUE.test(value)) return false;
   if (/^(?:old)?pwd$/i.test(name) && /^[/~]/.test(value)) return false;

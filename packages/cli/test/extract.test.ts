@@ -1,0 +1,87 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { startMockModel } from "../../../scripts/test-support/mock-model.js";
+import { ENABLED_CONFIG, MEM_BIN, scratchProject } from "../../../scripts/test-support/scratch.js";
+import { FINISHED, ITEM, NOTES, PNPM, TAX } from "../../extract/test/work-items.js";
+
+function finishedProject() {
+  const project = scratchProject({ ...ENABLED_CONFIG, ...FINISHED });
+  project.commit();
+  return project;
+}
+
+test("reporting changes nothing, yolo saves with triggers, and a second yolo adds nothing", () => {
+  const { mem, memJson, git, commit } = finishedProject();
+  const { status, json } = memJson(["extract", "."], { cwd: ITEM });
+  expect([status, json.status, json.resolved_bugs]).toEqual([0, "ok", []]);
+  expect(json.candidates[0]).toMatchObject({
+    rank: 1,
+    scope: "base",
+    source: "20260401-checkout",
+    conflicts: [],
+    related_memories: [],
+  });
+  expect(mem(["extract", ITEM, "--yolo", "--dry-run"]).stdout).toContain("Would write memories/");
+  expect(git("status", "--porcelain")).toBe("");
+
+  expect(mem(["extract", ITEM, "--yolo"]).stdout).toMatch(/Saved memories\/.*\n {2}Fires on /);
+  expect(memJson(["list"]).json.memories).toHaveLength(json.candidates.length);
+  commit();
+  expect(memJson(["extract", ITEM, "--yolo"])).toMatchObject({ status: 0, json: { status: "already_captured" } });
+  expect(git("status", "--porcelain")).toBe("");
+});
+
+test("without a terminal a question exits 3, also under yolo, until --proceed", () => {
+  const { mem, memJson, exists } = scratchProject({ ...ENABLED_CONFIG, [`${ITEM}/notes.md`]: NOTES });
+  expect(memJson(["extract", ITEM, "--yolo"])).toMatchObject({
+    status: 3,
+    json: { status: "needs_user_input", candidates: [], question: { id: "unverified" } },
+  });
+  expect(exists("memories")).toBe(false);
+  expect(mem(["extract", `${ITEM}/*.md`, "--proceed"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('"20260401-checkout"'),
+  });
+  expect(mem(["extract", "../elsewhere"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`Available:\n  ${ITEM}`),
+  });
+});
+
+test("candidates and decisions go in as data", () => {
+  const { mem, memJson, write } = finishedProject();
+  mem(["remember", "--type", "core", "--title", "use pnpm here"]);
+  write({ "mine.json": JSON.stringify({ candidates: [PNPM, TAX] }) });
+  const command = ["extract", ITEM, "--candidates", "mine.json"];
+  expect(memJson([...command, "--yolo"])).toMatchObject({
+    status: 3,
+    json: { review: { outcomes: [{ candidate: "tax" }], questions: [{ id: "pnpm" }] } },
+  });
+  const input = JSON.stringify([{ candidate: "pnpm", action: "keep-both", existing_note: "On laptops" }]);
+  expect(mem([...command, "--decisions", "-"], { input }).status).toBe(0);
+  expect(memJson(["show", "use-pnpm-here"]).json.description).toContain("On laptops");
+  expect(memJson([...command, "--decisions", "-"], { input: "[{" })).toMatchObject({
+    status: 2,
+    json: { error: expect.stringContaining("standard input:1") },
+  });
+});
+
+test("the model flags reach an OpenAI-compatible endpoint, with only the key meant for it", async () => {
+  const { root, env } = finishedProject();
+  const replies = [JSON.stringify({ candidates: [{ ...TAX, title: "From the model" }] }), '{"titles": []}', 401];
+  const { url, requests } = await startMockModel(() => replies.shift());
+  const args = [MEM_BIN, "extract", ITEM, "--model", "any", "--model-url", url];
+  const run = (more) => promisify(execFile)(process.execPath, args, { cwd: root, env: { ...env, ...more } });
+
+  expect((await run({ MEM_MODEL_API_KEY: "mine" })).stdout).toContain("From the model");
+  await expect(run({ OPENAI_API_KEY: "other" })).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/answered 401.*MEM_MODEL_API_KEY/),
+  });
+  expect(requests.map(({ url, headers }) => `${url} ${headers.authorization}`)).toEqual([
+    "/v1/chat/completions Bearer mine",
+    "/v1/chat/completions Bearer mine",
+    "/v1/chat/completions undefined",
+  ]);
+});
