@@ -1,4 +1,3 @@
-import { MemError } from "../errors.js";
 import { searchTerms } from "./search-terms.js";
 
 /** Ranked keyword search over a fixed set of texts. */
@@ -21,7 +20,6 @@ const SHORT_LIST = 100;
  */
 export function createSearchIndex(documents: Iterable<{ id: string; text: string }>): SearchIndex {
   const titled = Array.from(documents, ({ id, text }) => {
-    if (typeof text !== "string") throw new MemError("invalid_argument", `The document "${id}" needs a text.`);
     const lineEnd = text.indexOf("\n");
     return { id, fields: lineEnd < 0 ? [text] : [text.slice(0, lineEnd), text.slice(lineEnd)] };
   });

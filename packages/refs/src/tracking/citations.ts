@@ -33,26 +33,35 @@ export function findCitations<T extends Titled>(
   const opening = fold(parts[0] ?? "");
   if (parts.length < 2 || !text.includes(opening)) return [];
 
-  const marks = memories
-    .filter(({ title }) => title.trim() !== "")
-    .map((memory) => ({ memory, mark: fold(parts.join(memory.title)) }))
-    .sort((a, b) => b.mark.length - a.mark.length || isArchived(a.memory) - isArchived(b.memory));
-  const headLength = Math.min(opening.length + HEAD_LENGTH, marks.at(-1)?.mark.length ?? 0);
-  const byHead = new Map<string, typeof marks>();
-  for (const entry of marks) {
-    const head = entry.mark.slice(0, headLength);
-    if (!byHead.get(head)?.push(entry)) byHead.set(head, [entry]);
+  const byMark = new Map<string, T>();
+  for (const memory of memories) {
+    const mark = fold(parts.join(memory.title));
+    const holder = byMark.get(mark);
+    if (memory.title.trim() !== "" && (!holder || holder.type === "archived")) byMark.set(mark, memory);
+  }
+  // Titles may hold any character, so the end of a mark is found by trying the lengths of those that start alike.
+  const marks = [...byMark.keys()].sort((a, b) => b.length - a.length);
+  const headLength = Math.min(opening.length + HEAD_LENGTH, marks.at(-1)?.length ?? 0);
+  const lengthsByHead = new Map<string, Set<number>>();
+  for (const mark of marks) {
+    const head = mark.slice(0, headLength);
+    lengthsByHead.set(head, (lengthsByHead.get(head) ?? new Set<number>()).add(mark.length));
   }
 
   const splitsWord = (at: number): boolean => isWordAt(text, at - 1) && isWordAt(text, at);
+  function markAt(start: number): string | undefined {
+    for (const length of lengthsByHead.get(text.slice(start, start + headLength)) ?? []) {
+      const mark = text.slice(start, start + length);
+      if (mark.length === length && byMark.has(mark) && !splitsWord(start) && !splitsWord(start + length)) return mark;
+    }
+    return undefined;
+  }
+
   const cited = new Set<T>();
   for (let at = text.indexOf(opening); at >= 0 && at < text.length; ) {
-    const start = at;
-    const found = byHead
-      .get(text.slice(start, start + headLength))
-      ?.find(({ mark }) => text.startsWith(mark, start) && !splitsWord(start) && !splitsWord(start + mark.length));
-    if (found) cited.add(found.memory);
-    at = text.indexOf(opening, start + (found?.mark.length || 1));
+    const mark = markAt(at);
+    if (mark) cited.add(byMark.get(mark) as T);
+    at = text.indexOf(opening, at + (mark?.length || 1));
   }
   return [...cited];
 }
@@ -70,8 +79,4 @@ function fold(text: string): string {
 
 function isWordAt(text: string, at: number): boolean {
   return WORD_CHARACTER.test(text[at] ?? "");
-}
-
-function isArchived({ type }: Titled): number {
-  return Number(type === "archived");
 }
