@@ -332,6 +332,10 @@ importers:
       '@mem/core':
         specifier: workspace:*
         version: link:../core
+    devDependencies:
+      '@mem/fs-store':
+        specifier: workspace:*
+        version: link:../fs-store
 
   packages/triggers:
     dependencies:

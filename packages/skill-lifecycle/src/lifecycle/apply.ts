@@ -54,6 +54,7 @@ async function applyStep(workspace: Workspace, step: SkillStep, skill: StoredSki
     case "publish promoted":
       return publish(workspace, skill);
     case "demote promoted":
+    case "demote draft":
       return demote(workspace, skill);
     case "restore archived":
       await restore(workspace, skill);
@@ -64,7 +65,6 @@ async function applyStep(workspace: Workspace, step: SkillStep, skill: StoredSki
       return [];
     case "archive archived":
     case "restore draft":
-    case "demote draft":
       return [];
     default:
       throw movedMeanwhile(skill.name);

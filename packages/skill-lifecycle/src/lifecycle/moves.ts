@@ -45,9 +45,12 @@ export async function restore(workspace: Workspace, archived: StoredSkill): Prom
 
 /** Back to a draft that must prove itself again. Nothing of it is deleted but our own published copies. */
 export async function demote(workspace: Workspace, skill: StoredSkill): Promise<Publication[]> {
-  await checkDraftName(workspace, skill);
-  const publications = await unpublish(workspace, skill);
-  if (!(await reopen(workspace, skill, { invocation_count: 0 }))) throw movedMeanwhile(skill.name);
+  const publications: Publication[] = [];
+  if (skill.stage === "promoted") {
+    await checkDraftName(workspace, skill);
+    publications.push(...(await unpublish(workspace, skill)));
+    if (!(await reopen(workspace, skill, { invocation_count: 0 }))) throw movedMeanwhile(skill.name);
+  }
   await workspace.storage.update(`${FOLDERS.draft}/${skill.name}/${PROMOTION_FILE}`, () => undefined);
   return publications;
 }

@@ -95,7 +95,9 @@ function requestedSteps(shelf: Shelf, request: SkillRequest): SkillStep[] {
     if (!procedure.steps) throw new MemError("invalid_argument", "A procedure needs at least one step.");
     return [{ ...step, before: skill.text, after: describedText(skill, procedure) }];
   }
-  if (from === undefined || skill.stage === from) return [step];
+  // A demotion that was cut short may have left a file to remove.
+  const redo = action === "demote" && skill.stage === "draft" && skill.meta.reopened !== undefined;
+  if (from === undefined || skill.stage === from || redo) return [step];
   if (skill.stage === LEADS_TO[action]) return action === "promote" ? [{ ...step, action: "publish" }] : [];
   const state = skill.stage === "draft" ? "a draft" : skill.stage;
   const advice = from === "draft" ? WAY_TO_DRAFT[skill.stage] : "";

@@ -3,44 +3,75 @@ import { shortHash } from "../hash.js";
 import { readTask } from "./read-task.js";
 import { spelledOut } from "./vocabulary.js";
 
-const MAX_TERMS = 40;
-const CONTEXT_WEIGHT = 0.5;
+const MAX_TERMS = 24;
+const HEAD_WEIGHT = 1.3;
+const OTHER_ACTION = 0.5;
+const UNKNOWN_ACTION = 0.75;
+const CONTEXT_SHARE = 0.25;
 
-/** The likeness from which two tasks are of one kind. */
-export const SAME_KIND = 0.5;
+/** The likeness above which two tasks are of one kind. */
+export const SAME_KIND = 0.6;
+
+interface Fingerprint {
+  action: string;
+  verb: string;
+  object: Map<string, number>;
+  terms: Set<string>;
+}
 
 /**
- * `action|object terms|context terms`, or `""` when the text says nothing. Each term is 16 bits of a hash, which
- * is enough to compare two short texts and too little to give back a secret. Sorting drops the word order.
+ * `action|verb|head|other object terms|context terms`, or `""` when the text says nothing. Each term is 16 bits of
+ * a hash: enough to compare two short texts, and too little to give back a secret. Sorting drops the word order.
  */
 export function fingerprintOf(text: string, tags: readonly string[] = []): string {
-  const { action, object, context } = readTask(text);
-  const objectTerms = hashTerms(object);
-  if (objectTerms.length === 0) return "";
-  const contextTerms = hashTerms([...tags, ...context]).filter((term) => !objectTerms.includes(term));
-  return [action ? shortHash(action, 4) : "", objectTerms.join(" "), contextTerms.join(" ")].join("|");
+  const { verb = "", action, object, context } = readTask(text);
+  if (object.length === 0) return "";
+  const parts = [[action ?? ""], [verb], object.slice(-1), object.slice(0, -1), [...tags, ...context]];
+  return parts.map(hashTerms).join("|");
 }
 
-/** From 0 to 1. */
+/**
+ * From 0 to 1: how far each task mentions what the other one works on. Shared circumstances add a little, unshared
+ * ones cost nothing, and a different action costs much.
+ */
 export function likeness(a: string, b: string): number {
   const [first, second] = [parse(a), parse(b)];
-  let shared = 0;
-  for (const [term, weight] of first.weights) shared += weight * (second.weights.get(term) ?? 0);
-  const cosine = shared / (Math.hypot(...first.weights.values()) * Math.hypot(...second.weights.values()) || 1);
-  return first.action && second.action && first.action !== second.action ? cosine * 0.5 : cosine;
+  const objects = Math.sqrt(coverage(first, second) * coverage(second, first));
+  const shared = [...first.terms].filter((term) => second.terms.has(term)).length;
+  const overall = shared / Math.sqrt(first.terms.size * second.terms.size || 1);
+  return (objects + (1 - objects) * CONTEXT_SHARE * overall) * actionAgreement(first, second);
 }
 
-function hashTerms(words: readonly string[]): string[] {
-  const terms = new Set(tokenize(words.map(spelledOut).join(" ")));
-  return [...terms]
-    .slice(0, MAX_TERMS)
+function coverage({ object }: Fingerprint, other: Fingerprint): number {
+  let [found, total] = [0, 0];
+  for (const [term, weight] of object) {
+    total += weight;
+    if (other.terms.has(term) || other.verb === term) found += weight;
+  }
+  return found / (total || 1);
+}
+
+function actionAgreement(a: Fingerprint, b: Fingerprint): number {
+  if (a.action !== "" && a.action === b.action) return 1;
+  if (a.action !== "" && b.action !== "") return OTHER_ACTION;
+  const mentions = (one: Fingerprint, other: Fingerprint): boolean =>
+    one.verb !== "" && (one.verb === other.verb || other.terms.has(one.verb));
+  return mentions(a, b) || mentions(b, a) || (a.verb === "" && b.verb === "") ? 1 : UNKNOWN_ACTION;
+}
+
+function hashTerms(words: readonly string[]): string {
+  const terms = [...new Set(tokenize(words.map(spelledOut).join(" ")))].slice(0, MAX_TERMS);
+  return terms
     .map((term) => shortHash(term, 4))
-    .sort();
+    .sort()
+    .join(" ");
 }
 
-function parse(fingerprint: string): { action: string; weights: Map<string, number> } {
-  const [action = "", object = "", context = ""] = fingerprint.split("|");
-  const weigh = (terms: string, weight: number): [string, number][] =>
-    terms === "" ? [] : terms.split(" ", MAX_TERMS).map((term) => [term, weight]);
-  return { action, weights: new Map([...weigh(context, CONTEXT_WEIGHT), ...weigh(object, 1)]) };
+function parse(fingerprint: string): Fingerprint {
+  const [action = [], verb = [], head = [], modifiers = [], context = []] = fingerprint
+    .split("|", 5)
+    .map((part) => part.split(" ", MAX_TERMS).filter((term) => term !== ""));
+  const object = new Map(modifiers.map((term) => [term, 1]));
+  for (const term of head) object.set(term, HEAD_WEIGHT);
+  return { action: action.join(), verb: verb.join(), object, terms: new Set([...object.keys(), ...context]) };
 }

@@ -1,33 +1,85 @@
 import { STOP_WORDS, stem } from "@mem/core/internal/text";
-import { ACTIONS, CONNECTIVES, FILLER } from "./vocabulary.js";
+import { ACTIONS, CONNECTIVES, DETERMINERS, FILLER, PARTICLES, VAGUE } from "./vocabulary.js";
 
 /** A task's wording in parts: "Draft | the release notes | for 2.1 from the merged pull requests". */
 export interface TaskWording {
   verb?: string;
-  /** The verb's group of synonyms. */
+  /** The group of synonyms that its verb, or a noun such as "deployment", belongs to. */
   action?: string;
+  /** What it is done to, with the most telling word last. */
   object: string[];
   context: string[];
 }
 
 const WORD = /[\p{L}\p{N}\p{M}_]+|[,;:.!?(\n]/gu;
-const MAX_OBJECT_WORDS = 6;
-const MAX_CONTEXT_WORDS = 24;
+const MAX_WORDS = 60;
+const MAX_OBJECT_WORDS = 5;
 // Addresses, paths, versions and ids differ on each occasion, and are the likeliest to be private.
 const PARTICULAR = /[@\\=]|:\/\/|^[~.]?\/|\/.*[/.]|\d{3}|^\W?v?\d|^.{40}/;
+const UNSPACED_SCRIPT = /[\u2e80-\ud7ff]/;
+const PARTICIPLE_OR_ADVERB = /^[a-z]{3,}(?:[^e]ed|ing|ly)$/;
+const ACTION_NOUN = /(?:tion|ment|al|ysis)$/i;
 
 export function readTask(text: string): TaskWording {
-  const general = text.replace(/\S+/g, (chunk) => (PARTICULAR.test(chunk) && !/[^\0-\u2e7f]/.test(chunk) ? "" : chunk));
-  const wording: TaskWording = { object: [], context: [] };
-  let inObject = true;
-  for (const word of general.match(WORD) ?? []) {
+  const words = wordsOf(text);
+  const start = Math.max(0, words.findIndex(isContent));
+  const verb = isVerb(words, start) ? words[start]?.toLowerCase() : undefined;
+  const [first = [], second = [], ...rest] = phrasesOf(words.slice(verb ? start + 1 : start));
+  let action = verb && ACTIONS.get(stem(verb));
+  let object = first.slice(-MAX_OBJECT_WORDS);
+  const context = first.slice(0, -MAX_OBJECT_WORDS);
+
+  // "A translation of the notes" and "database restore" name their action with a noun.
+  const last = object.at(-1) ?? "";
+  const named = ACTIONS.get(stem(last.toLowerCase()));
+  const isAction = named && (verb ? action === "create" && ACTION_NOUN.test(last) : true);
+  if (isAction) action = named;
+  if (isAction && !verb) context.push(...object.splice(-1));
+
+  // "Notes" or "a bug" says little until the next phrase says which.
+  const telling = object.filter((word) => !isIncidental(word));
+  const isThin = telling.length <= 1;
+  const borrowed = isThin ? second.splice(-2) : [];
+  const isVague = telling.every((word) => VAGUE.has(stem(word.toLowerCase())));
+  context.push(...object.filter((word) => telling.length > 0 && isIncidental(word)));
+  if (telling.length > 0) object = telling;
+  object = isVague ? [...object, ...borrowed] : [...borrowed, ...object];
+  return { verb, action: action || undefined, object, context: [...context, ...second, ...rest.flat()] };
+}
+
+function wordsOf(text: string): string[] {
+  const general = text.replace(/\S+/g, (chunk) =>
+    PARTICULAR.test(chunk) && !UNSPACED_SCRIPT.test(chunk) ? "" : chunk,
+  );
+  return (general.match(WORD) ?? []).slice(0, MAX_WORDS);
+}
+
+function isContent(word: string): boolean {
+  const lower = word.toLowerCase();
+  return /[\p{L}\p{N}]/u.test(word) && !STOP_WORDS.has(lower) && !FILLER.has(stem(lower));
+}
+
+/** An unknown word is taken for a verb by its ending, or by what follows it. */
+function isVerb(words: readonly string[], index: number): boolean {
+  const [before = "", word = "", next = ""] = [-1, 0, 1].map((step) => words[index + step]?.toLowerCase());
+  if (DETERMINERS.has(before)) return false;
+  return ACTIONS.has(stem(word)) || /^[a-z]{2,}[^e]ed$/.test(word) || DETERMINERS.has(next) || PARTICLES.has(next);
+}
+
+function isIncidental(word: string): boolean {
+  return PARTICIPLE_OR_ADVERB.test(word);
+}
+
+/** The runs of content words between connectives, articles and punctuation. */
+function phrasesOf(words: readonly string[]): string[][] {
+  const phrases: string[][] = [[]];
+  for (const word of words) {
     const lower = word.toLowerCase();
-    if (CONNECTIVES.has(lower) || !/[\p{L}\p{N}]/u.test(word)) inObject &&= wording.object.length === 0;
-    else if (STOP_WORDS.has(lower) || FILLER.has(stem(lower))) continue;
-    else if (!wording.verb && wording.object.length === 0 && ACTIONS.has(stem(lower))) {
-      Object.assign(wording, { verb: lower, action: ACTIONS.get(stem(lower)) });
-    } else if (inObject && wording.object.length < MAX_OBJECT_WORDS) wording.object.push(word);
-    else if (wording.context.push(word) === MAX_CONTEXT_WORDS) break;
+    const current = phrases.at(-1) ?? [];
+    // In "tests covering the parser", the participle starts a new phrase.
+    if (DETERMINERS.has(lower) && current.length > 1 && PARTICIPLE_OR_ADVERB.test(current.at(-1) ?? "")) current.pop();
+    if (CONNECTIVES.has(lower) || DETERMINERS.has(lower) || !/[\p{L}\p{N}]/u.test(word)) phrases.push([]);
+    else if (isContent(word)) current.push(word);
   }
-  return wording;
+  return phrases.filter((phrase) => phrase.length > 0);
 }

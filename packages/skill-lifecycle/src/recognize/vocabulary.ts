@@ -4,7 +4,7 @@ const words = (list: string): string[] => list.split(/\s+/);
 
 /** Verbs that ask for the same thing. The first of each line names the group. */
 const ACTION_GROUPS = [
-  `create add make made write wrote written draft generate produce prepare compose compile assemble build built
+  `create add take took make made write wrote written draft generate produce prepare compose compile assemble build built
    implement scaffold author introduce put set setup configure provision summarize summarise`,
   "update upgrade bump refresh renew rotate replace change edit modify adjust sync regenerate rebuild",
   "fix repair resolve debug diagnose troubleshoot investigate correct patch stabilize stabilise mend solve",
@@ -27,7 +27,7 @@ export const ACTIONS: ReadonlyMap<string, string> = new Map(
 /** Words of any request or report, and those that tell one occasion from the next. */
 export const FILLER: ReadonlySet<string> = new Set(
   words(`please help need want let us go ahead successfully done finished completed task today yesterday tomorrow new
-    latest next last upcoming another every together using via get got take took run ran perform handle do did
+    latest next last upcoming another every together using via get got run ran perform handle do did
     january february march april june july august september october november december
     monday tuesday wednesday thursday friday saturday sunday redacted`).map(stem),
 );
@@ -35,7 +35,7 @@ export const FILLER: ReadonlySet<string> = new Set(
 /** After one of these, a sentence turns from what was done to the circumstances. */
 export const CONNECTIVES: ReadonlySet<string> = new Set(
   words(`for from to in into on at by with without after before since because so that which when while using via
-    and then as against across based about`),
+    and then as against across based about of over under behind between during if but`),
 );
 
 const SHORT_FORMS: Readonly<Record<string, string>> = {
@@ -60,3 +60,17 @@ export function spelledOut(word: string): string {
   );
   return (key && SHORT_FORMS[key]) || word;
 }
+
+export const DETERMINERS: ReadonlySet<string> = new Set(
+  words("a an the our my your their its this these those all some each every"),
+);
+
+/** The second half of a verb such as "back up" or "sort out". */
+export const PARTICLES: ReadonlySet<string> = new Set(words("up out down off back through"));
+
+/** Objects that any task could have. */
+export const VAGUE: ReadonlySet<string> = new Set(
+  words(
+    "bug issue problem error failure crash file code feature change thing work support logic function page script set list",
+  ).map(stem),
+);

@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createConfig, createInMemoryStorage } from "@mem/core";
+import { createSkillLifecycle } from "@mem/skill-lifecycle";
+import { seededRandom } from "../measure.js";
+
+const ORDERS = 10;
+
+/**
+ * Reports every task of `tasks.txt` in shuffled orders and sees which ones land on one skill.
+ * The file has one wording a line, and a blank line between kinds of task.
+ */
+export async function score(folder: string): Promise<Record<string, number>> {
+  const blocks = readFileSync(join(folder, "tasks.txt"), "utf8")
+    .trim()
+    .split(/\r?\n\s*\n/);
+  const tasks = blocks.flatMap((block, kind) => block.split(/\r?\n/).map((summary) => ({ summary, kind })));
+  const pairs = { joined: 0, alike: 0, right: 0 };
+  const kinds = { repeated: 0, whole: 0, single: 0, apart: 0 };
+  for (let seed = 1; seed <= ORDERS; seed++) {
+    const placed = await place(tasks, seed);
+    for (const [i, a] of placed.entries()) {
+      for (const b of placed.slice(0, i)) {
+        pairs.joined += Number(a.skill === b.skill);
+        pairs.alike += Number(a.kind === b.kind);
+        pairs.right += Number(a.skill === b.skill && a.kind === b.kind);
+      }
+    }
+    for (const kind of blocks.keys()) {
+      const own = placed.filter((task) => task.kind === kind);
+      const exact = Number(placed.every((task) => (task.kind === kind) === (task.skill === own[0]?.skill)));
+      kinds[own.length > 1 ? "repeated" : "single"]++;
+      kinds[own.length > 1 ? "whole" : "apart"] += exact;
+    }
+  }
+  return {
+    pair_precision: pairs.right / (pairs.joined || 1),
+    pair_recall: pairs.right / (pairs.alike || 1),
+    kinds_in_exactly_one_skill: kinds.whole / (kinds.repeated || 1),
+    near_misses_kept_apart: kinds.apart / (kinds.single || 1),
+  };
+}
+
+async function place<Task extends { summary: string }>(
+  tasks: Task[],
+  seed: number,
+): Promise<(Task & { skill?: string })[]> {
+  const random = seededRandom(seed);
+  const config = createConfig({ skills: { maxQueueSize: tasks.length } });
+  const skills = createSkillLifecycle({ storage: createInMemoryStorage(), config });
+  const shuffled = tasks.map((task) => ({ task, key: random(2 ** 30) })).sort((a, b) => a.key - b.key);
+  const placed = [];
+  for (const [i, { task }] of shuffled.entries()) {
+    const { skill } = await skills.report({ status: "success", toolCalls: 8, summary: task.summary, runId: `${i}` });
+    placed.push({ ...task, skill: skill?.name });
+  }
+  return placed;
+}
