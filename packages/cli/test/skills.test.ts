@@ -2,7 +2,13 @@ import { describe, expect, test } from "vitest";
 import { scratchFolder, scratchProject } from "../../../scripts/test-support/scratch.js";
 
 const completion = (summary, more = {}) =>
-  JSON.stringify({ completion_status: "success", tool_calls: 6, session_id: "s", transcript_summary: summary, ...more });
+  JSON.stringify({
+    completion_status: "success",
+    tool_calls: 6,
+    session_id: "s",
+    transcript_summary: summary,
+    ...more,
+  });
 
 function trigger(project, input, options = {}, args = []) {
   const { status, stdout } = project.mem(["skills", "trigger", ...args], { input, ...options });
@@ -14,7 +20,15 @@ test("a task goes from draft to published skill and back", () => {
   const { skill_name: name, ...first } = trigger(project, completion("Draft the release notes for 2.1"));
   expect(first).toMatchObject({ action: "extract", complexity_score: 4, tool_calls: 6, needs_procedure: true });
   expect(project.mem(["skills", "drafts"]).stdout).toMatch(/0\/3 .* needs a procedure/);
-  project.mem(["skills", "describe", "draft-release-notes", "--description", "Release notes.", "--step", "Read the log."]);
+  project.mem([
+    "skills",
+    "describe",
+    "draft-release-notes",
+    "--description",
+    "Release notes.",
+    "--step",
+    "Read the log.",
+  ]);
   expect(trigger(project, completion("Wrote release notes from the merged PRs")).action).toBe("reinvoke");
   expect(project.memJson(["skills", "invoke", name]).json).toMatchObject({ invocation_count: 2, promoted: false });
   expect(trigger(project, "", { cwd: "src" }, ["last.json"])).toMatchObject({ action: "promote", skill_name: name });
@@ -41,7 +55,10 @@ test("a directive extracts the last run, which is kept outside the project", () 
   const project = scratchProject();
   expect(trigger(project, completion("Export sales", { tool_calls: 1 }))).toMatchObject({ status: 0, action: "skip" });
   expect(project.git("status", "--short")).toBe("");
-  expect(project.memJson(["skills", "extract", "#skill: sales"]).json).toMatchObject({ action: "manual_extract", skill_name: "sales" });
+  expect(project.memJson(["skills", "extract", "#skill: sales"]).json).toMatchObject({
+    action: "manual_extract",
+    skill_name: "sales",
+  });
 });
 
 test("AUTO_SKILL_WORKSPACE names the workspace", () => {
@@ -59,6 +76,9 @@ test("process archives an old draft of the original, and a wrong name gets a sug
   });
   expect(project.mem(["skills", "process"]).stdout).toMatch(/^Archived sync-files-0a1b2c: idle for \d+ days/);
   expect(project.exists("skills/archive-draft/sync-files-0a1b2c/SKILL.md")).toBe(true);
-  expect(project.mem(["skills", "promote", "sync-files"])).toMatchObject({ status: 1, stderr: expect.stringContaining("Restore it first") });
+  expect(project.mem(["skills", "promote", "sync-files"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Restore it first"),
+  });
   expect(project.mem(["skills", "restore", "sync-fils"]).stderr).toContain("Did you mean sync-files-0a1b2c?");
 });

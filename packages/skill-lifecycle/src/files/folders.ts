@@ -31,8 +31,8 @@ export async function holdsFiles(storage: Storage, folder: string): Promise<bool
 
 /**
  * Copy, verify, move: the folder appears whole or not at all. Returns `false` if it was there already, or is no
- * longer wanted. The staging folder is named after its content, so that processes doing the same job share it,
- * and the run after a crash picks it up.
+ * longer wanted. Each attempt copies to a folder of its own, so that nobody else can add to it after it was
+ * verified. Whoever finds the destination filled removes the other attempts, a crashed one included.
  */
 export async function installFolder(
   storage: Storage,
@@ -41,8 +41,8 @@ export async function installFolder(
   stillWanted: () => Promise<boolean> = async () => true,
 ): Promise<boolean> {
   const digest = digestOf(files);
-  const staged = `${stagingFor(destination)}/${digest}`;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const staged = `${stagingFor(destination)}/${randomUUID()}`;
     if (await holdsFiles(storage, destination)) {
       await discardFolder(storage, stagingFor(destination));
       return false;
@@ -53,11 +53,11 @@ export async function installFolder(
       await discardFolder(storage, staged);
       return false;
     }
-    if (!verified) await discardFolder(storage, staged);
-    else if (await moveFolder(storage, staged, destination)) {
+    if (verified && (await moveFolder(storage, staged, destination))) {
       await discardFolder(storage, stagingFor(destination));
       return true;
     }
+    await discardFolder(storage, staged);
   }
   const message = `The copy for ${destination} did not read back as it was written. Check the disk, and that no file has that name, then run \`mem skills process\`.`;
   throw new MemError("verification_failed", message, { file: destination });
@@ -81,13 +81,13 @@ export async function discardFolder(storage: Storage, folder: string): Promise<v
 }
 
 export async function emptyTrash(storage: Storage): Promise<void> {
-  for (const { path } of await storage.list(TRASH, { recursive: true })) await storage.update(path, () => undefined);
+  for (const path of await ownFiles(storage, TRASH)) await storage.update(path, () => undefined);
 }
 
 /** A process that is still copying finds its copy incomplete, and makes it again. */
 export async function clearStaging(storage: Storage): Promise<void> {
-  const entries = await storage.list(STAGING, { recursive: true });
-  for (const folder of new Set(entries.map(({ path }) => path.split("/", 3).join("/")))) {
+  const paths = await ownFiles(storage, STAGING);
+  for (const folder of new Set(paths.map((path) => path.split("/", 3).join("/")))) {
     if (folder !== TRASH) await discardFolder(storage, folder);
   }
   await emptyTrash(storage);
@@ -100,6 +100,11 @@ export function digestOf(files: Files): string {
 
 export function utf8(text: string): Uint8Array {
   return new TextEncoder().encode(text);
+}
+
+/** What a symbolic link leads to is someone else's, and is never deleted. */
+async function ownFiles(storage: Storage, folder: string): Promise<string[]> {
+  return (await storage.list(folder, { recursive: true })).filter(({ linked }) => !linked).map(({ path }) => path);
 }
 
 function stagingFor(destination: string): string {

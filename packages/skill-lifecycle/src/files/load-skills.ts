@@ -100,6 +100,16 @@ async function loadStage(storage: Storage, stage: Stage, diagnostics: Diagnostic
   return skills;
 }
 
+/** A link could lead our writes into `skills/manual`. Only `skills` itself may be one. */
+async function refuseLink(storage: Storage, folder: string): Promise<void> {
+  if ((await storage.list("skills", { recursive: true })).every(({ linked }) => linked)) return;
+  throw fileError(
+    "invalid_skill",
+    folder,
+    "this skill is a symbolic link, so it is left alone. Replace it with a copy.",
+  );
+}
+
 async function readSkill(
   storage: Storage,
   stage: Stage,
@@ -109,8 +119,13 @@ async function readSkill(
   const folder = `${FOLDERS[stage]}/${name}`;
   const [path, metaPath] = [`${folder}/${SKILL_FILE}`, `${folder}/${META_FILE}`];
   for (const entry of entries) if (entry.path === path || entry.path === metaPath) checkSize(entry.size, entry.path);
+  if (entries.some((entry) => entry.linked && (entry.path === path || entry.path === metaPath)))
+    await refuseLink(storage, folder);
+  if (entries.length === 0) return undefined;
   const stored = await readText(storage, metaPath);
   const text = await readText(storage, path);
+  // Listed and then gone: another process has moved it.
+  if (stored === undefined && entries.some((entry) => entry.path === metaPath)) return undefined;
   if (text === undefined) {
     if ((await storage.list(folder)).length === 0) return undefined;
     throw fileError("invalid_skill", path, "this file is missing. Add it, or delete its folder.");

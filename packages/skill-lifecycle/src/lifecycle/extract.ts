@@ -72,6 +72,8 @@ async function settle(workspace: Workspace, extraction: Extraction): Promise<boo
     if (freePlaces(workspace, shelf) + idle.length <= 0) return false;
   }
   await installFolder(workspace.storage, `${FOLDERS.draft}/${extraction.name}`, draftFiles(extraction), isQueued);
+  // A very slow process may just have drafted again what the others have promoted since.
+  await openShelf(workspace);
   return true;
 }
 

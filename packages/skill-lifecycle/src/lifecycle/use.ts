@@ -1,4 +1,4 @@
-import { loadSkill, type StoredSkill } from "../files/load-skills.js";
+import { loadSkill, loadSkills, type StoredSkill } from "../files/load-skills.js";
 import { type Meta, type MetaPatch, updateMeta } from "../files/meta.js";
 import type { Procedure } from "../input/completion.js";
 import { formatTime } from "../json-fields.js";
@@ -44,14 +44,14 @@ export async function recordUse(workspace: Workspace, found: StoredSkill, use: U
       const invocation = await countOn(workspace, skill, use);
       if (invocation) return invocation;
     }
-    skill = await locate(workspace, found.name);
+    skill = await locate(workspace, found);
   }
   throw movedMeanwhile(found.name);
 }
 
-export async function locate({ storage }: Workspace, name: string): Promise<StoredSkill | undefined> {
-  const draft = await loadSkill(storage, "draft", name);
-  return draft ?? (await loadSkill(storage, "promoted", name)) ?? loadSkill(storage, "archived", name);
+async function locate({ storage }: Workspace, { name, meta }: StoredSkill): Promise<StoredSkill | undefined> {
+  const { skills } = await loadSkills(storage);
+  return skills.find((skill) => skill.name === name && skill.meta.created.getTime() === meta.created.getTime());
 }
 
 async function countOn(workspace: Workspace, skill: StoredSkill, use: Use): Promise<Invocation | undefined> {

@@ -7,6 +7,8 @@ const MAX_TERMS = 24;
 const HEAD_WEIGHT = 1.3;
 const OTHER_ACTION = 0.5;
 const UNKNOWN_ACTION = 0.75;
+const LATER_ACTION = 0.85;
+const DENSE_OVERLAP = 3;
 const CONTEXT_SHARE = 0.25;
 
 /** The likeness above which two tasks are of one kind. */
@@ -14,19 +16,20 @@ export const SAME_KIND = 0.6;
 
 interface Fingerprint {
   action: string;
+  laterActions: string[];
   verb: string;
   object: Map<string, number>;
   terms: Set<string>;
 }
 
 /**
- * `action|verb|head|other object terms|context terms`, or `""` when the text says nothing. Each term is 16 bits of
+ * `action|verb|head|other object terms|context terms|later actions`, or `""` when the text says nothing. Each term is 16 bits of
  * a hash: enough to compare two short texts, and too little to give back a secret. Sorting drops the word order.
  */
 export function fingerprintOf(text: string, tags: readonly string[] = []): string {
-  const { verb = "", action, object, context } = readTask(text);
+  const { verb = "", action, laterActions, object, context } = readTask(text);
   if (object.length === 0) return "";
-  const parts = [[action ?? ""], [verb], object.slice(-1), object.slice(0, -1), [...tags, ...context]];
+  const parts = [[action ?? ""], [verb], object.slice(-1), object.slice(0, -1), [...tags, ...context], laterActions];
   return parts.map(hashTerms).join("|");
 }
 
@@ -39,7 +42,9 @@ export function likeness(a: string, b: string): number {
   const objects = Math.sqrt(coverage(first, second) * coverage(second, first));
   const shared = [...first.terms].filter((term) => second.terms.has(term)).length;
   const overall = shared / Math.sqrt(first.terms.size * second.terms.size || 1);
-  return (objects + (1 - objects) * CONTEXT_SHARE * overall) * actionAgreement(first, second);
+  // Long summaries order their clauses freely, so many shared terms can stand in for a shared object.
+  const dense = shared >= DENSE_OVERLAP ? Math.sqrt(overall) : 0;
+  return Math.max(dense, objects + (1 - objects) * CONTEXT_SHARE * overall) * actionAgreement(first, second);
 }
 
 function coverage({ object }: Fingerprint, other: Fingerprint): number {
@@ -53,6 +58,7 @@ function coverage({ object }: Fingerprint, other: Fingerprint): number {
 
 function actionAgreement(a: Fingerprint, b: Fingerprint): number {
   if (a.action !== "" && a.action === b.action) return 1;
+  if (a.laterActions.includes(b.action) || b.laterActions.includes(a.action)) return LATER_ACTION;
   if (a.action !== "" && b.action !== "") return OTHER_ACTION;
   const mentions = (one: Fingerprint, other: Fingerprint): boolean =>
     one.verb !== "" && (one.verb === other.verb || other.terms.has(one.verb));
@@ -68,10 +74,16 @@ function hashTerms(words: readonly string[]): string {
 }
 
 function parse(fingerprint: string): Fingerprint {
-  const [action = [], verb = [], head = [], modifiers = [], context = []] = fingerprint
-    .split("|", 5)
+  const [action = [], verb = [], head = [], modifiers = [], context = [], laterActions = []] = fingerprint
+    .split("|", 6)
     .map((part) => part.split(" ", MAX_TERMS).filter((term) => term !== ""));
   const object = new Map(modifiers.map((term) => [term, 1]));
   for (const term of head) object.set(term, HEAD_WEIGHT);
-  return { action: action.join(), verb: verb.join(), object, terms: new Set([...object.keys(), ...context]) };
+  return {
+    action: action.join(),
+    laterActions,
+    verb: verb.join(),
+    object,
+    terms: new Set([...object.keys(), ...context]),
+  };
 }

@@ -17,7 +17,10 @@ export function hasCounted({ meta }: Pick<StoredSkill, "meta">, run: string): bo
 function mostAlike(skills: readonly StoredSkill[], extraction: Extraction): StoredSkill | undefined {
   const wordings = [extraction.fingerprint, fingerprintOf(extraction.procedure.description ?? "", extraction.tags)];
   const scored = skills
-    .map((skill) => ({ skill, score: Math.max(...wordingsOf(skill).flatMap((known) => wordings.map((wording) => likeness(known, wording)))) }))
+    .map((skill) => ({
+      skill,
+      score: Math.max(...wordingsOf(skill).flatMap((known) => wordings.map((wording) => likeness(known, wording)))),
+    }))
     .filter(({ score }) => score > SAME_KIND);
   const inUse = ({ stage }: StoredSkill): number => Number(stage !== "archived");
 

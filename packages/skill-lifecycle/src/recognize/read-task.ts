@@ -6,6 +6,8 @@ export interface TaskWording {
   verb?: string;
   /** The group of synonyms that its verb, or a noun such as "deployment", belongs to. */
   action?: string;
+  /** The actions of later clauses, as in "read the log and write the notes". */
+  laterActions: string[];
   /** What it is done to, with the most telling word last. */
   object: string[];
   context: string[];
@@ -18,6 +20,7 @@ const MAX_OBJECT_WORDS = 5;
 const PARTICULAR = /[@\\=]|:\/\/|^[~.]?\/|\/.*[/.]|\d{3}|^\W?v?\d|^.{40}/;
 const UNSPACED_SCRIPT = /[\u2e80-\ud7ff]/;
 const PARTICIPLE_OR_ADVERB = /^[a-z]{3,}(?:[^e]ed|ing|ly)$/;
+const CLAUSE_START = /^(?:and|then|[,;.\n])$/;
 const ACTION_NOUN = /(?:tion|ment|al|ysis)$/i;
 
 export function readTask(text: string): TaskWording {
@@ -44,7 +47,10 @@ export function readTask(text: string): TaskWording {
   context.push(...object.filter((word) => telling.length > 0 && isIncidental(word)));
   if (telling.length > 0) object = telling;
   object = isVague ? [...object, ...borrowed] : [...borrowed, ...object];
-  return { verb, action: action || undefined, object, context: [...context, ...second, ...rest.flat()] };
+  const laterActions = words.flatMap((word, i) =>
+    i > start && CLAUSE_START.test(words[i - 1] ?? "") ? (ACTIONS.get(stem(word.toLowerCase())) ?? []) : [],
+  );
+  return { verb, action: action || undefined, laterActions, object, context: [...context, ...second, ...rest.flat()] };
 }
 
 function wordsOf(text: string): string[] {

@@ -10,13 +10,15 @@ const ACTION_GROUPS = [
   "fix repair resolve debug diagnose troubleshoot investigate correct patch stabilize stabilise mend solve",
   "remove delete drop prune purge clean clear uninstall revoke disable deprecate retire",
   "review audit check inspect verify validate scan analyze analyse examine assess proofread",
-  "deploy ship publish launch promote push",
+  "deploy ship publish upload launch promote push",
   "revert rollback undo downgrade restore recover",
   "translate localize localise",
   "optimize optimise speed tune profile reduce shrink compress",
   "refactor rename restructure reorganize split simplify",
   "convert migrate port move transform",
   "explain describe document",
+  "fetch download collect gather retrieve scrape import load",
+  "install",
   "send sent email post announce notify",
 ].map(words);
 
