@@ -64,7 +64,7 @@ function readClaim(clause: readonly Word[], isRedflag: boolean): Claim {
   const [main, condition] = cutAt(kept, ({ text }, at) => at > 1 && CONDITION_WORDS.has(text));
   let [advice, exception] = cutAt(main, ({ text }, at) => at > 0 && EXCEPTIONS.has(text));
 
-  const verdictAt = advice.findIndex((word, at) => isVerdict(word, advice.slice(0, at)));
+  const verdictAt = advice.findIndex((word, at) => isVerdict(word, advice.slice(0, at), advice[at + 1]));
   const isRule = advice.some((word, at) => (verdictAt < 0 || at < verdictAt) && isRuleWord(word, at));
   const verdict = isRule || (isRedflag && isUnqualifiedPraise(advice, verdictAt)) ? undefined : advice[verdictAt];
   const negations = countNegations(verdict ? advice.slice(0, verdictAt) : advice);
@@ -104,8 +104,10 @@ function isRuleWord({ text }: Word, at: number): boolean {
 }
 
 /** A verdict follows its subject, so "break the build" and "a good name" give none. */
-function isVerdict({ text }: Word, before: readonly Word[]): boolean {
+function isVerdict({ text }: Word, before: readonly Word[], next?: Word): boolean {
   if (!PRAISE.has(text) && !BLAME.has(text)) return false;
+  // "Docker breaks on ARM" reports a fault; it does not blame Docker.
+  if (/^(?:leaks|breaks|broke)$/.test(text) && SCOPE_WORDS.has(next?.text ?? "")) return false;
   return before.some(({ terms }) => terms.length > 0) && !/^(?:to|the|root|with|as)$/.test(before.at(-1)?.text ?? "");
 }
 

@@ -93,7 +93,8 @@ function opposes(against: Side, pro: Side, isVouched: boolean): boolean {
   const isWarnedCovered = coverage(warned, pro.lesson) >= (isVouched ? (areVerdicts ? 0.5 : 0.7) : 0.75);
   const isAdvice = against.claim.kind === "rule" || pro.claim.kind !== "statement";
   const needed = isVouched ? (isAdvice ? 0.3 : 0.6) : isAdvice ? 0.6 : 0.9;
-  return isWarnedCovered && coverage(pro.claim.subject, against.lesson) >= needed;
+  const isAside = !isVouched && pro.claim.kind === "statement" && coverage(endorsed, against.lesson) < 0.55;
+  return isWarnedCovered && !isAside && coverage(pro.claim.subject, against.lesson) >= needed;
 }
 
 function isAlsoAgainst({ claims }: Profile, warned: readonly string[]): boolean {

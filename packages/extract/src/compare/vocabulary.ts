@@ -22,7 +22,7 @@ export const NEGATORS = wordSet(`not never no nothing none nobody cannot off avo
   deprecated discouraged`);
 
 /** These turn a clause around only as its first verb: "stop using X", "do not forget X". */
-export const LEADING_NEGATORS = wordSet("stop forget ditch abandon refrain beware");
+export const LEADING_NEGATORS = wordSet("stop forget ditch abandon refrain beware prevent eliminate");
 
 export const RULE_WORDS = wordSet("always must should shall prefer only every require required use enable");
 
@@ -76,7 +76,7 @@ const CHOICES = [
   "parallel concurrent simultaneous|serial sequential",
   "lazy ondemand|eager upfront preload",
   "open|closed",
-  "raise increase grow enlarge bigger larger higher|lower decrease shrink smaller fewer",
+  "raise increase grow enlarge bigger larger higher|lower decrease reduce shrink smaller fewer",
   "lengthen long|short",
   "allow permit accept|deny reject refuse",
   "include|exclude",
