@@ -1,3 +1,4 @@
+import { commandGate } from "./command-gates.js";
 import { anyOf, type Gate, unique } from "./patterns.js";
 
 /** Work that a description names in words, and the family of tool calls that does it. */
@@ -23,7 +24,11 @@ const ACTIVITIES: readonly Activity[] = [
     String.raw`\bgh\s+pr\s+(create|edit)\b`,
     "gh pr create",
   ),
-  bash(/\bcommit (?:message|subject|trailer)s?\b/i, String.raw`\bgit\s+commit\b`, "git commit"),
+  bash(
+    /\bcommit (?:message|subject|trailer)s?\b|\b(?:in|to|on|for) (?:git )?commits\b/i,
+    String.raw`\bgit\s+commit\b`,
+    "git commit",
+  ),
   bash(
     /\bbranch nam|\b(?:new|creat\w+ a) branch\b/i,
     String.raw`\bgit\s+(checkout\s+-b|switch\s+-c)\b`,
@@ -49,6 +54,7 @@ const ACTIVITIES: readonly Activity[] = [
   ),
 ];
 
+const SLASH_COMMAND = /(?<![^\s`(])\/(?!tmp|etc|usr|var|api)([a-z][\w:-]*\w)(?![\w/]|\.\w)/g;
 const GIT_VERB = "(?:force[- ])?(?:commit|push|amend|rebas|merg|stash|cherry-pick)(?:e|es|ed|t?ing)?";
 // "Never commit/amend/push" and "before pushing" are git; "push notifications" is not.
 const GIT_ACTION = new RegExp(
@@ -61,12 +67,22 @@ export function findActivities(description: string): Activity[] {
   return [...gitActivity(description), ...ACTIVITIES.filter(({ named }) => named.test(description))];
 }
 
+/** A slash command, which the user types or the agent loads as a skill. */
+export function slashCommands(description: string): Activity[] {
+  return [...description.matchAll(SLASH_COMMAND)].slice(0, 2).map(({ 1: name = "" }) => ({
+    named: SLASH_COMMAND,
+    specs: [`Skill:\\b${name}(?![\\w-])`],
+    example: `Skill: ${name}`,
+    phrases: [`/${name}`],
+  }));
+}
+
 function gitActivity(description: string): Activity[] {
   const said = GIT_ACTION.exec(description)?.[1]?.toLowerCase();
   if (said === undefined) return [];
   const verbs = GIT_SUBCOMMANDS.filter((verb) => said.includes(verb.replace(/e$/, "")));
   if (verbs.join() === "push" && /force/i.test(description)) {
-    return [bash(GIT_ACTION, String.raw`\bgit\s+push\b.*\s(--force|-f)(?![\w-])`, "git push --force")];
+    return [{ named: GIT_ACTION, ...commandGate({ program: "git", subcommands: ["push"], flags: ["--force"] }) }];
   }
   const amend = verbs.includes("commit") ? "commit" : String.raw`commit\b.*--amend`;
   const forms = verbs.map((verb) => (verb === "amend" ? amend : verb));

@@ -41,6 +41,7 @@ export function classifyEvents(facts: {
 /** Short rules and warnings are delivered whole; playbooks and background as a pointer to the file. */
 export function chooseInject(description: string, body: string): "full" | "summary" {
   const short = body.length <= LONGEST_FULL_CHARACTERS && body.trim().split("\n").length <= LONGEST_FULL_BODY;
-  const english = /\b(?:the|is|to|in|of|and)\b/i.test(`${description} ${body}`);
+  // The words of a rule are known only in English.
+  const english = !/(?![a-z])\p{L}/iu.test(description);
   return short && (!english || RULE.test(description) || RULE.test(body)) ? "full" : "summary";
 }

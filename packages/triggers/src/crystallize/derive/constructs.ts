@@ -14,8 +14,11 @@ export interface Construct {
 }
 
 const MOST_CONSTRUCTS = 4;
-const CODE_IN_PROSE = /<[a-z][\w-]*>|\b[a-zA-Z]\w+(?:\.[a-zA-Z]\w+)+\b|\b\w+\(\)|@ts-[a-z-]+|!important/g;
+const CODE_IN_PROSE = /<[a-z][\w-]*>|(?<![\w/.-])[a-zA-Z]\w+(?:\.[a-zA-Z]\w+)+\b|\b\w+\(\)|@ts-[a-z-]+|!important/g;
 const NOT_CODE = /^-|^\/|^mcp__|^[a-z]+(?:-[a-z]+)+$|\.(?:com|org|net|io|dev|internal)$|^\W*$|^\d/;
+// Any other word in angle brackets is a placeholder.
+const HTML_TAG =
+  /^<(?:a|b|br|button|dialog|div|form|h\d|i|iframe|img|input|p|script|select|span|style|svg|table|textarea)\b/;
 const EXCEPTION = /\b(?:unless|except (?:if|when)|if not) .*/i;
 
 export function findConstructs(sentences: readonly Sentence[], commands: readonly Command[]): Construct[] {
@@ -60,6 +63,7 @@ function namedImport(name: string): string {
 
 function isCode(code: string): boolean {
   if (code.length < 3 || code.length > 60 || NOT_CODE.test(code) || isPath(code, true)) return false;
+  if (/^<[a-z][\w-]*>$/.test(code)) return HTML_TAG.test(code);
   return !/^[a-z]+$/.test(code) || !isCommonWord(code);
 }
 

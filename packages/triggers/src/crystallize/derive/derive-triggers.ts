@@ -1,8 +1,9 @@
 import type { Question } from "@mem/core";
 import { MemError, maskSecrets } from "@mem/core/internal";
-import { agentToolGates, findActivities } from "./activities.js";
+import { agentToolGates, findActivities, slashCommands } from "./activities.js";
 import { chooseInject, classifyEvents } from "./classify.js";
-import { type Command, commandGates, findCommands } from "./commands.js";
+import { commandGates, flagGates } from "./command-gates.js";
+import { type Command, findCommands } from "./commands.js";
 import { findConstructs, findExceptions } from "./constructs.js";
 import { exampleKeywords, findKeywords, type Keyword, literalKeyword, MOST_KEYWORDS } from "./keywords.js";
 import { findPaths, pathGates, scopeGate } from "./paths.js";
@@ -114,7 +115,8 @@ function findToolTriggers(sentences: readonly Sentence[], commands: readonly Com
   const description = headlines.map(({ text }) => text).join(" ");
   const paths = findPaths(sentences);
   const constructs = findConstructs(sentences, commands);
-  const commanded = commandGates(commands, isProhibition(description));
+  const named = findActivities(description);
+  const commanded = commands.length + named.length === 0 ? flagGates(sentences) : commandGates(commands, description);
   const aboutWrittenContent = constructs.some(({ headline }) => headline);
   const aboutCommands = commanded.length > 0 && commands.some((c) => c.headline || c.stance === "avoid");
   // A content list applies to every spec, so it cannot stand beside gates on commands or on whole files.
@@ -126,7 +128,7 @@ function findToolTriggers(sentences: readonly Sentence[], commands: readonly Com
       aboutWrittenContent,
     };
   }
-  const activities = findActivities(description);
+  const activities = named.length > 0 ? named : slashCommands(description);
   const actions = aboutCommands ? commanded : [...activities, ...commanded];
   return {
     gates: [...actions, ...pathGates(paths, !aboutCommands)],

@@ -1,5 +1,6 @@
 /** Everyday English and the everyday words of programming, then a few of Korean, Chinese and Japanese. */
 export const EVERYDAY_WORDS: string = `
+  adding driven frozen broke chosen thrown understood
   ability absent absolute abstract accept access accident accord account accurate achieve across act action active
   actual additional address adjust admin adopt advance advice affect afford afternoon age agent agree ahead aim alert
   align alive alternative ambiguous amount analysis annoy answer apart app apparent appear append application

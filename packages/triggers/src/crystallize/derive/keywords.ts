@@ -19,6 +19,10 @@ export const MOST_KEYWORDS = 8;
 /** Words that the body uses once, in passing, only fill the list up to this length. */
 const ENOUGH_KEYWORDS = 4;
 const STRONG = 2;
+const STATED = 3;
+/** A phrase that is off the subject only fills it up to this one. */
+const FEWEST_KEYWORDS = 3;
+const ASIDE = 0.1;
 const WEIGHT = { description: 4, name: 2, body: 1 };
 const NOTE_KIND = /^(?:feedback|project|reference|user)[-_ ]/i;
 
@@ -27,7 +31,9 @@ export function findKeywords(name: string, sentences: readonly Sentence[], ignor
   const candidates = new Map<string, Candidate>();
   const add = (key: string, keyword: Keyword, score: number): void => {
     const known = candidates.get(key);
-    if (known) known.score += Math.min(score, 1);
+    // Repetition never lifts a word of the body over those of the description.
+    if (known)
+      known.score = Math.min(known.score + Math.min(score, 1), known.score < STATED ? STATED - ASIDE : Infinity);
     else candidates.set(key, { ...keyword, score });
   };
   const nameWords = splitWords(name.replace(NOTE_KIND, "").replace(/[-_]/g, " "));
@@ -48,13 +54,20 @@ export function findKeywords(name: string, sentences: readonly Sentence[], ignor
         add(stem(word.text), { text: word.text, pattern }, weight + (named ? 1 : 0));
       } else if (previous && isPhrase(previous, word)) {
         const onSubject = subject.has(stem(previous.text)) || subject.has(stem(word.text));
-        if (onSubject) add(`${stem(previous.text)} ${stem(word.text)}`, phraseOf([previous, word]), weight * 0.75);
+        add(
+          `${stem(previous.text)} ${stem(word.text)}`,
+          phraseOf([previous, word]),
+          weight * (onSubject ? 0.75 : ASIDE),
+        );
       }
     }
   }
   for (const word of ignored) candidates.delete(stem(word.toLowerCase()));
   const ranked = [...candidates.values()].sort((a, b) => b.score - a.score);
-  return ranked.filter(({ score }, i) => i < (score >= STRONG ? MOST_KEYWORDS : ENOUGH_KEYWORDS));
+  const room = (score: number): number =>
+    score >= STRONG ? MOST_KEYWORDS : score > ASIDE ? ENOUGH_KEYWORDS : FEWEST_KEYWORDS;
+  // Asides alone say nothing about the subject.
+  return ranked.some(({ score }) => score > ASIDE) ? ranked.filter(({ score }, i) => i < room(score)) : [];
 }
 
 /** What to look for so that a user's example fires: its telling words, else its word pairs, else all of it. */

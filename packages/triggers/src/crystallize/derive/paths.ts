@@ -15,7 +15,7 @@ export interface PathMention {
 const MOST_PATHS = 3;
 const SOURCE_EXTENSIONS = "ts tsx js jsx mjs cjs py rb go rs java kt swift c cpp h cs php vue svelte";
 const EXTENSIONS = wordSet(`${SOURCE_EXTENSIONS} css scss html md mdx json jsonc jsonl yaml yml toml ini xml sql sh tf
-  proto graphql prisma lock txt csv ipynb gradle plist conf cfg snap`);
+  lua mdc proto graphql prisma lock txt csv ipynb gradle plist conf cfg snap`);
 const EVERYDAY_FILES =
   /^(?:package\.json|readme\.md|claude\.md|agents\.md|memory\.md|(?:src|lib|tests?|docs|tmp)\/?)$/i;
 const PRODUCT_NAME = /^(?:[A-Z][a-z]+|node|next|nuxt|vue|three)\.js$/;
@@ -65,7 +65,10 @@ export function isPath(word: string, quoted: boolean): boolean {
 export function pathGates(mentions: readonly PathMention[], cited: boolean): Gate[] {
   const telling = mentions.filter((m) => m.headline || (!EVERYDAY_FILES.test(m.path) && !isSourceKind(m)));
   const central = telling.filter(({ headline, stance }) => headline || stance === "avoid" || stance === "occasion");
-  const chosen = central.length > 0 || !cited ? central : telling;
+  // A long list of files, or a dated one, is the note's history rather than its subject.
+  const undated = telling.filter(({ path }) => !/20\d\d-?\d\d-?\d\d/.test(path));
+  const few = cited && new Set(undated.map(({ path }) => path)).size <= MOST_PATHS;
+  const chosen = central.length > 0 || !few ? central : undated;
   return [...new Map(chosen.map((mention) => [mention.path, mention])).values()].slice(0, MOST_PATHS).map(toGate);
 }
 

@@ -16,8 +16,9 @@ const LONGEST_NOTE = 20_000;
 const LONGEST_SENTENCE = 600;
 
 const SHELL_FENCE = /^(?:bash|sh|shell|zsh|console)?$/i;
+// An order reaches to the end of its clause. A plain "not" rules out only what comes right after it.
 const NEGATION =
-  /\b(?:never|not|no|don['’]?t|avoid|block|ban|forbid|stop using|instead of|rather than|rejects?|cannot|can['’]t)\b/gi;
+  /\b(?:never|(?:do|must|should) not|don['’]?t|avoid|stop using)\b|\b(?:not|no|block|ban|forbid|instead of|rather than|rejects?)\b(?=(?:[\s·]+[^\s·]+){0,3}[\s·]*$)/gi;
 const OCCASION = /\b(?:before|after|when|whenever|while|prior to)\b/gi;
 const PREFERENCE = /\b(?:uses?|prefer|always|run|pass|via|through|only|switch to|(?:do not|don['’]?t) forget)\b/gi;
 const CLAUSE_END = /[;:—(]|, (?:but|so|since|because|as|which|and then|use|run|prefer)\b| - /g;
