@@ -2,10 +2,11 @@ import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
 
-export const REPOSITORY: string = fileURLToPath(new URL("../..", import.meta.url));
+import { onTestFinished } from "vitest";
+import { REPOSITORY } from "../workspace.js";
+
+export { REPOSITORY };
 export const MEM_BIN: string = join(REPOSITORY, "packages/cli/bin/mem.js");
 export const ENABLED_CONFIG = { ".crux/crux-memories.json": '{ "flags": [{ "enableMemories": "true" }] }\n' };
 

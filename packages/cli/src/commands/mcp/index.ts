@@ -1,3 +1,25 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { MemError } from "@mem/core";
 import type { Command } from "commander";
+import { action } from "../../command.js";
+import { createContext } from "../../context.js";
 
-export function register(_program: Command): void {}
+export function register(program: Command): void {
+  program
+    .command("mcp")
+    .description("serve mem's tools to an agent, over MCP on standard input and output")
+    .option("--project <folder>", "the project to serve (default: that of the current folder)")
+    .action(
+      action<{ project?: string }>(async ({ cwd, env }, { project = "." }) => {
+        const folder = resolve(cwd, project);
+        if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+          throw new MemError("invalid_argument", `${folder} is not a folder. Give --project the project's root.`);
+        }
+        // The SDK takes several times Node's own start-up to load, which `mem --help` should not pay.
+        const { serve } = await import("./server.js");
+        await serve(createContext({ cwd: folder, env, interactive: false }), program.version() ?? "");
+        return undefined;
+      }),
+    );
+}

@@ -1,0 +1,31 @@
+import { MemError } from "@mem/core";
+import { messageOf } from "@mem/core/internal";
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import type { Context } from "../../context.js";
+
+export type Tool = (server: McpServer, context: Context) => void;
+
+/** A tool whose result is the JSON that the matching command prints under `--json`. */
+export function tool<Shape extends z.ZodRawShape>(
+  definition: { name: string; description: string; effect: "reads" | "adds" | "may-overwrite"; input: Shape },
+  run: (context: Context, input: z.output<z.ZodObject<Shape>>) => Promise<unknown>,
+): Tool {
+  const { name, description, effect, input } = definition;
+  const annotations = { readOnlyHint: effect === "reads", destructiveHint: effect === "may-overwrite", openWorldHint: false };
+  const inputSchema: z.ZodType = z.strictObject(input);
+  return (server, context) => {
+    server.registerTool(name, { description, inputSchema, annotations }, async (checked): Promise<CallToolResult> => {
+      try {
+        return result(await run(context, checked as z.output<z.ZodObject<Shape>>));
+      } catch (error) {
+        return { ...result({ error: messageOf(error), code: MemError.is(error) ? error.code : "unexpected" }), isError: true };
+      }
+    });
+  };
+}
+
+function result(json: unknown): CallToolResult {
+  return { content: [{ type: "text", text: JSON.stringify(json) }] };
+}

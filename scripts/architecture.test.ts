@@ -1,0 +1,57 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import ts from "typescript";
+import { describe, expect, test } from "vitest";
+import { publishedPackages, REPOSITORY, readManifest } from "./workspace.js";
+
+const packages = publishedPackages();
+const names = packages.map(({ name }) => name);
+const MAY_IMPORT = { core: [], hooks: names.filter((name) => !["global", "pg-store", "cli"].includes(name)), cli: names };
+const MAY_REACH_THE_MACHINE = ["fs-store", "global", "cli"];
+
+function filesIn(folder, suffix) {
+  return readdirSync(folder, { recursive: true })
+    .filter((path) => path.endsWith(suffix))
+    .map((path) => readFileSync(join(folder, path), "utf8"));
+}
+
+function importsIn(folder, suffix) {
+  const specifiers = filesIn(folder, suffix).flatMap((text) => ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName));
+  return [...new Set(specifiers)].filter((specifier) => !specifier.startsWith("."));
+}
+
+const packageOf = (specifier) => /^(?:@[^/]+\/)?[^/]+/.exec(specifier)[0];
+
+describe.each(packages)("$name", ({ name, folder, manifest }) => {
+  const imports = importsIn(join(folder, "src"), ".ts");
+
+  test("imports only the mem packages below it", () => {
+    const allowed = (MAY_IMPORT[name] ?? ["core"]).map((other) => `@mem/${other}`);
+    expect(imports.map(packageOf).filter((other) => other.startsWith("@mem/") && !allowed.includes(other))).toEqual([]);
+    expect(filesIn(join(folder, "src"), ".ts").filter((text) => /from "[./]+\/[\w-]+\/src\//.test(text))).toEqual([]);
+  });
+
+  test("declares what its build and its types import", () => {
+    const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+    const used = [".js", ".d.ts"].flatMap((suffix) => importsIn(join(folder, "dist"), suffix)).map(packageOf);
+    expect(used.filter((other) => !other.startsWith("node:") && !declared.includes(other))).toEqual([]);
+  });
+
+  test("uses each of its dependencies", () => {
+    expect(Object.keys(manifest.dependencies ?? {}).filter((other) => !imports.map(packageOf).includes(other))).toEqual([]);
+  });
+
+  test.skipIf(MAY_REACH_THE_MACHINE.includes(name))("reaches files and processes only through the contracts", () => {
+    expect(imports.filter((specifier) => /^node:(?:fs|child_process|net|http)/.test(specifier))).toEqual([]);
+  });
+
+  test.skipIf(name === "cli")("never prints or exits", () => {
+    expect(filesIn(join(folder, "src"), ".ts").filter((text) => /\bconsole\.\w+\(|process\.(?:exit\(|stdout|stderr)/.test(text))).toEqual([]);
+  });
+});
+
+test("the root lists every runtime dependency, which an install from git relies on", () => {
+  const thirdParty = (dependencies = {}) => Object.entries(dependencies).filter(([name]) => !name.startsWith("@mem/"));
+  const needed = Object.fromEntries(packages.flatMap(({ manifest }) => thirdParty(manifest.dependencies)));
+  expect(Object.fromEntries(thirdParty(readManifest(REPOSITORY).dependencies))).toEqual(needed);
+});
