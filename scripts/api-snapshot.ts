@@ -6,8 +6,14 @@ import { publicSubpaths, publishedPackages } from "./workspace.js";
 
 const libraries = publishedPackages().filter(({ manifest }) => publicSubpaths(manifest).length > 0);
 const typesOf = (folder: string, subpath: string): string => join(folder, "dist", subpath, "index.d.ts");
-const entryFiles = libraries.flatMap(({ folder, manifest }) => publicSubpaths(manifest).map((subpath) => typesOf(folder, subpath)));
-const program = ts.createProgram(entryFiles, { module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2023, types: [] });
+const entryFiles = libraries.flatMap(({ folder, manifest }) =>
+  publicSubpaths(manifest).map((subpath) => typesOf(folder, subpath)),
+);
+const program = ts.createProgram(entryFiles, {
+  module: ts.ModuleKind.NodeNext,
+  target: ts.ScriptTarget.ES2023,
+  types: [],
+});
 const checker = program.getTypeChecker();
 const printer = ts.createPrinter({ removeComments: true });
 
@@ -26,11 +32,16 @@ function exportsOf(file: string): ts.Symbol[] {
 function statementsOf(symbol: ts.Symbol): ts.Node[] {
   return (symbol.declarations ?? [])
     .map((node) => (ts.isVariableDeclaration(node) ? node.parent.parent : node))
-    .filter((node) => node.parent && ts.isSourceFile(node.parent) && !node.getSourceFile().fileName.includes("/node_modules/"));
+    .filter(
+      (node) =>
+        node.parent && ts.isSourceFile(node.parent) && !node.getSourceFile().fileName.includes("/node_modules/"),
+    );
 }
 
 function print(symbol: ts.Symbol): string {
-  const printed = statementsOf(symbol).map((node) => printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()));
+  const printed = statementsOf(symbol).map((node) =>
+    printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()),
+  );
   return printed.join("\n").replace(/^declare /gm, "");
 }
 
@@ -53,18 +64,24 @@ for (const { folder, manifest } of libraries) {
   const sections = publicSubpaths(manifest).map((subpath) => {
     const declarations = exportsOf(typesOf(folder, subpath)).map((exported) => {
       const symbol = resolved(exported);
-      if (symbol.getDocumentationComment(checker).length === 0) problems.push(`${manifest.name}: ${exported.name} has no doc comment.`);
+      if (symbol.getDocumentationComment(checker).length === 0)
+        problems.push(`${manifest.name}: ${exported.name} has no doc comment.`);
       for (const statement of statementsOf(symbol)) collectUnexported(statement, unexported);
       return print(symbol);
     });
     return [`// ${posix.join(manifest.name, subpath)}`, ...declarations].join("\n\n");
   });
-  if (unexported.size > 0) sections.push(["// Reached through the above, but not exported", ...[...unexported].map(print).sort()].join("\n\n"));
+  if (unexported.size > 0)
+    sections.push(
+      ["// Reached through the above, but not exported", ...[...unexported].map(print).sort()].join("\n\n"),
+    );
 
   const [file, snapshot] = [join(folder, "api.txt"), `${sections.join("\n\n")}\n`];
   if (!process.argv.includes("--check")) writeFileSync(file, snapshot);
   else if (!existsSync(file) || readFileSync(file, "utf8") !== snapshot) {
-    problems.push(`${manifest.name}: the public API differs from api.txt. If that is meant, run \`npm run api\` and add a changeset.`);
+    problems.push(
+      `${manifest.name}: the public API differs from api.txt. If that is meant, run \`npm run api\` and add a changeset.`,
+    );
   }
 }
 

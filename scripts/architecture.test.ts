@@ -6,7 +6,11 @@ import { publishedPackages, REPOSITORY, readManifest } from "./workspace.js";
 
 const packages = publishedPackages();
 const names = packages.map(({ name }) => name);
-const MAY_IMPORT = { core: [], hooks: names.filter((name) => !["global", "pg-store", "cli"].includes(name)), cli: names };
+const MAY_IMPORT = {
+  core: [],
+  hooks: names.filter((name) => !["global", "pg-store", "cli"].includes(name)),
+  cli: names,
+};
 const MAY_REACH_THE_MACHINE = ["fs-store", "global", "cli"];
 
 function filesIn(folder, suffix) {
@@ -16,7 +20,9 @@ function filesIn(folder, suffix) {
 }
 
 function importsIn(folder, suffix) {
-  const specifiers = filesIn(folder, suffix).flatMap((text) => ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName));
+  const specifiers = filesIn(folder, suffix).flatMap((text) =>
+    ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName),
+  );
   return [...new Set(specifiers)].filter((specifier) => !specifier.startsWith("."));
 }
 
@@ -38,7 +44,9 @@ describe.each(packages)("$name", ({ name, folder, manifest }) => {
   });
 
   test("uses each of its dependencies", () => {
-    expect(Object.keys(manifest.dependencies ?? {}).filter((other) => !imports.map(packageOf).includes(other))).toEqual([]);
+    expect(Object.keys(manifest.dependencies ?? {}).filter((other) => !imports.map(packageOf).includes(other))).toEqual(
+      [],
+    );
   });
 
   test.skipIf(MAY_REACH_THE_MACHINE.includes(name))("reaches files and processes only through the contracts", () => {
@@ -46,7 +54,11 @@ describe.each(packages)("$name", ({ name, folder, manifest }) => {
   });
 
   test.skipIf(name === "cli")("never prints or exits", () => {
-    expect(filesIn(join(folder, "src"), ".ts").filter((text) => /\bconsole\.\w+\(|process\.(?:exit\(|stdout|stderr)/.test(text))).toEqual([]);
+    expect(
+      filesIn(join(folder, "src"), ".ts").filter((text) =>
+        /\bconsole\.\w+\(|process\.(?:exit\(|stdout|stderr)/.test(text),
+      ),
+    ).toEqual([]);
   });
 });
 

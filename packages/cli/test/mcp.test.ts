@@ -8,7 +8,9 @@ async function connect(files) {
   const project = scratchProject(files);
   const client = new Client({ name: "test", version: "0" });
   const args = [MEM_BIN, "mcp", "--project", project.root];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: project.home, env: project.env }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, cwd: project.home, env: project.env }),
+  );
   onTestFinished(() => client.close());
   const call = async (name, input) => JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);
   return { ...project, client, call };
@@ -16,7 +18,10 @@ async function connect(files) {
 
 test("an agent submits candidates, settles a conflict, recalls and records", async () => {
   const { call, read } = await connect({ ...ENABLED_CONFIG, ...FINISHED });
-  expect(await call("remember", { type: "core", title: "use pnpm here" })).toMatchObject({ status: "created", slug: "use-pnpm-here" });
+  expect(await call("remember", { type: "core", title: "use pnpm here" })).toMatchObject({
+    status: "created",
+    slug: "use-pnpm-here",
+  });
   const item = { paths: [ITEM], candidates: [PNPM, TAX] };
   expect((await call("extract", item)).candidates[0].conflicts).toMatchObject([{ slug: "use-pnpm-here" }]);
 
@@ -24,7 +29,10 @@ test("an agent submits candidates, settles a conflict, recalls and records", asy
     { candidate: "pnpm", action: "keep-both", existing_note: "On laptops" },
     { candidate: "tax", action: "accept" },
   ];
-  expect((await call("extract", { ...item, decisions })).review.outcomes).toMatchObject([{ outcome: "created" }, { outcome: "created" }]);
+  expect((await call("extract", { ...item, decisions })).review.outcomes).toMatchObject([
+    { outcome: "created" },
+    { outcome: "created" },
+  ]);
   const [{ slug }] = (await call("recall", { query: "tax rate caching" })).results;
   await call("record", { slug, conversation: "c1" });
   expect(read(`.crux/reference-tracking/${slug}.refs.yml`)).toContain("references: 1");
@@ -35,28 +43,46 @@ test("an agent sharpens a proposed manifest, and lint errors block the write", a
   const folder = `.claude/projects/${root.replace(/[^a-zA-Z0-9]/g, "-")}/memory`;
   writeFiles(home, {
     [`${folder}/MEMORY.md`]: "- [No force push](no-force.md)\n",
-    [`${folder}/no-force.md`]: "---\nname: no-force\ndescription: Never run git push --force\n---\nUse `git push --force-with-lease`.\n",
+    [`${folder}/no-force.md`]:
+      "---\nname: no-force\ndescription: Never run git push --force\n---\nUse `git push --force-with-lease`.\n",
   });
   mem(["triggers", "init"]);
   const [memory] = (await call("crystallize_propose", {})).memories;
-  expect(await call("crystallize", { memories: [{ ...memory, trigger_prompt: "(" }] })).toMatchObject({ status: "lint_failed" });
+  expect(await call("crystallize", { memories: [{ ...memory, trigger_prompt: "(" }] })).toMatchObject({
+    status: "lint_failed",
+  });
   expect(exists(".workflow/synapsys/no-force.md")).toBe(false);
   expect((await call("crystallize", { memories: [memory] })).written).toMatchObject([{ name: "no-force" }]);
   expect(exists(".workflow/synapsys/no-force.md")).toBe(true);
 });
 
 test("logged runs inform route and reflect", async () => {
-  const { call } = await connect({ ".claude/skills/release/SKILL.md": "---\nname: release\ndescription: Draft release notes\n---\n" });
-  const run = { skill: "release", task: "draft the release notes", outcome: "failure", error: "bash: gh: command not found" };
+  const { call } = await connect({
+    ".claude/skills/release/SKILL.md": "---\nname: release\ndescription: Draft release notes\n---\n",
+  });
+  const run = {
+    skill: "release",
+    task: "draft the release notes",
+    outcome: "failure",
+    error: "bash: gh: command not found",
+  };
   for (let i = 0; i < 3; i++) await call("log", run);
-  expect(await call("route", { task: "draft the release notes" })).toMatchObject({ ranking: [{ skill: "release" }], evidence: { similar: 3 } });
+  expect(await call("route", { task: "draft the release notes" })).toMatchObject({
+    ranking: [{ skill: "release" }],
+    evidence: { similar: 3 },
+  });
   expect((await call("reflect", { skill: "release" })).hypothesis).toContain("gh");
 });
 
 test("faults come back as tool errors, and the server goes on", async () => {
   const { client, call, mem } = await connect({});
-  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(expect.arrayContaining(["recall", "remember", "extract", "crystallize", "record", "route", "log"]));
-  expect(await client.callTool({ name: "recall", arguments: { query: "x" } })).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("mem init") }] });
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(["recall", "remember", "extract", "crystallize", "record", "route", "log"]),
+  );
+  expect(await client.callTool({ name: "recall", arguments: { query: "x" } })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining("mem init") }],
+  });
   expect((await client.callTool({ name: "recall", arguments: { qeury: "x" } })).isError).toBe(true);
   mem(["init"]);
   expect((await call("recall", { query: "x" })).results).toEqual([]);

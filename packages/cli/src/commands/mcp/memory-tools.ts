@@ -10,7 +10,9 @@ import { type Tool, tool } from "./tool.js";
 
 const type = z
   .enum(["core", "redflag", "goal", "learning", "idea"])
-  .describe("core: a rule that always holds; redflag: a pitfall; goal: a numeric target; learning: what worked; idea: untried");
+  .describe(
+    "core: a rule that always holds; redflag: a pitfall; goal: a numeric target; learning: what worked; idea: untried",
+  );
 const lesson = {
   type,
   title: z.string().describe("An instruction that names its subject, at most 120 characters"),
@@ -43,7 +45,8 @@ const recall = tool(
 const rememberTool = tool(
   {
     name: "remember",
-    description: "Save one lesson. A copy of a stored memory is not saved again, and a conflict is held for the user to settle.",
+    description:
+      "Save one lesson. A copy of a stored memory is not saved again, and a conflict is held for the user to settle.",
     effect: "may-overwrite",
     input: {
       ...lesson,
@@ -66,14 +69,19 @@ const candidate = z.object({
   ...lesson,
   scope: z.string().optional().describe('"base", or "agents/" and an agent id'),
   rationale: z.string().optional(),
-  evidence: z.array(z.object({ quote: z.string().describe("Copied exactly"), file: z.string().optional(), from: z.int().optional() })),
+  evidence: z.array(
+    z.object({ quote: z.string().describe("Copied exactly"), file: z.string().optional(), from: z.int().optional() }),
+  ),
 });
 
 const decision = z.strictObject({
   candidate: z.string().optional().describe("A candidate's id. Leave it out to decide on a resolved bug"),
   memory: z.string().optional().describe("The slug of the resolved bug, or of the memory to settle with"),
   action: z.enum(["accept", "skip", ...RESOLUTIONS, "update", "forget", "keep"]),
-  edit: z.strictObject({ ...lesson, scope: z.string() }).partial().optional(),
+  edit: z
+    .strictObject({ ...lesson, scope: z.string() })
+    .partial()
+    .optional(),
   triggers: z.boolean().optional().describe("false saves it without triggers"),
   ...notes,
 });
@@ -95,10 +103,22 @@ const extract = tool(
     },
   },
   async (context, { paths, proceed, max_changes: maxChanges, limit, candidates, decisions, dry_run: dryRun }) => {
-    const extraction = await extractTyped(context, paths, { proceed, maxChanges, limit, candidates: candidates as SubmittedCandidate[] | undefined });
-    const shown = { ...extraction, moreCandidates: extraction.moreCandidates.slice(0, extraction.candidates.length + 5) };
+    const extraction = await extractTyped(context, paths, {
+      proceed,
+      maxChanges,
+      limit,
+      candidates: candidates as SubmittedCandidate[] | undefined,
+    });
+    const shown = {
+      ...extraction,
+      moreCandidates: extraction.moreCandidates.slice(0, extraction.candidates.length + 5),
+    };
     if (!decisions || extraction.question) return extractionJson(shown);
-    return extractionJson(shown, await reviewExtraction(context, extraction, { decisions: toCamelCase(decisions) as Decision[], dryRun }), dryRun);
+    return extractionJson(
+      shown,
+      await reviewExtraction(context, extraction, { decisions: toCamelCase(decisions) as Decision[], dryRun }),
+      dryRun,
+    );
   },
 );
 

@@ -22,7 +22,8 @@ const route = tool(
 const log = tool(
   {
     name: "log",
-    description: "Record how a skill's run went, given skill and task. With `correct`, replace the outcome of an earlier run instead.",
+    description:
+      "Record how a skill's run went, given skill and task. With `correct`, replace the outcome of an earlier run instead.",
     effect: "adds",
     input: {
       skill: z.string().optional(),
@@ -31,14 +32,20 @@ const log = tool(
       outcome: z.enum(STATUSES),
       feedback: z.string().optional().describe("What the user said about the result"),
       error: z.string().optional().describe("The error that ended the run"),
-      cause: z.object({ kind: z.enum(CAUSE_KINDS), subject: z.string().optional().describe("The tool, path, port or command") }).optional(),
+      cause: z
+        .object({
+          kind: z.enum(CAUSE_KINDS),
+          subject: z.string().optional().describe("The tool, path, port or command"),
+        })
+        .optional(),
       files,
       commands: z.array(z.string()).optional(),
     },
   },
   async (context, { skill, task, correct, ...verdict }) => {
     if (correct !== undefined) return (await correctRun(context, correct, verdict)).json;
-    if (!skill || !task) throw new MemError("invalid_argument", "Give the skill and its task, or the id of a run to correct.");
+    if (!skill || !task)
+      throw new MemError("invalid_argument", "Give the skill and its task, or the id of a run to correct.");
     return (await logRun(context, { ...verdict, skill, task })).json;
   },
 );
@@ -46,7 +53,8 @@ const log = tool(
 const reflect = tool(
   {
     name: "reflect",
-    description: "Find the patterns in a skill's failures, with a hypothesis and a proposed diff. It does not edit the skill.",
+    description:
+      "Find the patterns in a skill's failures, with a hypothesis and a proposed diff. It does not edit the skill.",
     effect: "reads",
     input: { skill: z.string() },
   },

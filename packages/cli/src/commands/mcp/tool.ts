@@ -13,14 +13,21 @@ export function tool<Shape extends z.ZodRawShape>(
   run: (context: Context, input: z.output<z.ZodObject<Shape>>) => Promise<unknown>,
 ): Tool {
   const { name, description, effect, input } = definition;
-  const annotations = { readOnlyHint: effect === "reads", destructiveHint: effect === "may-overwrite", openWorldHint: false };
+  const annotations = {
+    readOnlyHint: effect === "reads",
+    destructiveHint: effect === "may-overwrite",
+    openWorldHint: false,
+  };
   const inputSchema: z.ZodType = z.strictObject(input);
   return (server, context) => {
     server.registerTool(name, { description, inputSchema, annotations }, async (checked): Promise<CallToolResult> => {
       try {
         return result(await run(context, checked as z.output<z.ZodObject<Shape>>));
       } catch (error) {
-        return { ...result({ error: messageOf(error), code: MemError.is(error) ? error.code : "unexpected" }), isError: true };
+        return {
+          ...result({ error: messageOf(error), code: MemError.is(error) ? error.code : "unexpected" }),
+          isError: true,
+        };
       }
     });
   };
