@@ -19,9 +19,19 @@ function filesIn(folder, suffix) {
     .map((path) => readFileSync(join(folder, path), "utf8"));
 }
 
+function specifiersIn(node) {
+  const isImportCall = ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword;
+  const own = isImportCall
+    ? node.arguments[0]
+    : (node.moduleSpecifier ?? (ts.isImportTypeNode(node) && node.argument.literal));
+  const found = own && ts.isStringLiteral(own) ? [own.text] : [];
+  node.forEachChild((child) => void found.push(...specifiersIn(child)));
+  return found;
+}
+
 function importsIn(folder, suffix) {
   const specifiers = filesIn(folder, suffix).flatMap((text) =>
-    ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName),
+    specifiersIn(ts.createSourceFile("a.ts", text, ts.ScriptTarget.Latest)),
   );
   return [...new Set(specifiers)].filter((specifier) => !specifier.startsWith("."));
 }

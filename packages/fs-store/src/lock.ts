@@ -86,10 +86,15 @@ function isRunning(pid: number): boolean {
   }
 }
 
+/** `false` if it is still there, or another process removed it first. */
 function removeClaim(claim: string): boolean {
-  if (removeIfEmpty(claim)) return true;
   try {
-    fs.rmSync(claim, { recursive: true, force: true });
+    // Not `rmSync`, which loads a module that a hook has no time for.
+    if (!fs.lstatSync(claim).isDirectory()) fs.unlinkSync(claim);
+    else {
+      for (const name of fs.readdirSync(claim)) fs.unlinkSync(join(claim, name));
+      fs.rmdirSync(claim);
+    }
     return true;
   } catch {
     return false;

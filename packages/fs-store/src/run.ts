@@ -1,11 +1,10 @@
-import type { ChildProcess } from "node:child_process";
 import type { Readable } from "node:stream";
 import type { Run, RunResult } from "@mem/core";
 import { MemError } from "@mem/core/internal";
 import { errorCode } from "./fs-errors.js";
+import { endGroup, endWithThisProcess, OWN_GROUP } from "./process-groups.js";
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
-const OWN_GROUP = process.platform !== "win32";
 
 /** A `Run` for this machine. Whatever a program started is ended with it, and each output stream is cut at 64 MiB. */
 export function createRun(defaults: { cwd?: string; env?: Readonly<Record<string, string | undefined>> } = {}): Run {
@@ -15,6 +14,7 @@ export function createRun(defaults: { cwd?: string; env?: Readonly<Record<string
     return new Promise<RunResult>((resolve, reject) => {
       const child = spawn(command, args, { cwd, env, detached: OWN_GROUP, windowsHide: true });
       const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
+      endWithThisProcess(child);
       let timedOut = false;
       const timer = setTimeout(() => {
         timedOut = true;
@@ -45,15 +45,6 @@ function collect(stream: Readable): () => string {
     size += chunk.length;
   });
   return () => Buffer.concat(chunks).toString("utf8");
-}
-
-function endGroup(child: ChildProcess): void {
-  try {
-    if (OWN_GROUP && child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
-    else child.kill("SIGKILL");
-  } catch {
-    // Nothing was left to end.
-  }
 }
 
 function startError(command: string, cause: Error): MemError {

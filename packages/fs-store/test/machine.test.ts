@@ -1,7 +1,10 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { createGit, createRun, findProject } from "@mem/fs-store";
-import { expect, test } from "vitest";
-import { ENABLED_CONFIG, scratchFolder, scratchProject } from "../../../scripts/test-support/scratch.js";
+import { expect, onTestFinished, test } from "vitest";
+import { ENABLED_CONFIG, REPOSITORY, scratchFolder, scratchProject } from "../../../scripts/test-support/scratch.js";
 
 test("a checkout and its worktree are one project, and a namesake is another", () => {
   const [shop, other] = [scratchProject({ "src/a": "" }), scratchProject()];
@@ -41,3 +44,21 @@ test("run ends a program at its time limit, and names one that is missing", asyn
   });
   await expect(run("no-such-program", [])).rejects.toMatchObject({ code: "command_not_found" });
 });
+
+test.skipIf(process.platform === "win32")(
+  "a running program does not outlive a caller that is told to stop",
+  async () => {
+    const server = createServer().listen(join(scratchFolder(), "socket"));
+    onTestFinished(() => void server.close());
+    const program = JSON.stringify(
+      `net.connect(${JSON.stringify(server.address())}); setTimeout(() => process.exit(), 200_000)`,
+    );
+    const script = `import { createRun } from "@mem/fs-store"; await createRun()(process.execPath, ["-e", ${program}], { timeoutMs: 200_000 });`;
+    const caller = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: REPOSITORY, env: {} });
+    const [connection] = await once(server, "connection");
+    caller.kill("SIGTERM");
+    // The connection closes when the program ends.
+    const [[, signal]] = await Promise.all([once(caller, "exit"), once(connection.resume(), "close")]);
+    expect(signal).toBe("SIGTERM");
+  },
+);

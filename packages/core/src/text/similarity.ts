@@ -1,4 +1,3 @@
-import { compareText } from "../storage/paths.js";
 import { tokenize } from "./tokenize.js";
 
 /** How much two texts share, from 0 to 1: the cosine of their sets of terms. */
@@ -28,7 +27,7 @@ export function nearestNames(typed: string, names: Iterable<string>, limit = 3):
   return [...new Set(names)]
     .map((name) => ({ name, score: setCosine(wanted, letterPairs(name)) }))
     .filter(({ name, score }) => score >= 0.45 || (typed.length >= 3 && name.includes(typed)))
-    .sort((a, b) => b.score - a.score || compareText(a.name, b.name))
+    .sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1))
     .slice(0, limit)
     .map(({ name }) => name);
 }
