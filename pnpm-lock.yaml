@@ -276,12 +276,6 @@ importers:
       '@mem/core':
         specifier: workspace:*
         version: link:../core
-      '@mem/extract':
-        specifier: workspace:*
-        version: link:../extract
-      '@mem/fs-store':
-        specifier: workspace:*
-        version: link:../fs-store
       '@mem/refs':
         specifier: workspace:*
         version: link:../refs
@@ -297,6 +291,10 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+    devDependencies:
+      '@mem/fs-store':
+        specifier: workspace:*
+        version: link:../fs-store
 
   packages/pg-store:
     dependencies:

@@ -1,10 +1,31 @@
-import { defineConfig } from "tsup";
+import { defineConfig, type Options } from "tsup";
+import { bundledLicenses } from "../../scripts/bundled-licenses.js";
 
-export default defineConfig({
-  entry: { mem: "src/mem.ts" },
-  tsconfig: "../../tsconfig.base.json",
-  format: "esm",
-  target: "node20",
-  clean: true,
-  removeNodeProtocol: false,
-});
+const shared: Options = { target: "node20", removeNodeProtocol: false };
+
+export default defineConfig([
+  {
+    ...shared,
+    entry: { mem: "src/mem.ts" },
+    tsconfig: "../../tsconfig.base.json",
+    format: "esm",
+    // The two builds run at once.
+    clean: ["!hook*.cjs", "!THIRD-PARTY-LICENSES.txt"],
+  },
+  {
+    ...shared,
+    entry: { hook: "src/hook/main.ts", "hook-parts": "src/hook/parts.ts" },
+    // Its paths lead to the libraries' sources, from which unused modules can be left out whole.
+    tsconfig: "../../tsconfig.json",
+    format: "cjs",
+    noExternal: [/^(?!node:)/],
+    splitting: false,
+    minify: true,
+    esbuildPlugins: [bundledLicenses()],
+    esbuildOptions(options) {
+      // The code runs as a plain script, which cannot import. jsonc-parser's `main` cannot be bundled.
+      options.supported = { "dynamic-import": false };
+      options.mainFields = ["module", "main"];
+    },
+  },
+]);

@@ -1,4 +1,5 @@
 export type { HookDecision, HookEvent } from "./hook-event.js";
+export { createHookHandler, type HookHandler, type HookHandlerOptions } from "./hook-handler.js";
 export { type Host, toHookEvents, toHostReply } from "./hosts/host.js";
 export {
   createInstaller,
@@ -8,5 +9,7 @@ export {
   type InstallPlan,
   type InstallRequest,
 } from "./install/installer.js";
+export type { HookResult } from "./loop/handle-payload.js";
+export type { HookFault } from "./state/faults.js";
 export type { TranscriptSource } from "./transcripts/lines.js";
 export { readTranscript } from "./transcripts/read-transcript.js";

@@ -8,8 +8,10 @@ export interface HostAdapter {
   toReply(name: string, decision: HookDecision): Json | undefined;
   /** The host's events whose reply reaches the model. Text for any other must wait. */
   speaksOn: readonly string[];
-  /** The most text that arrives whole, in UTF-8 bytes. */
-  cap: number;
+  /** The most text that arrives whole. */
+  cap: { size: number; unit: "characters" | "bytes" };
+  /** The host drops what is said before a tool runs, so that advice goes with the tool's result. */
+  advisesAfterTool?: true;
 }
 
 type Common = Pick<HookEvent, "session_id" | "cwd" | "transcript_path" | "agent_id">;

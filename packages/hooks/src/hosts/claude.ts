@@ -29,7 +29,7 @@ export const claude: HostAdapter = {
     "PostToolUseFailure",
     "Stop",
   ],
-  cap: 10_000,
+  cap: { size: 10_000, unit: "characters" },
 };
 
 /** The events that Claude Code and Codex spell alike. */

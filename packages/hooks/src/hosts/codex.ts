@@ -12,7 +12,7 @@ export const codex: HostAdapter = {
   },
   speaksOn: ["SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
   // Codex counts four bytes to a token, and cuts the middle out of more than 2,500 tokens.
-  cap: 10_000,
+  cap: { size: 10_000, unit: "bytes" },
 };
 
 export function translateCodexCall(event: HookEvent): HookEvent[] {

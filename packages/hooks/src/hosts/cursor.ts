@@ -62,7 +62,8 @@ export const cursor: HostAdapter = {
     return name === "stop" ? { followup_message: text } : { additional_context: text };
   },
   speaksOn: ["sessionStart", "beforeSubmitPrompt", "postToolUse", "stop"],
-  cap: 10_000,
+  cap: { size: 10_000, unit: "characters" },
+  advisesAfterTool: true,
 };
 
 export function cursorFolder({ cwd, workspace_roots }: Json): string | undefined {

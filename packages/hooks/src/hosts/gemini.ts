@@ -51,7 +51,8 @@ export const gemini: HostAdapter = {
     return name === "AfterAgent" ? { decision: "block", reason: text } : additionalContext(name, text);
   },
   speaksOn: ["SessionStart", "BeforeAgent", "AfterTool", "AfterAgent"],
-  cap: 16_000,
+  cap: { size: 16_000, unit: "characters" },
+  advisesAfterTool: true,
 };
 
 /** Without a terminal, Gemini puts what session-start hooks said in front of the first prompt. */

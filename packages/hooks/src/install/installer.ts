@@ -37,7 +37,8 @@ export interface InstallPlan {
 
 /** What a project has of ours for one host. */
 export interface Installation {
-  hooks: { file: string; event: string; command: string }[];
+  /** `current` says whether the hook runs this installer's command. */
+  hooks: { file: string; event: string; command: string; current: boolean }[];
   /** The events that an installation needs and this one lacks. */
   missingEvents: string[];
   mcp: boolean;
@@ -64,7 +65,9 @@ export function createInstaller({ storage, command, windows = false }: Installer
     const hooks: Installation["hooks"] = [];
     for (const target of targetsOf(host)) {
       const found = findOwnHooks(await files.read(target.file), target);
-      hooks.push(...found.map(({ event, command }) => ({ file: target.file, event, command })));
+      hooks.push(
+        ...found.map(({ event, command }) => ({ file: target.file, event, command, current: command === target.line })),
+      );
     }
     return hooks;
   }

@@ -1,1 +1,17 @@
-export {};
+// Plumbing for the mem command and the mem-hook bundle, outside the compatibility promise.
+// The bundle's light half imports this, so nothing here may load a parser.
+export { cursorFolder } from "../hosts/cursor.js";
+export { checkHost, HOSTS } from "../hosts/host.js";
+export { LAYOUTS } from "../install/host-layouts.js";
+export { handlePayload } from "../loop/handle-payload.js";
+export type { Place, Surroundings } from "../loop/moment.js";
+export type { Parts } from "../parts/index.js";
+export {
+  type Activity,
+  type KnownProject,
+  readActivity,
+  readKnownProjects,
+  rememberProject,
+} from "../state/activity.js";
+export { clearFaults, type KeptFault, keepFaults, readFaults, toFault } from "../state/faults.js";
+export { readUserSettings, writeUserSettings } from "../state/user-settings.js";

@@ -1,3 +1,8 @@
 import type { Command } from "commander";
+import { addDoctor } from "./doctor.js";
+import { addInstall } from "./install.js";
+import { addUninstall } from "./uninstall.js";
 
-export function register(_program: Command): void {}
+export function register(program: Command): void {
+  for (const add of [addInstall, addUninstall, addDoctor]) add(program);
+}

@@ -1,0 +1,64 @@
+import { createMemoryStore, loadConfig, MemError } from "@mem/core";
+import { CONFIG_PATH } from "@mem/core/internal";
+import { createReferenceTracker } from "@mem/refs";
+import { type Finding as LintFinding, lintTriggers } from "@mem/triggers/checks";
+import type { Context } from "../../../context.js";
+import { plural } from "../../../terminal/layout.js";
+import { loadProjectTriggers } from "../../triggers/load.js";
+import { type Finding, failure, listed, ok, warning } from "./finding.js";
+
+export async function checkConfig({ storage }: Context): Promise<Finding[]> {
+  try {
+    const config = await loadConfig(storage);
+    if (!config)
+      return [ok(`There is no ${CONFIG_PATH}, so only trigger stores fire. \`mem init\` turns memories on.`)];
+    if (!config.hooks.enabled) {
+      return [warning("hooks_disabled", "The hooks are switched off.", `Set hooks.enabled to true in ${CONFIG_PATH}.`)];
+    }
+    const switches = { ...config.hooks, memories: config.flags.enableMemories };
+    const off = Object.entries(switches).flatMap(([name, isOn]) => (isOn ? [] : name));
+    return [ok(`${CONFIG_PATH} is valid.${off.length > 0 ? ` Switched off: ${off.join(", ")}.` : ""}`)];
+  } catch (error) {
+    if (!MemError.is(error)) throw error;
+    return [failure(error.code, error.message, "Correct the file. Until then, hooks only advise and record nothing.")];
+  }
+}
+
+export async function checkMemories({ storage }: Context): Promise<Finding[]> {
+  const config = await loadConfig(storage).catch(() => undefined);
+  if (!config?.flags.enableMemories) return [];
+  const { memories } = await createMemoryStore({ storage, config }).list();
+  const { trackers, diagnostics } = await createReferenceTracker({ storage, config }).list();
+  return [
+    ok(`${plural(memories.length, "memory", "memories")} and ${plural(trackers.length, "reference tracker")} load.`),
+    ...listed(diagnostics, failure, "Correct the tracker or restore it from git. Until then it counts no citation."),
+  ];
+}
+
+/** The files that do not load are among the findings of the lint. */
+export async function checkTriggers(context: Context): Promise<Finding[]> {
+  const hasConfigFault = await loadConfig(context.storage).then(
+    () => false,
+    () => true,
+  );
+  if (hasConfigFault) return [];
+  const loaded = await loadProjectTriggers(context);
+  const { errors, warnings, broadTriggers } = lintTriggers(loaded);
+  const findings = listed(errors.map(withCode), failure, "Correct the file, then check it with `mem triggers lint`.");
+  const doubts = warnings.length + broadTriggers.length;
+  if (doubts > 0)
+    findings.push(
+      warning("lint_warnings", `The patterns have ${plural(doubts, "warning")}.`, "Run `mem triggers lint`."),
+    );
+  if (loaded.memories.length === 0) {
+    const fix = "Run `mem extract` on finished work, `mem crystallize`, or `mem triggers init`.";
+    return [...findings, warning("no_triggers", "No memory has a trigger, so nothing fires yet.", fix)];
+  }
+  const count = plural(loaded.memories.length, "memory has", "memories have");
+  const stores = loaded.stores.map(({ kind }) => kind).join(", ");
+  return [ok(`${count} triggers.${stores && ` Stores: ${stores}.`}`), ...findings];
+}
+
+function withCode({ rule, ...rest }: LintFinding): LintFinding & { code: string } {
+  return { ...rest, rule, code: rule };
+}

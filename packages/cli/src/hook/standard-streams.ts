@@ -1,0 +1,61 @@
+import { fstatSync, readSync, writeSync } from "node:fs";
+import { MemError, messageOf } from "@mem/core/internal";
+
+// Using process.stdin or process.stdout would load Node's streams, which takes longer than the rest of the hook.
+
+const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const CHUNK_BYTES = 64 * 1024;
+
+export function readPayload(): unknown {
+  // A terminal would keep us waiting for a payload that nobody is going to type.
+  const text = fstatSync(0).isCharacterDevice() ? "" : readAll();
+  try {
+    return JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
+  } catch {
+    // The parser's own message quotes the payload, which may hold a prompt or a secret.
+    const problem = text.trim() === "" ? "empty" : "not valid JSON";
+    throw new MemError(
+      "invalid_input",
+      `The hook's standard input was ${problem}. A host sends one JSON object there.`,
+    );
+  }
+}
+
+export function writeOut(text: string): void {
+  const bytes = Buffer.from(text);
+  for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(1, bytes, done));
+}
+
+function readAll(): string {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for (let chunk = Buffer.allocUnsafe(CHUNK_BYTES); ; ) {
+    const count = whenReady(() => readSync(0, chunk, 0, chunk.length, null));
+    if (count === 0) break;
+    size += count;
+    // Past the limit the rest is still read, so that the host's write does not fail.
+    if (size > MAX_PAYLOAD_BYTES) continue;
+    chunks.push(chunk.subarray(0, count));
+    chunk = count < chunk.length ? chunk.subarray(count) : Buffer.allocUnsafe(CHUNK_BYTES);
+  }
+  if (size <= MAX_PAYLOAD_BYTES) return Buffer.concat(chunks).toString();
+  throw new MemError(
+    "payload_too_large",
+    "A hook payload was over the limit of 64 MiB, so no memory was matched to it.",
+  );
+}
+
+/** A host may hand over a pipe that does not wait. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "EOF") return 0;
+      if (code !== "EAGAIN")
+        throw new MemError("invalid_input", `The hook lost its pipe to the host: ${messageOf(error)}`);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}

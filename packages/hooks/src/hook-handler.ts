@@ -1,0 +1,57 @@
+import { type Config, createInMemoryStorage, MemError, type Run, type Storage } from "@mem/core";
+import manifest from "../package.json" with { type: "json" };
+import { checkHost, type Host } from "./hosts/host.js";
+import { type HookResult, handlePayload } from "./loop/handle-payload.js";
+import type { Surroundings } from "./loop/moment.js";
+import type { TranscriptSource } from "./transcripts/lines.js";
+
+/** Options of `createHookHandler`. */
+export interface HookHandlerOptions {
+  /** Rooted at the project. */
+  storage: Storage;
+  /** Whose payloads come in and whose replies go out. Default: `"claude"`. */
+  host?: Host;
+  /** The user's own place for ledgers, counts, faults and guard approvals. Default: memory. */
+  state?: Storage;
+  /** For the compiled memories. Anything in it can be deleted. Default: memory. */
+  cache?: Storage;
+  /** Default: the project's config file as it is at each event, or else `createConfig()`. */
+  config?: Config;
+  /** Default: the system clock. */
+  now?: () => Date;
+  /** Where the project is, as `findProject` says. Give it when projects share a `state` or a `cache`. Default: none. */
+  project?: { root: string; mainRoot: string };
+  /** Opens a folder outside the project, as `createFsStorage` does. Default: only `storage` is read. */
+  open?: (options: { root: string }) => Storage;
+  /** The user's home folder, for their own trigger stores and skills. It needs `open`. Default: none. */
+  home?: string;
+  /** Starts programs in the project's root. Default: no guard runs. */
+  run?: Run;
+  /** Gives the transcript at a payload's path, or `undefined` if there is none. Default: none is read. */
+  openTranscript?: (path: string) => TranscriptSource | undefined | Promise<TranscriptSource | undefined>;
+}
+
+/** The loop that `mem-hook` runs, in your own process. */
+export interface HookHandler {
+  /** Handles one hook payload. It never rejects: what went wrong is in `faults`, and blocks nothing. */
+  handle(payload: unknown): Promise<HookResult>;
+}
+
+/** Opens a project for hooks. Each event sees the files as they are at that moment. */
+export function createHookHandler(options: HookHandlerOptions): HookHandler {
+  if (typeof options?.storage?.read !== "function") {
+    throw new MemError("invalid_argument", "createHookHandler needs the project's Storage, as in { storage }.");
+  }
+  const host = checkHost(options.host ?? "claude");
+  const { storage, config, open, home, run, openTranscript } = options;
+  const around: Surroundings = {
+    ...{ storage, config, open, home, run, openTranscript },
+    memoriesByDefault: true,
+    state: options.state ?? createInMemoryStorage(),
+    cache: options.cache ?? createInMemoryStorage(),
+    project: options.project ?? { root: "", mainRoot: "" },
+    now: options.now ?? (() => new Date()),
+  };
+  const program = { revision: manifest.version, loadParts: () => import("./parts/index.js") };
+  return { handle: (payload) => handlePayload(around, program, host, payload) };
+}

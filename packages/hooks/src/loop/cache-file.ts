@@ -1,0 +1,70 @@
+import type { Config, Storage } from "@mem/core";
+import { shortHash } from "../hash.js";
+import type { HookFault } from "../state/faults.js";
+
+/** What a project's files come to, apart from the matcher. */
+export interface ProjectFacts {
+  config: Config;
+  /** Where its skills and drafts, and the user's own skills, may be. */
+  skillFolders: { project: string[]; home: string[] };
+  /** Whether any Stop memory waits for a tool call. */
+  awaitsTools: boolean;
+  /** Why the config or a store could not be read. */
+  faults: HookFault[];
+}
+
+export interface CachedFacts extends ProjectFacts {
+  /** The release of mem and the config's text. */
+  origin: string;
+  /** The state of every memory file. */
+  fingerprint: string;
+  /** A checksum of megabytes would cost more than the rest of the hook, so the file's stamp vouches for it. */
+  matcherFile: { path: string; stamp: string };
+}
+
+const CACHE_FOLDER = "hooks";
+const UNCHANGED_FOR_MS = 60 * 86_400_000;
+
+export function cacheFolder(places: readonly string[]): string {
+  return `${CACHE_FOLDER}/${shortHash(places.join("\n"))}`;
+}
+
+/** `undefined` when they are missing or damaged. */
+export async function readFacts(cache: Storage, folder: string): Promise<CachedFacts | undefined> {
+  const [checksum, json = ""] = new TextDecoder().decode(await cache.read(`${folder}/facts`)).split("\n");
+  return checksum === shortHash(json) ? JSON.parse(json) : undefined;
+}
+
+/** `undefined` when it is missing or was touched. */
+export async function readMatcher(
+  cache: Storage,
+  folder: string,
+  { matcherFile }: CachedFacts,
+): Promise<Uint8Array | undefined> {
+  const isIntact = (await cache.list(folder)).some(
+    ({ path, stamp }) => path === matcherFile.path && stamp === matcherFile.stamp,
+  );
+  return isIntact ? cache.read(matcherFile.path) : undefined;
+}
+
+export async function writeCache(
+  cache: Storage,
+  folder: string,
+  { matcher, ...facts }: Omit<CachedFacts, "matcherFile"> & { matcher: Uint8Array },
+): Promise<void> {
+  // Named after what it was made from, so that hooks that compile at once never pair one's facts with another's matcher.
+  const path = `${folder}/${shortHash(`${facts.origin}\n${facts.fingerprint}`)}`;
+  await cache.update(path, () => matcher);
+  const entries = await cache.list(CACHE_FOLDER, { recursive: true });
+  const written = entries.find((entry) => entry.path === path);
+  if (!written) return;
+  const json = JSON.stringify({ ...facts, matcherFile: { path, stamp: written.stamp } });
+  await cache.update(`${folder}/facts`, () => new TextEncoder().encode(`${shortHash(json)}\n${json}`));
+
+  for (const entry of entries) {
+    const isUnwanted = entry.path.startsWith(`${folder}/`)
+      ? entry.path !== path && entry.path !== `${folder}/facts`
+      : +written.modifiedAt - +entry.modifiedAt > UNCHANGED_FOR_MS;
+    if (isUnwanted) await cache.update(entry.path, () => undefined);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Config, Run, Storage } from "@mem/core";
+import type { Host } from "../hosts/host.js";
+import type { KnownProject } from "../state/activity.js";
+import type { Session } from "../state/session.js";
+import type { TranscriptSource } from "../transcripts/lines.js";
+
+/** A storage that can tell faster than a listing whether a folder changed. */
+export interface Place extends Storage {
+  /** Changes whenever a file in the folder does. `undefined` leaves the question to `list`. */
+  fingerprint?(folder: string, recursive: boolean): string | undefined;
+  /** Whether there is a file or folder at this path. */
+  exists?(path: string): boolean;
+}
+
+/** The places and means that a handler was given, with every default filled in. */
+export interface Surroundings {
+  storage: Place;
+  state: Storage;
+  cache: Storage;
+  /** Both paths are empty for a project that is not on a disk. */
+  project: KnownProject;
+  home: string | undefined;
+  open: ((options: { root: string }) => Place) | undefined;
+  config: Config | undefined;
+  /** Whether `*.memory.md` files count in a project without a config file. */
+  memoriesByDefault: boolean;
+  now: () => Date;
+  run: Run | undefined;
+  openTranscript: ((path: string) => TranscriptSource | undefined | Promise<TranscriptSource | undefined>) | undefined;
+}
+
+/** What the parts of the loop have while they handle one payload. */
+export interface Moment extends Surroundings {
+  host: Host;
+  /** Whether the reply to this payload reaches the model. */
+  speaks: boolean;
+  config: Config;
+  /** The session's state as it was when first asked for. */
+  session(): Promise<Session>;
+  updateSession<Result = void>(edit: (session: Session) => Result): Promise<Result>;
+  /** Runs one part. A fault in it is kept for `mem doctor`, and the other parts go on. */
+  attempt<Result>(part: () => Promise<Result>): Promise<Result | undefined>;
+}
+
+export function openHome({ home, open }: Surroundings): Place | undefined {
+  return home === undefined ? undefined : open?.({ root: home });
+}
+
+/** `false` when the folder is surely empty. */
+export async function mayHoldFiles(place: Place, folder: string): Promise<boolean> {
+  return place.exists?.(folder) ?? (await place.list(folder, { recursive: true })).length > 0;
+}

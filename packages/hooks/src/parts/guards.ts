@@ -1,0 +1,50 @@
+import { MemError } from "@mem/core";
+import { createGuards, type GuardCall, type Guards } from "@mem/router";
+import type { HookDecision, HookEvent } from "../hook-event.js";
+import type { Moment } from "../loop/moment.js";
+import { actionOf } from "../loop/steps.js";
+import { plainLine } from "./plain-line.js";
+
+const LONGEST_REPORT = 1500;
+/** Inside the time that `mem install` gives a hook at the end of a turn. */
+const RESULT_TIMEOUT_MS = 100_000;
+
+/** Whether a skill may start. */
+export function checkStart(moment: Moment, skill: string): Promise<HookDecision> {
+  return objection(moment, { skill, stage: "pre_check" }, "must not start yet");
+}
+
+/** Whether a running skill may make this call. */
+export function checkAction(moment: Moment, skill: string, event: HookEvent): Promise<HookDecision> {
+  const { command, file } = actionOf(event, moment.project.root);
+  const action = { command, files: file === undefined ? undefined : [file] };
+  return objection(moment, { skill, stage: "verify_action", action }, "must not do this");
+}
+
+/** What a finished skill left undone. */
+export function checkResult(moment: Moment, skill: string): Promise<HookDecision> {
+  return objection(moment, { skill, stage: "post_verify", timeoutMs: RESULT_TIMEOUT_MS }, "is not finished");
+}
+
+export async function verifiesActions(moment: Moment, skill: string): Promise<boolean> {
+  const guards = (await openGuards(moment)?.list(skill)) ?? [];
+  return guards.some(({ stage, approved }) => stage === "verify_action" && approved);
+}
+
+/** Approvals are read from the user's state alone, so a cloned repository can grant none. */
+function openGuards({ storage, state, run, project, config }: Moment): Guards | undefined {
+  return run && config.hooks.guards
+    ? createGuards({ storage, state, run, project: project.mainRoot || "/", config })
+    : undefined;
+}
+
+async function objection(moment: Moment, check: GuardCall, verdict: string): Promise<HookDecision> {
+  const result = await openGuards(moment)?.run(check);
+  const report = plainLine([...(result?.messages ?? []), ...(result?.suggestions ?? [])].join(" "), LONGEST_REPORT);
+  if (result?.status === "error") {
+    throw new MemError("guard_failed", `The ${check.stage} guard of ${check.skill} could not run. ${report}`);
+  }
+  const skill = plainLine(check.skill, 80);
+  if (result?.status === "block") return { block: `[mem] The skill ${skill} ${verdict}. Its guard says: ${report}` };
+  return result?.status === "warn" ? { text: `[mem] A guard of the skill ${skill} warns: ${report}` } : {};
+}

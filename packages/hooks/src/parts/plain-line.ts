@@ -1,0 +1,8 @@
+/** Text from a file as one short line, which cannot close a tag that the host wraps around our context. */
+export function plainLine(text: string, length: number): string {
+  const line = text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replaceAll("</", "<\\/")
+    .trim();
+  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}

@@ -1,0 +1,87 @@
+import { createHash } from "node:crypto";
+import { MemError, type Storage } from "@mem/core";
+import { joinPath } from "@mem/core/internal";
+import {
+  type CompletionReport,
+  type CompletionStatus,
+  createSkillLifecycle,
+  parseDirective,
+  type SkillLifecycle,
+} from "@mem/skill-lifecycle";
+import type { HookEvent } from "../hook-event.js";
+import type { Moment } from "../loop/moment.js";
+import { errorOf } from "../loop/steps.js";
+import { plainLine } from "./plain-line.js";
+
+/** A task's first lines say what it is. The rest is detail that would blur its likeness to others. */
+const LONGEST_SUMMARY = 400;
+
+export function openLifecycle({ storage, config, now, state, project: { root } }: Moment): SkillLifecycle {
+  // `mem skills` uses the same folder, so either can extract the run that the other reported.
+  const folder = `skills/${createHash("sha256").update(root).digest("hex").slice(0, 16)}`;
+  return createSkillLifecycle({ storage, config, now, root: root || undefined, state: within(state, folder) });
+}
+
+/** Most hosts report neither a subagent's calls nor its outcome, so its transcript supplies both. */
+export async function reportSubagent(moment: Moment, event: HookEvent, turn: readonly HookEvent[]): Promise<void> {
+  const calls = event.tool_calls ?? turn.filter(({ hook_event_name }) => hook_event_name === "PostToolUse");
+  const task = event.prompt ?? turn[0]?.prompt;
+  if (task === undefined) return;
+  const endedInError = typeof calls !== "number" && Boolean(calls.at(-1)?.exit_code);
+  await openLifecycle(moment).report({
+    status: event.status ?? (endedInError ? "failed" : "success"),
+    toolCalls:
+      typeof calls === "number"
+        ? calls
+        : calls.map((call) => ({ name: call.tool_name || "unknown", input: call.tool_input, error: errorOf(call) })),
+    summary: task.slice(0, LONGEST_SUMMARY),
+    sessionId: event.session_id,
+    runId: event.agent_id && `${event.session_id}/${event.agent_id}`,
+  });
+}
+
+/** Carries out a `#skill:` directive, and says what came of it so that the agent can tell the user. */
+export async function followDirective(moment: Moment, prompt: string): Promise<string | undefined> {
+  const directive = parseDirective(prompt);
+  if (!directive) return undefined;
+  try {
+    return `[mem] ${describe(await openLifecycle(moment).extractLast(directive))}`;
+  } catch (error) {
+    if (!MemError.is(error, "no_last_run") && !MemError.is(error, "invalid_argument")) throw error;
+    return `[mem] The #skill directive made no draft. ${plainLine(error.message, 300)}`;
+  }
+}
+
+/** Counts a use, if the skill is one that the lifecycle manages. */
+export async function countUse(moment: Moment, name: string, status: CompletionStatus, runId: string): Promise<void> {
+  if (!moment.config.hooks.skillDrafts) return;
+  const lifecycle = openLifecycle(moment);
+  if ((await lifecycle.candidates()).some((skill) => skill.name === name))
+    await lifecycle.invoke(name, { status, runId });
+}
+
+/** Archives idle drafts and finishes what a crash cut short. Publishing again is left to `mem skills process`. */
+export async function tendDrafts(moment: Moment): Promise<void> {
+  const lifecycle = openLifecycle(moment);
+  const plan = await lifecycle.plan();
+  const steps = plan.steps.filter(({ action }) => action !== "publish");
+  if (steps.length > 0) await lifecycle.apply({ ...plan, steps });
+}
+
+function describe({ reason, skill }: CompletionReport): string {
+  if (!skill?.needsProcedure) return reason;
+  return `${reason} ${plainLine(skill.path, 200)} has no steps yet: supply them with \`mem skills describe\`.`;
+}
+
+function within(storage: Storage, folder: string): Storage {
+  return {
+    read: (path, options) => storage.read(joinPath(folder, path), options),
+    update: (path, change) => storage.update(joinPath(folder, path), change),
+    append: (path, line) => storage.append(joinPath(folder, path), line),
+    move: (from, to) => storage.move(joinPath(folder, from), joinPath(folder, to)),
+    async list(prefix, options) {
+      const entries = await storage.list(joinPath(folder, prefix), options);
+      return entries.map((entry) => ({ ...entry, path: entry.path.slice(folder.length + 1) }));
+    },
+  };
+}

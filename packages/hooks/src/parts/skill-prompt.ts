@@ -1,0 +1,71 @@
+import { createRouter, discoverSkills, type Route, type Skill } from "@mem/router";
+import { type Moment, openHome } from "../loop/moment.js";
+import { maskedStart } from "../loop/steps.js";
+import { checkStart } from "./guards.js";
+import { plainLine } from "./plain-line.js";
+import { openLifecycle } from "./skill-drafts.js";
+import { startRun } from "./skill-runs.js";
+
+const MOST_OFFERS_KEPT = 50;
+const LONGEST_ROUTED = 4000;
+const NAMED_SKILL = /^\s*\/([\w.:-]+)|(?<!\S)\$([\w.:-]*\w)/g;
+
+type Candidate = Skill & { isDraft?: boolean };
+
+/** Starts the skills that a prompt calls by name, or else offers the one that fits it. Returns text for the model. */
+export async function skillsForPrompt(moment: Moment, prompt: string): Promise<string[]> {
+  const { storage, config } = moment;
+  const { skills } = await discoverSkills({ storage, home: openHome(moment), config });
+  const names = [...prompt.matchAll(NAMED_SKILL)].map(([, slashed, dollared]) => slashed ?? dollared);
+  const named = skills.filter(({ name }) => names.includes(name));
+  await moment.updateSession((session) => {
+    session.task = maskedStart(prompt);
+  });
+
+  if (named.length === 0) {
+    const offer = config.hooks.suggestions && !prompt.startsWith("/") && (await offerSkill(moment, prompt, skills));
+    return offer ? [offer] : [];
+  }
+  // Claude Code announces a skill that the user called with an event of its own.
+  if (moment.host === "claude") return [];
+  const objections: string[] = [];
+  for (const { name } of named) {
+    const { block, text } = (await moment.attempt(() => checkStart(moment, name))) ?? {};
+    // Refusing the prompt would throw away what the user typed, so here a block only informs.
+    objections.push(block ?? text ?? "");
+    if (!block) await startRun(moment, name, { task: prompt, byUser: true });
+  }
+  return objections;
+}
+
+async function offerSkill(moment: Moment, prompt: string, installed: readonly Skill[]): Promise<string | undefined> {
+  const { storage, config, now } = moment;
+  const drafts = (await openLifecycle(moment).candidates())
+    .filter(({ stage, needsProcedure }) => stage === "draft" && !needsProcedure)
+    .map(({ name, description, path }) => ({ name, description, path, isDraft: true }));
+  const skills: Candidate[] = [...installed, ...drafts];
+  if (skills.length === 0) return undefined;
+  const route = await (await createRouter({ storage, config, now, skills })).route(prompt.slice(0, LONGEST_ROUTED));
+  const skill = skills.find(({ name }) => name === route.skill);
+  if (!skill?.path || !isConfident(route)) return undefined;
+
+  const offer = { name: skill.name, path: skill.path };
+  const isNew = await moment.updateSession((session) => {
+    if (session.offered?.some(({ name }) => name === offer.name)) return false;
+    session.offered = [...(session.offered ?? []), offer].slice(-MOST_OFFERS_KEPT);
+    return true;
+  });
+  return isNew ? describeOffer(skill, route) : undefined;
+}
+
+function isConfident({ band, closeCall }: Route): boolean {
+  return band === "strong" || (band === "good" && !closeCall);
+}
+
+function describeOffer({ name, description, path, scope, isDraft }: Candidate, { evidence }: Route): string {
+  const kind = isDraft ? "draft skill" : "skill";
+  const record = evidence.succeeded > 0 ? ` It succeeded on ${evidence.succeeded} similar tasks.` : "";
+  const place = plainLine(`${scope === "user" ? "~/" : ""}${path}`, 200);
+  const summary = plainLine(description, 300);
+  return `[mem] The ${kind} ${plainLine(name, 80)} may fit this task: ${summary}${record} If it does, load it or read ${place}.`;
+}

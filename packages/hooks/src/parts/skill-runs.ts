@@ -1,0 +1,131 @@
+import { createExperienceLog, type Signals, signalsFromPrompt } from "@mem/router";
+import { isCheckCommand } from "@mem/router/internal";
+import type { HookEvent } from "../hook-event.js";
+import type { Moment } from "../loop/moment.js";
+import { addStep, maskedStart } from "../loop/steps.js";
+import type { LoggedRun, OpenRun, Step } from "../state/session.js";
+import { checkResult, verifiesActions } from "./guards.js";
+import { countUse } from "./skill-drafts.js";
+
+const MOST_OPEN_RUNS = 5;
+
+/** Notes that a skill is at work. A host announces the loading of a skill, never its end: that is the end of the turn. */
+export async function startRun(
+  moment: Moment,
+  skill: string,
+  options: { task?: string; byUser?: boolean },
+): Promise<void> {
+  const guarded = (await moment.attempt(() => verifiesActions(moment, skill))) ?? false;
+  const repeated = await moment.updateSession((session) => {
+    const runs = session.runs ?? [];
+    if (runs.some((run) => run.skill === skill)) return [];
+    const given = options.task && maskedStart(options.task);
+    const wasOffered = session.offered?.some(({ name }) => name === skill);
+    const run: OpenRun = {
+      skill,
+      task: (options.byUser ? given : [session.task, given].filter(Boolean).join("\n")) ?? "",
+      trigger: options.byUser ? "user_explicit" : wasOffered ? "router_suggested" : "auto_chained",
+      startedAt: +moment.now(),
+      verifiesActions: guarded,
+      toolCalls: 0,
+      steps: [],
+    };
+    session.runs = [...runs, run].slice(-MOST_OPEN_RUNS);
+    const unjudged = session.awaiting?.filter((logged) => logged.skill === skill) ?? [];
+    session.awaiting = session.awaiting?.filter((logged) => logged.skill !== skill);
+    return unjudged;
+  });
+  for (const run of repeated) await correct(moment, run, { reInvoked: true });
+}
+
+/** Logs the turn's runs with what is known so far, and returns the warnings of their guards. */
+export async function finishRuns(
+  moment: Moment,
+  turn: readonly HookEvent[],
+  options: { verify: boolean; except?: (run: OpenRun) => boolean },
+): Promise<string[]> {
+  // Taking them out first means that a repeated Stop logs nothing twice.
+  const runs = await moment.updateSession((session) => {
+    const finished = session.runs?.filter((run) => !options.except?.(run)) ?? [];
+    session.runs = session.runs?.filter((run) => options.except?.(run));
+    return finished;
+  });
+  const warnings: string[] = [];
+  for (const run of runs) {
+    const check = options.verify ? (await moment.attempt(() => checkResult(moment, run.skill)))?.text : undefined;
+    if (check) warnings.push(check);
+    await moment.attempt(() => logRun(moment, withTranscript(run, turn, moment.project.root), turn, Boolean(check)));
+  }
+  return warnings;
+}
+
+/** Lets the user's prompt judge the runs before it. A prompt that only asks about them leaves them waiting. */
+export async function judgeRuns(moment: Moment, prompt: string): Promise<void> {
+  const judged = await moment.updateSession((session) => {
+    const verdicts = (session.awaiting ?? []).map((run) => ({ run, signals: signalsFromPrompt(prompt, run) }));
+    const decided = verdicts.filter(({ signals }) => Object.keys(signals).length > 0);
+    session.awaiting = session.awaiting?.filter((run) => !decided.some((verdict) => verdict.run === run));
+    return decided;
+  });
+  for (const { run, signals } of judged) await correct(moment, run, signals, prompt);
+}
+
+async function logRun(moment: Moment, run: OpenRun, turn: readonly HookEvent[], guardWarned: boolean): Promise<void> {
+  const { steps, skill, startedAt } = run;
+  const observed = {
+    signals: signalsOf(steps, guardWarned),
+    error: steps.at(-1)?.error,
+    files: [...new Set(steps.flatMap(({ file, failed }) => (file && !failed ? file : [])))],
+    commands: steps.flatMap(({ command }) => command || []).slice(-50),
+    metrics: {
+      durationSec: Math.max(0, Math.round((+moment.now() - startedAt) / 1000)),
+      toolCalls: run.toolCalls,
+      tokensUsed: turn.at(-1)?.tokens_used,
+    },
+  };
+  let failed = Boolean(observed.error || observed.signals.qualityGateFailed);
+  if (moment.config.hooks.skillRuns) {
+    const task = turn[0]?.prompt ?? run.task;
+    const entry = await createExperienceLog(moment).log({ skill, task, trigger: run.trigger, ...observed });
+    failed = entry.status === "failure" || entry.status === "partial";
+    const brokeDown = entry.status === "failure" && entry.cause !== undefined;
+    const logged: LoggedRun = { id: entry.id, skill, signature: entry.signature, observed, brokeDown };
+    await moment.updateSession((session) => {
+      session.awaiting = [...(session.awaiting ?? []), logged].slice(-MOST_OPEN_RUNS);
+    });
+  }
+  await countUse(moment, skill, failed ? "failed" : "success", `${skill}/${startedAt}`);
+}
+
+async function correct(moment: Moment, run: LoggedRun, said: Signals, prompt?: string): Promise<void> {
+  // Moving on from a run that broke down is no sign that it worked.
+  if (!moment.config.hooks.skillRuns || (run.brokeDown && said.userProceeded)) return;
+  const feedback = said.userCorrected || said.userPraised ? prompt : undefined;
+  const signals = { ...run.observed.signals, ...said };
+  await createExperienceLog(moment).correct(run, { ...run.observed, signals, feedback });
+  if (said.userCorrected) await countUse(moment, run.skill, "failed", `${run.id}/corrected`);
+}
+
+/** The last test, build or lint command decides the quality gate: an earlier failure was mended. */
+function signalsOf(steps: readonly Step[], guardWarned: boolean): Signals {
+  const gate = steps.findLast(({ command, failed }) => failed !== undefined && endsWithCheck(command ?? ""));
+  return {
+    ...(steps.some(({ failed }) => failed) && { errorOccurred: true }),
+    ...(guardWarned || gate?.failed ? { qualityGateFailed: true } : gate && { qualityGatePassed: true }),
+  };
+}
+
+/** After a pipe or a semicolon, the exit code is another program's. */
+function endsWithCheck(command: string): boolean {
+  return isCheckCommand(command.replaceAll("2>&1", "").split("&&").at(-1)?.trim() ?? "");
+}
+
+/** Codex's hooks hide exit codes, and its transcript has them. A transcript that lags its hooks is not used. */
+function withTranscript(run: OpenRun, turn: readonly HookEvent[], root: string): OpenRun {
+  const calls = turn.filter(({ hook_event_name }) => hook_event_name === "PostToolUse");
+  const lacksCodes = run.steps.some(({ command, failed }) => command && failed === undefined);
+  if (!lacksCodes || calls.length < run.toolCalls) return run;
+  const replayed = { ...run, steps: [], toolCalls: 0 };
+  for (const call of calls.slice(-run.toolCalls)) addStep(replayed, call, root);
+  return replayed;
+}

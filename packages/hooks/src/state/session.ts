@@ -1,0 +1,68 @@
+import type { RunReference, Signals, VerdictInput } from "@mem/router";
+import type { Ledger } from "@mem/triggers";
+import { shortHash } from "../hash.js";
+import type { HookEvent } from "../hook-event.js";
+import type { Activity } from "./activity.js";
+import { projectFolder } from "./state-files.js";
+
+/** What the hooks of one conversation, or of one subagent in it, remember between events. */
+export interface Session extends Partial<Activity> {
+  /** What the model has been told since it last lost its context. */
+  ledger?: Ledger;
+  /** The same for Stop memories, which a compaction does not bring back. */
+  stopLedger?: Ledger;
+  /** Text for the host's next chance to answer the end of a turn. */
+  heldText?: string;
+  /** The slugs of the memories that were recorded as cited. */
+  cited?: string[];
+  /** The first prompt has been seen. Kept only while lessons of other projects are turned on. */
+  prompted?: boolean;
+  /** The current prompt, masked and cut short. Kept only where there are skills. */
+  task?: string;
+  offered?: OfferedSkill[];
+  /** The skills at work in this turn. */
+  runs?: OpenRun[];
+  /** Logged runs that the user's next prompt may judge. */
+  awaiting?: LoggedRun[];
+}
+
+export interface OfferedSkill {
+  name: string;
+  path: string;
+}
+
+export interface OpenRun {
+  skill: string;
+  task: string;
+  trigger: "user_explicit" | "router_suggested" | "auto_chained";
+  startedAt: number;
+  /** The user approved a guard that must see each action. */
+  verifiesActions: boolean;
+  toolCalls: number;
+  /** The latest ones only. */
+  steps: Step[];
+}
+
+/** A finished tool call, masked and cut short. */
+export interface Step {
+  command?: string;
+  file?: string;
+  /** Absent when the host does not say. */
+  failed?: boolean;
+  error?: string;
+}
+
+export interface LoggedRun extends RunReference {
+  observed: VerdictInput & { signals: Signals };
+  /** It ended in an error with a recognised cause. */
+  brokeDown: boolean;
+}
+
+export function sessionsFolder(mainRoot: string): string {
+  return `${projectFolder(mainRoot)}/sessions`;
+}
+
+/** A subagent has a context of its own, so it has not seen what its parent was told. */
+export function sessionPath(mainRoot: string, { session_id, agent_id }: Partial<HookEvent>): string {
+  return `${sessionsFolder(mainRoot)}/${shortHash(`${session_id ?? ""}\n${agent_id ?? ""}`)}.json`;
+}
