@@ -8,7 +8,7 @@ const BEFORE_NOUN =
   /^(?:the|a|an|of|for|in|on|with|without|to|from|by|at|as|and|or|no|any|each|every|its|their|our|all|new|per|via|vs|into|\d+|.*['’]s)$/i;
 const OPENS_OBJECT =
   /^(?:the|a|an|to|in|on|with|from|into|it|its|their|them|no|not|every|all|only|when|if|as|up|out|back|at|after|before|that|[`"~\d].*)$/i;
-const ARTICLE = /^(?:the|an?|its|their|every|itself)$/;
+const ARTICLE = /^(?:the|an?|its|their|every|each|itself)$/;
 const SUBORDINATOR = /^(?:that|which|who|where|when|while|if|because|since|so|unless|after|before|until)$/i;
 const ADVERB = /^(?:always|never|only|just|also|then|first|still|now|already|\w{3,}ly)$/i;
 const OPENING_CONDITION =
@@ -31,8 +31,14 @@ function mainClause(text: string): string {
 
 /** The position of the finite verb that follows a subject, before any subordinate clause; -1 if there is none. */
 function verbPosition(words: readonly string[]): number {
-  const end = words.findIndex((word) => SUBORDINATOR.test(word));
-  return words.slice(0, end < 0 ? undefined : end).findIndex((_, index) => index > 0 && isFiniteVerb(words, index));
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] ?? "";
+    // "Mocks that return objects hide bugs": the first verb belongs to the subject.
+    if (index > 0 && index < 4 && /^(?:that|which)$/.test(word) && verbOf(words[index + 1] ?? "")) index += 2;
+    else if (SUBORDINATOR.test(word)) break;
+    else if (index > 0 && isFiniteVerb(words, index)) return index;
+  }
+  return -1;
 }
 
 function isFiniteVerb(words: readonly string[], index: number): boolean {
@@ -95,7 +101,7 @@ export function isStatement(text: string): boolean {
   const words = wordsOf(mainClause(text));
   const opensWithVerb =
     verbOf(words[0] ?? "")?.form === "present" &&
-    words[1] !== "to" &&
+    !/^(?:to|that|which|of|in|from)$/.test(words[1] ?? "") &&
     !AUXILIARY.test(words[1] ?? "") &&
     verbOf(words[1] ?? "")?.form !== "base";
   return !opensWithVerb && !AUXILIARY.test(words[0] ?? "") && hasSubjectAndVerb(words);

@@ -38,6 +38,10 @@ const SECTIONS: [Section, string][] = [
     "routine",
     "previous (?:retro|story)|follow-through|carried forward|non-goals|out of scope|open questions|alternatives|options considered",
   ],
+  [
+    "problem",
+    "(?:didn't|did not|not) (?:go|work)(?: so)? well|didn't work|could (?:be|have been|have gone) (?:better|improved)|struggles|pain points",
+  ],
   ["praise", "went well|worked well|successes|strengths|wins|benefits|achievements|highlights|kudos"],
   [
     "lesson",

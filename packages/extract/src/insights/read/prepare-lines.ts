@@ -14,6 +14,7 @@ const FENCE = /^[\s>]*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const LONE_TAG = /^\s*<(\/?)([a-z][\w-]*)(?:\s[^<>]*)?>\s*$/;
 const TAG_AT_EDGE = /^\s*<[a-z][\w-]*(?:\s[^<>]*)?>|<\/[a-z][\w-]*>$/g;
 const TOO_DEEP = /^(?:\s{0,8}(?:>|[-*+] |\d{1,9}[.)] )){9}|^\s{48}/;
+const ESCAPED_LINE_BREAK = /&(?:#0*1[03]|#x0*[ad]|NewLine);/gi;
 const LOG_PREFIX = /^(?:\[?\d[\d:./TZ+-]{4,}\]?\s+){1,2}(?:\[?(?:INFO|WARN|WARNING|ERROR|DEBUG|NOTE)\]?:?\s+)?/;
 
 /**
@@ -23,14 +24,15 @@ const LOG_PREFIX = /^(?:\[?\d[\d:./TZ+-]{4,}\]?\s+){1,2}(?:\[?(?:INFO|WARN|WARNI
 export function prepareLines({ path, text }: WorkFile): string[] {
   if (![MARKDOWN, YAML, PLAIN].some((kind) => kind.test(path))) return [];
   const lines = withoutForeignText(text.split("\n").map((line) => line.slice(0, LONGEST_LINE).trimEnd()));
-  if (YAML.test(path)) return yamlAsMarkdown(lines).map(limitDepth);
-  if (PLAIN.test(path)) return lines.map((line) => limitDepth(line.replace(LOG_PREFIX, "- ")));
+  if (YAML.test(path)) return yamlAsMarkdown(lines).map(forParser);
+  if (PLAIN.test(path)) return lines.map((line) => forParser(line.replace(LOG_PREFIX, "- ")));
   const end = frontMatterEnd(lines);
-  return [...yamlAsMarkdown(lines.slice(0, end)), ...tagsAsHeadings(lines.slice(end))].map(limitDepth);
+  return [...yamlAsMarkdown(lines.slice(0, end)), ...tagsAsHeadings(lines.slice(end))].map(forParser);
 }
 
-function limitDepth(line: string): string {
-  return TOO_DEEP.test(line) ? "" : line;
+/** Removes what would overflow the parser's stack, or add a line that the file does not have. */
+function forParser(line: string): string {
+  return TOO_DEEP.test(line) ? "" : line.replace(ESCAPED_LINE_BREAK, " ");
 }
 
 function frontMatterEnd(lines: readonly string[]): number {

@@ -1,4 +1,6 @@
+import { isReport } from "../english/grammar.js";
 import { maskAsides } from "../english/mask.js";
+import { hasCue } from "../weigh/cues.js";
 import type { Row } from "./blocks.js";
 import { type Role, roleOf, splitLabel } from "./labels.js";
 import type { Sentence } from "./passage.js";
@@ -7,6 +9,7 @@ const SENTENCE_END =
   /(?<!\b(?:e\.g|i\.e|vs|etc|approx|cf)|^\s{0,3}\d{1,2})[.!?]\s+(?![a-z]+[ ,](?<!\b(?:npm|pnpm|git|npx) ))|\s(?:→|->)\s(?=A:|Mitigation:)/g;
 const FIX_OPENING =
   /^(?:(?:Fixed|Resolved|Solved|Addressed|Mitigated|Worked around)(?: (?:it|this))? (?:by|with)|The (?:fix|solution|workaround) (?:is|was))\b/;
+const REPAIR = /^(?:We )?(?:added|switched|replaced|used|moved|changed|removed|pinned|wrapped|made|patched|rewrote) /i;
 const CAUSE_OPENING = /^(?:The )?(?:root )?cause (?:is|was)\b/i;
 const FIGURE = /^[~<≈]?\$?\d[\d,.]*\s?\S{0,8}$/;
 
@@ -19,12 +22,14 @@ export function sentencesOf(text: string, line: number, firstRole: Role, listed 
   let at = line;
   for (const end of [...ends, text.length]) {
     const raw = text.slice(start, end);
-    const labelled = splitLabel(raw);
+    const labelled = splitLabel(raw.replace(/^(?:→|->) /, ""));
     const words = labelled.rest
       .replace(/\s+/g, " ")
       .replace(/ (?:→|->) $/, "")
       .trim();
-    role = labelled.role ?? (FIX_OPENING.test(words) ? "fix" : CAUSE_OPENING.test(words) ? "cause" : role);
+    role =
+      labelled.role ??
+      (FIX_OPENING.test(words) || repairs(words, sentences) ? "fix" : CAUSE_OPENING.test(words) ? "cause" : role);
     const from = at + lineBreaks(raw) - lineBreaks(raw.trimStart());
     if (words)
       sentences.push({ role, text: words, from, to: at + lineBreaks(raw.trimEnd()), listed: listed && start === 0 });
@@ -32,6 +37,16 @@ export function sentencesOf(text: string, line: number, firstRole: Role, listed 
     start = end;
   }
   return sentences;
+}
+
+/** "X broke. Switched to Y." is an issue and its fix, though neither is labelled. */
+function repairs(words: string, earlier: readonly Sentence[]): boolean {
+  const [first] = earlier;
+  if (!first || !REPAIR.test(words) || isReport(first.text) || hasCue(words, "backfire")) return false;
+  return (
+    first.role === "problem" ||
+    earlier.some(({ role, text }) => role === "statement" && (hasCue(text, "failure") || hasCue(text, "origin")))
+  );
 }
 
 /** A row's columns play the roles that their headers name. Short cells are ids, ratings or names. */

@@ -6,7 +6,7 @@ const CUES = {
   cause: words(
     "because|since(?! \\d)|due to|so that|(?<=[,;—] )so|so (?:the|it|we|a|that|they|no)|otherwise|therefore|hence|caus(?:e[sd]?|ing)",
     "(?:leads?|led|leading) to|result(?:s|ed|ing) in|which (?:means|meant|made|makes|left)|(?<=, )(?:making|turning|pulling|leaving|forcing|producing|preventing)",
-    "to (?:avoid|prevent|ensure|keep|match|stop|protect|preserve|simulate|mimic)|avoids|prevents|forces|doing so|would (?:break|fail|have)",
+    "to (?:avoid|prevent|ensure|keep|match|stop|protect|preserve|simulate|mimic)|avoids|prevents|forces|doing so|(?:came|stemmed) from|would (?:break|fail|have)",
   ),
   failure: words(
     "bugs?|br(?:oke|oken|eaks?|eaking)|fail(?:s|ed|ing|ures?)?(?!-)|crash\\w*|leak\\w*|stale|silently|deprecated|regress\\w*|races?|deadlock\\w*",
@@ -26,6 +26,9 @@ const CUES = {
   measurement: /\d\s?(?:%|ms\b|s\b|x\b|×|[kmg]i?b\b|seconds?\b|minutes?\b)|\bfrom ~?\d[\d,.]*\s?\w* to ~?\d/i,
   gain: /\bfrom ~?\d[\d,.]* ?(?:%|ms|s|min|[kmg]i?b|seconds|minutes) (?:down )?to ~?\d|\d ?(?:ms|s|[kmg]b) ?(?:→|->) ?~?\d|\d(?:%|x|×) (?:improve|reduc|faster|smaller|fewer|less|speed)|\b(?:reduc|improv|cut)\w* [^.]{0,40}by ~?\d+(?:\.\d+)?%/i,
   prohibition: /^(?:never|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b|[;:—] (?:never|do not|don't)\b/i,
+  backfire:
+    /(?:, (?:which|but|and (?:it|that|this))|,? and|,) (?:\w+ly )?(?:broke|breaking|failed|crashed|crashing|caused|causing|wiped|lost|corrupted|leaked|hung|did not|didn't|was wrong)\b|, but\b|\b(?:by mistake|by accident|accidentally|mistakenly|wrongly|incorrectly)\b/i,
+  origin: words("(?:came|comes|stemmed) from|caused by|no longer"),
   repair: /^(?:fixed|resolved|addressed|diagnosed|worked around|corrected)\b/i,
   proposal: words(
     "consider|could (?:add|be added|also|later)|might be worth|worth (?:explor|try|consider|a look)\\w*|in (?:the )?future|future (?:work|enhancement)|explore",

@@ -32,7 +32,7 @@ export function withoutOverruled(passages: readonly Weighed[]): Weighed[] {
   return passages.filter((weighed) => {
     const claim = weighed.core[0]?.text ?? "";
     const proposes = weighed.passage.source.stage === "planned" || weighed.passage.section === "decision";
-    const kept = claim.split(/\b(?:instead of|rather than|not|never|from)\b/i)[0] ?? "";
-    return happened(weighed) || !proposes || hasCue(claim, "failure") || !mentionsReplaced(kept);
+    const kept = claim.split(/\b(?:instead of|rather than|not|never|from|because|since)\b/i)[0] ?? "";
+    return happened(weighed) || !proposes || hasCue(kept, "failure") || !mentionsReplaced(kept);
   });
 }

@@ -12,13 +12,15 @@ const SECTION_WEIGHTS: Record<Section, number> = {
   risk: 1,
   notes: 1,
   result: 1,
-  future: 0.5,
+  future: 1,
   praise: 0,
   routine: -2,
 };
 const STAGE_WEIGHTS = { happened: 0.5, unknown: 0, planned: -0.5 };
 /** It limits this piece of work, and ends with it. */
 const FENCE = /^(?:do not|don't) (?:modify|change|touch|break)\b/i;
+/** Sections that are filled in afterwards, in a file that began as a plan. */
+const ACCOUNT = /\b(?:(?:work|debug) log|(?:execution|completion) notes|blockers encountered)\b/i;
 const EMPHASIS = /\b(?:NOT|NEVER|IMPORTANT|CRITICAL|WARNING)\b/;
 /** A long passage meets more cues by chance, so only this many sentences count. */
 const WINDOW = 4;
@@ -59,7 +61,11 @@ export function weigh(passage: Passage): Weighed {
   // A wish under "Problem", and a risk that names nothing, are how every proposal is filled in.
   const isWish = /^(?:the )?problems?\b/i.test(passage.sectionName) && !fails && !has("lack");
   const points: [applies: boolean, points: number][] = [
-    [true, STAGE_WEIGHTS[passage.source.stage] + (section ? SECTION_WEIGHTS[section] : 0)],
+    [
+      true,
+      STAGE_WEIGHTS[ACCOUNT.test(passage.sectionName) ? "happened" : passage.source.stage] +
+        (section ? SECTION_WEIGHTS[section] : 0),
+    ],
     [explained, 1.5],
     [repaired && !isWish, section === "risk" ? 0.5 : 1.5],
     [gains, 1.5],
@@ -87,7 +93,7 @@ export function weigh(passage: Passage): Weighed {
     [FENCE.test(body), -1],
     [core[0]?.role === "reason" || core[0]?.role === "cost", -1.5],
     [hasCue(maskAsides(core[0]?.text ?? ""), "paperwork"), -1],
-    [text.split(" ").length < 10 && !gains, -1],
+    [text.split(" ").length < 10 && !gains && signs === 0, -1],
     [form === "row", -0.5],
   ];
   return {

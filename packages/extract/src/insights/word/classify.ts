@@ -11,7 +11,7 @@ import type { TitleOption } from "./title-options.js";
 const STANDING_RULE = /\b(?:always|never|must|every)\b|^(?:do not|don't)\b/i;
 const ACHIEVEMENT =
   /\b(?:target|budget|achiev\w+|improv\w+|reduc\w+|cut|dropped|fell|went from|faster|smaller|down from)\b/i;
-const HYPOTHETICAL = /\b(?:to (?:avoid|prevent|stop)|preventing)\b[^.]*|^if [^,]*/gi;
+const HYPOTHETICAL = /\b(?:to (?:avoid|prevent|stop)|preventing)\b[^.]*|^if [^,]*|\bso\b.*\b(?:not|never|cannot)\b.*/gi;
 const SHORTCOMING = /\w (?:do|does|did)(?: not|n't) |\bcannot\b/;
 const ANY_AGENT = new Set(
   tokenize(

@@ -8,12 +8,16 @@ export const LONGEST_TITLE = 120;
 const STRONG_BREAK = /[;:] | [—–→-] | -> |, (?:so|but) (?!that)/g;
 // No cut comes before "if", "when" or "unless": a rule without its condition is another rule.
 const WEAK_BREAK =
-  /,? (?:because|since|so that|so|while|whereas|due to|as this|in order to|to (?:avoid|prevent|ensure|keep|match|make|allow|enable|preserve|maximize|stay))\s|, (?:which|where|and (?:then|the|it|a|we)|then|with|including|as|e\.g\.|i\.e\.|\w{2,}ing)\s| (?:and then|and only|by \w{2,}ing)\s|, and (?=[\w-]+ (?:the|a|an|after|before)\b)/g;
+  /,? (?:because|since|so that|so|(?<=, )while|while(?= still| preserving| keeping| maintaining)|whereas|due to|as this|in order to|to (?:avoid|prevent|ensure|keep|match|make|allow|enable|preserve|maximize|stay))\s|, (?:which|where|and (?:then|the|it|a|we)|then|with|including|as|e\.g\.|i\.e\.|\w{2,}ing)\s| (?:and then|and only|by \w{2,}ing)\s|, and (?=[\w-]+ (?:the|a|an|after|before)\b)/g;
 const PURPOSE = /(?<=`|[a-z]s|[a-z]{3}(?:ion|ent)) to ([a-z]+) /g;
 const NEEDS_INFINITIVE =
   /\b(?:caus|forc|allow|enabl|requir|want|need|expect|tell|instruct|fail|tri|seem|continu|updat|chang|ha[sd]\b|is\b|was\b)/i;
 /** The last resort, for a sentence that is too long and has no other joint. */
 const TRAILING_PHRASE = /(?<=\b(\w+s|\w+ion)|`) (?:from|in|during|across) (?:the|a|an|some) /g;
+// "Never use X to parse Y" must not become "Never use X", nor "It works, but only once" "It works".
+const NEGATION = /\b(?:never|not|no|avoid)\b|n't\b/i;
+const ONLY_EXPLAINS = /^,|because|since|so\b|due to/;
+const QUALIFIES = /^(?:, but |[^\w]+(?:and )?(?:only|except|unless|until)\b)/;
 const PREAMBLE =
   /^(?:Since|Because|Although|While|Per) [^,]*, |^(?:Analyzed|Investigated|Diagnosed|Reviewed) [^,]*? and (?=\w+ed )/g;
 const PROBLEM_TO_REMEDY = /^((?:[^\s→]+ ){4,}[^\s→]+) → (?=(?:[^\s→]+ ){4}[^→]*$)/;
@@ -51,7 +55,13 @@ function stretchesOf(sentence: string): Clause[] {
     ({ index, 1: before = "" }) =>
       text.length > LONGEST_TITLE && index > 75 && !/^(?:base|past|gerund)$/.test(verbOf(before)?.form ?? ""),
   );
-  const ends = [...strong, ...weak, ...tails.slice(0, 3)].map(({ index }) => index).concat(text.length);
+  const safe = [...weak, ...tails.slice(0, 3)].filter(
+    ({ 0: joint, index }) => ONLY_EXPLAINS.test(joint) || !NEGATION.test(mask.slice(0, index)),
+  );
+  const ends = [...strong, ...safe]
+    .filter(({ index }) => !QUALIFIES.test(mask.slice(index)))
+    .map(({ index }) => index)
+    .concat(text.length);
   const subject = splitAtVerb(text)?.subject ?? "";
   const named = (clause: string): string =>
     /^[^,]{1,40}$/.test(subject) ? clause.replace(/^(?:it|they)(?= )/, () => subject) : clause;

@@ -30,7 +30,7 @@ export function describe(main: Weighed, restatements: readonly Weighed[], title:
       hasCue(addition, "paperwork")
     )
       continue;
-    if (newShare(other.text, main.text) > 0.8) continue;
+    if (other.passage.form !== "measurement" && newShare(other.text, main.text) > 0.8) continue;
     text += ` ${addition}`;
     explained ||= other.joined;
   }

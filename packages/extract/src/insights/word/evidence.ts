@@ -9,7 +9,8 @@ const LONGEST_QUOTE = 600;
 
 /** The lines of the sentences that carry the lesson, as many as stand close together. */
 export function evidenceOf({ passage, core }: Weighed, lines: readonly string[]): Evidence {
-  const first = core[0] ?? { from: passage.line, to: passage.line };
+  // A line break inside a link's address is not counted, so a sentence can seem to stand a little early.
+  const first = core.find(({ from }) => lines[from - 1]?.trim()) ?? { from: passage.line, to: passage.line };
   const from = passage.lead && first.from - passage.line <= 2 ? passage.line : first.from;
   const last = core.findLast((sentence) => sentence.to - from < ENOUGH_LINES) ?? first;
   const to = Math.max(from, Math.min(last.to, from + MOST_LINES - 1));

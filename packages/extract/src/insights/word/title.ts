@@ -6,8 +6,9 @@ import { type Passage, textOf } from "../read/passage.js";
 import { hasCue, isSpecific } from "../weigh/cues.js";
 import type { Weighed } from "../weigh/weigh.js";
 import { firstClause, LONGEST_TITLE } from "./clauses.js";
+import { termCount } from "./phrase.js";
 import { tidy, withoutEnding } from "./tidy.js";
-import { isLoose, type TitleOption, termCount, titleOptions } from "./title-options.js";
+import { isLoose, type TitleOption, titleOptions } from "./title-options.js";
 
 /** Below this no clause of the passage would make sense alone. */
 const LEAST_QUALITY = 1.5;
@@ -34,7 +35,7 @@ function isOneClause({ text }: TitleOption): boolean {
 
 /** "Problem; what to do". */
 function withRemedy(options: readonly TitleOption[]): TitleOption[] {
-  const single = options.filter((option) => isOneClause(option) && option.quality > 0);
+  const single = options.filter((option) => isOneClause(option) && option.quality > (option.instructs ? -1.5 : 0));
   const problems = single.filter(
     ({ role, instructs, position, text }) =>
       !instructs &&
@@ -44,7 +45,7 @@ function withRemedy(options: readonly TitleOption[]): TitleOption[] {
   const fixes = single.filter(({ role, instructs }) => (role === "fix" || role === "lesson") && instructs);
   return problems.flatMap((problem) =>
     fixes.map((fix) => ({
-      text: `${problem.text}; ${uncapitalize(fix.text)}`,
+      text: `${problem.text}; ${fix.text.charAt(0).toLowerCase()}${fix.text.slice(1)}`,
       role: "problem" as const,
       position: 0,
       instructs: true,
