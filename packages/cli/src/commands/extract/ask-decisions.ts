@@ -66,7 +66,10 @@ async function askCandidate(candidate: Candidate, offerTriggers: boolean): Promi
   if (host && !edit) edit = { title: await askText("Title of the merged memory", host.title, titleProblem) };
 
   const proposed = offerTriggers ? triggersFor(lesson) : undefined;
-  const triggers = proposed !== undefined && (await confirm(`${formatTriggers(proposed)}. Keep these triggers?`, true));
+  if (proposed)
+    print(`
+${formatTriggers(proposed)}`);
+  const triggers = proposed !== undefined && (await confirm("Keep these triggers?", true));
   const actions = settlements.length > 0 ? settlements : [{ action: "accept" as const }];
   return actions.map((action) => ({ candidate: id, edit, triggers, ...action }));
 }

@@ -27,13 +27,15 @@ export function formatOutcome(
   return [
     `${VERBS[outcome]} ${outcome === "skipped" ? `"${title}"` : path}`,
     ...(originalPath ? [`  The earlier text is in ${originalPath}`] : []),
-    ...(triggers ? [dim(`  ${formatTriggers(triggers)}`)] : []),
+    ...(triggers ? [dim(formatTriggers(triggers))] : []),
   ].join("\n");
 }
 
 export function formatTriggers(fields: Record<string, unknown>): string {
   const { trigger_prompt: prompt, trigger_pretool: tools = [] } = fields;
-  return `Fires on ${[...(prompt ? [`prompts matching ${prompt}`] : []), ...[tools].flat()].join(" and on ")}`;
+  const calls = [tools].flat().map((spec) => `  Fires on calls:   ${spec}`);
+  return [...(prompt ? [`  Fires on prompts: ${prompt}`] : []), ...calls].join("
+");
 }
 
 export function formatReview(plan: ReviewPlan, dryRun: boolean): string {

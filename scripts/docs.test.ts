@@ -1,0 +1,91 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import ts from "typescript";
+import { expect, test } from "vitest";
+import { scratchFolder, scratchProject, writeFiles } from "./test-support/scratch.js";
+import { publicSubpaths, publishedPackages, REPOSITORY } from "./workspace.js";
+
+const packages = publishedPackages();
+const pages = [
+  "README.md",
+  ...readdirSync(join(REPOSITORY, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+  ...packages.map(({ name }) => `packages/${name}/README.md`),
+];
+const read = (page) => readFileSync(join(REPOSITORY, page), "utf8");
+const blocksOf = (page, language) =>
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, "gm"))].map(([, code]) => code);
+
+/** A folder in which the packages resolve as they do for a user. */
+function userFolder(files) {
+  const folder = scratchFolder();
+  writeFiles(folder, files);
+  symlinkSync(join(REPOSITORY, "node_modules"), join(folder, "node_modules"), "junction");
+  return folder;
+}
+
+test("every TypeScript sample compiles against the built types", () => {
+  const samples = pages.flatMap((page) =>
+    blocksOf(page, "ts").map((code, i) => [`${page.replaceAll("/", "_")}.${i + 1}.mts`, code]),
+  );
+  const folder = userFolder(Object.fromEntries(samples));
+  const options = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: ts.ModuleKind.NodeNext,
+    target: ts.ScriptTarget.ES2023,
+    types: ["node"],
+  };
+  const program = ts.createProgram(
+    samples.map(([name]) => join(folder, name)),
+    { ...options, typeRoots: [join(folder, "node_modules/@types")] },
+  );
+  const host = { getCurrentDirectory: () => folder, getCanonicalFileName: (name) => name, getNewLine: () => "\n" };
+  expect(samples.length).toBeGreaterThan(packages.length);
+  expect(ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), host)).toBe("");
+});
+
+// The first example of pg-store needs a server, so the PostgreSQL check runs that one.
+const runnable = packages.filter(({ name, manifest }) => publicSubpaths(manifest).length > 0 && name !== "pg-store");
+
+test.each(["README.md", ...runnable.map(({ name }) => `packages/${name}/README.md`)])(
+  "the first example of %s runs",
+  (page) => {
+    const { outputText } = ts.transpileModule(blocksOf(page, "ts")[0], {
+      compilerOptions: { target: "esnext", module: "esnext" },
+    });
+    const result = scratchProject().node([join(userFolder({ "example.mjs": outputText }), "example.mjs")]);
+    expect(result).toMatchObject({ status: 0, stderr: "", stdout: expect.stringMatching(/\S/) });
+  },
+);
+
+test.each(pages)("the links of %s lead somewhere", (page) => {
+  const prose = read(page).replace(/^```[^]*?^```|`[^`\n]*`/gm, "");
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const broken = [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
+    const target = path === "" ? page : join(dirname(page), path);
+    if (!existsSync(join(REPOSITORY, target))) return true;
+    return (
+      anchor !== undefined && ![...read(target).matchAll(/^#+ (.*)/gm)].some(([, heading]) => slug(heading) === anchor)
+    );
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the README lists every page, and the CLI page every command", () => {
+  expect(pages.filter((page) => page.startsWith("docs/") && !read("README.md").includes(`(${page})`))).toEqual([]);
+  const help = spawnSync(process.execPath, [join(REPOSITORY, "packages/cli/bin/mem.js"), "--help"], {
+    env: {},
+    encoding: "utf8",
+  }).stdout;
+  const commands = [...help.matchAll(/^ {2}([a-z]+)\b/gm)].map(([, name]) => name).filter((name) => name !== "help");
+  expect(commands).toContain("extract");
+  expect(commands.filter((name) => !read("docs/cli.md").includes(`mem ${name}`))).toEqual([]);
+});

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Holds the built packages to their quality targets, on the third-party data and scorer kept in ../shared.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+score() {
+  printf '%-36s' "$1 $2"
+  node ../shared/tools/score.mjs "$1" "../shared/data/$2" "${@:3}"
+}
+
+score extract extract 'score>=0.72' 'precision>=0.7' 'meanLines<=4' 'malformed<=0'
+score relate extract 'accuracy>=0.6' 'conflictRecall>=0.6' 'conflictPrecision>=0.6' 'surfaced>=0.8' 'noise<=0.25' 'dropped<=0' 'missedCopies<=0'
+score triggers triggers 'wrong<=0'
+score recall recall/hadoop-dupes 'recallAt5>=0.65'
+score recall recall/ko-question-pairs 'recallAt5>=0.78'
+score route routing/metatool 'cold>=0.42' 'lastThird>=0.65'
+score route routing/banking77 'cold>=0.43' 'lastThird>=0.66'
+score route routing/skillsbench 'cold>=0.83' 'online>=0.83'
+
+vitest run --config vitest.shared.config.ts
