@@ -39,7 +39,7 @@ export function formatStaleness({ store, results, summary }: Staleness): string 
     ...(rows.length > 0 ? [table(rows, ["source", "status", "memories"]), ""] : []),
     `Sources of the ${store} store: ${fresh} fresh, ${drifted} drifted, ${orphan} orphan, ${unverifiable} unverifiable.`,
     ...(orphan > 0
-      ? ["An orphan's source is gone. Delete the memory's file, or its source_hash line to keep it."]
+      ? ["An orphan's source is gone. Delete the memory's file, or only the line with that source's hash."]
       : []),
   ].join("\n");
 }

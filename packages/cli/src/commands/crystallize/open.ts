@@ -29,7 +29,8 @@ async function locateAutoMemory(context: Context, diagnostics: Diagnostic[]): Pr
   const projectsDir = join(dir, "projects");
   const usual = join(projectsDir, encodeProjectPath(context.project.mainRoot), "memory");
   // People link this folder into their dotfiles, and a storage follows no link out of its root.
-  const own = (await configuredFolder(context, storage, diagnostics)) ?? (existsSync(usual) ? usual : undefined);
+  const isLinkedOut = existsSync(usual) && !realpathSync.native(usual).startsWith(realpathSync.native(dir) + sep);
+  const own = (await configuredFolder(context, storage, diagnostics)) ?? (isLinkedOut ? usual : undefined);
   return {
     storage,
     dir,

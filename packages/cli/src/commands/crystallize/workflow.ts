@@ -95,6 +95,7 @@ async function finish(
   const accepted = flags.yes || flags.yolo;
   const reviewing = context.interactive && !accepted;
   const remarks = formatRemarks(proposal, !context.interactive && (flags.dryRun || !accepted));
+  if (flags.dryRun && force.length > 0) remarks.push(`To write this manifest, add --force-only ${force.join(",")}.`);
   if (!flags.json) for (const remark of remarks) printAside(remark);
   const manifest = reviewing ? await reviewManifest(proposal.manifest, force) : proposal.manifest;
   const facts = { store, force, left_out: leftOut, suggest_block: suggestBlock, assumed: assumed.map(decisionJson) };

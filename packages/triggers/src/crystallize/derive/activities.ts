@@ -82,7 +82,13 @@ function gitActivity(description: string): Activity[] {
   if (said === undefined) return [];
   const verbs = GIT_SUBCOMMANDS.filter((verb) => said.includes(verb.replace(/e$/, "")));
   if (verbs.join() === "push" && /force/i.test(description)) {
-    return [{ named: GIT_ACTION, ...commandGate({ program: "git", subcommands: ["push"], flags: ["--force"] }) }];
+    return [
+      {
+        named: GIT_ACTION,
+        allowed: "git push",
+        ...commandGate({ program: "git", subcommands: ["push"], flags: ["--force"] }),
+      },
+    ];
   }
   const amend = verbs.includes("commit") ? "commit" : String.raw`commit\b.*--amend`;
   const forms = verbs.map((verb) => (verb === "amend" ? amend : verb));

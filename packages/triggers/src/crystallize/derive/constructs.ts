@@ -35,7 +35,7 @@ export function findConstructs(sentences: readonly Sentence[], commands: readonl
 }
 
 /** Patterns for content that is already right, from a clause such as "unless the file imports Button". */
-export function findExceptions(sentences: readonly Sentence[], body: string): string[] {
+export function findExceptions(sentences: readonly Sentence[], body: string, forbidden: readonly string[]): string[] {
   return unique(
     sentences.flatMap(({ text }) => {
       const clause = EXCEPTION.exec(text)?.[0];
@@ -44,7 +44,7 @@ export function findExceptions(sentences: readonly Sentence[], body: string): st
       const imports = /\bimport/i.test(clause) ? importPatterns(clause, body) : [];
       return imports.length > 0 ? imports : quoted.map((code) => describe(code).pattern);
     }),
-  );
+  ).filter((pattern) => !forbidden.includes(pattern));
 }
 
 function importPatterns(clause: string, body: string): string[] {
@@ -62,7 +62,7 @@ function namedImport(name: string): string {
 }
 
 function isCode(code: string): boolean {
-  if (code.length < 3 || code.length > 60 || NOT_CODE.test(code) || isPath(code, true)) return false;
+  if (code.trim().length < 3 || code.length > 60 || NOT_CODE.test(code) || isPath(code, true)) return false;
   if (/^<[a-z][\w-]*>$/.test(code)) return HTML_TAG.test(code);
   return !/^[a-z]+$/.test(code) || !isCommonWord(code);
 }

@@ -86,15 +86,19 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   if (events.length === 0) return askForExamples(options.name || description);
 
   // Without a tool action the closest family is a command on the same subject. It acts once PreToolUse is added.
-  const specs = gates.length > 0 ? unique(gates.flatMap((gate) => gate.specs)) : [`Bash:${prompt}`];
+  // A Stop memory gets none, because it would wait for that command.
+  const closest = events.includes("Stop") ? [] : [`Bash:${prompt}`];
+  const specs = gates.length > 0 ? unique(gates.flatMap((gate) => gate.specs)) : closest;
   const prompts = examples.length > 0 ? examples : keywords.slice(0, 1).map(({ text }) => `${SAMPLE_PROMPT}${text}?`);
   const calls = unique(gates.flatMap(({ example }) => example ?? []));
-  const silent = allowedCalls(commands, gates.length > 0 ? specs : []);
-  const forbidden = isProhibition(description) && commands.some(({ stance }) => stance === "avoid");
+  const silent = allowedCalls(commands, gates);
+  const forbidden =
+    isProhibition(description) &&
+    (commands.some(({ stance }) => stance === "avoid") || gates.some(({ allowed }) => allowed));
   const lists = {
     trigger_pretool: specs,
     trigger_pretool_content: tools.content,
-    trigger_pretool_content_not: tools.content.length > 0 ? findExceptions(sentences, body) : [],
+    trigger_pretool_content_not: tools.content.length > 0 ? findExceptions(sentences, body, tools.content) : [],
     examples_fire: [...(events.includes("UserPromptSubmit") ? prompts : []), ...calls],
     examples_silent: silent,
   };
@@ -144,14 +148,17 @@ function firstKeywords(required: readonly Keyword[], optional: readonly Keyword[
 }
 
 /** Calls that the gates must leave alone: what the note recommends, and a gated command without its flag. */
-function allowedCalls(commands: readonly Command[], specs: readonly string[]): string[] {
+function allowedCalls(commands: readonly Command[], gates: readonly Gate[]): string[] {
+  const specs = gates.flatMap((gate) => gate.specs);
   const patterns = specs.filter((spec) => spec.startsWith("Bash:")).map((spec) => new RegExp(spec.slice(5), "i"));
   if (patterns.length === 0) return [];
   const candidates = commands.flatMap(({ stance, text, program, subcommands }) => {
     if (stance === "prefer") return [text];
     return stance === "avoid" ? [[program, ...subcommands].join(" "), `${program} --help`] : [];
   });
-  const allowed = unique(candidates).filter((text) => !patterns.some((pattern) => pattern.test(text)));
+  const allowed = unique([...gates.flatMap((gate) => gate.allowed ?? []), ...candidates]).filter(
+    (text) => !patterns.some((pattern) => pattern.test(text)),
+  );
   const real = allowed.filter((text) => text.includes(" ") && !text.endsWith(" --help"));
   return (real.length > 0 ? real.slice(0, 3) : allowed.slice(-1)).map((text) => `Bash: ${text}`);
 }

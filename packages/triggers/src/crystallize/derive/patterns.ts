@@ -20,4 +20,6 @@ export function anyOf(patterns: readonly string[]): string {
 export interface Gate {
   specs: string[];
   example?: string;
+  /** A similar command that stays allowed. */
+  allowed?: string;
 }

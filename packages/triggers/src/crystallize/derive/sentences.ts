@@ -21,7 +21,7 @@ const NEGATION =
   /\b(?:never|(?:do|must|should) not|don['’]?t|avoid|stop using)\b|\b(?:not|no|block|ban|forbid|instead of|rather than|rejects?)\b(?=(?:[\s·]+[^\s·]+){0,3}[\s·]*$)/gi;
 const OCCASION = /\b(?:before|after|when|whenever|while|prior to)\b/gi;
 const PREFERENCE = /\b(?:uses?|prefer|always|run|pass|via|through|only|switch to|(?:do not|don['’]?t) forget)\b/gi;
-const CLAUSE_END = /[;:—(]|, (?:but|so|since|because|as|which|and then|use|run|prefer)\b| - /g;
+const CLAUSE_END = /[;:—(]|, (?:but|so|since|because|as|which|and then|use|run|prefer)\b| - |\b(?:unless|except)\b/g;
 const HARM =
   /^[^,;]{0,30}\b(?:is (?:banned|forbidden|deprecated|not allowed)|breaks|broke|hangs|fails|wipe[sd]|corrupt(?:s|ed))\b/i;
 

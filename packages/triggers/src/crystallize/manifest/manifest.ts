@@ -2,6 +2,7 @@ import { foldKey, isRecord, MemError } from "@mem/core/internal";
 import { fieldOf, isListKind, type ValueKind } from "../../files/field-table.js";
 import type { Entry } from "../../files/front-matter.js";
 import { readValue as readFileValue } from "../../files/values.js";
+import { TRIGGER_EVENTS } from "../../trigger-memory.js";
 
 /** One memory of a manifest: its front matter fields under their names on disk, and its body. */
 export interface ManifestMemory {
@@ -72,7 +73,10 @@ function readMemory(item: unknown, index: number): ManifestMemory {
       return [key, readValue(key, value, place)];
     });
   const given = Object.fromEntries(fields);
-  return { name: "", description: "", events: [], ...given, body: given.body ?? "" };
+  const events = textList(given.events).map(
+    (typed) => TRIGGER_EVENTS.find((event) => foldKey(event) === foldKey(typed)) ?? typed,
+  );
+  return { name: "", description: "", ...given, events, body: given.body ?? "" };
 }
 
 function readValue(key: string, value: unknown, place: string): unknown {
