@@ -11,9 +11,10 @@ import type {
   WriteResult,
 } from "@mem/triggers/crystallize";
 import type { Context } from "../../context.js";
+import { toSnakeCase } from "../../snake-case.js";
 import { plural, table } from "../../terminal/layout.js";
 import { bold, dim, green, red, yellow } from "../../terminal/style.js";
-import { shownPath, snakeKeys } from "../triggers/load.js";
+import { shownPath } from "../triggers/load.js";
 
 const REASONS = { prompt: "prompt keywords", description: "description words", pretool: "tool calls" };
 
@@ -42,10 +43,6 @@ export function formatStaleness({ store, results, summary }: Staleness): string 
       ? ["An orphan's source is gone. Delete the memory's file, or only the line with that source's hash."]
       : []),
   ].join("\n");
-}
-
-export function stalenessJson({ store, results, summary, diagnostics }: Staleness): object {
-  return { store, results: results.map(snakeKeys), summary: snakeKeys(summary), diagnostics };
 }
 
 export function formatIssues({ errors, warnings }: ManifestLint): string {
@@ -113,7 +110,7 @@ export function decisionJson({ question, name, staleness, cluster }: Decision): 
   return {
     question,
     name,
-    staleness: staleness && stalenessJson(staleness),
+    staleness: staleness && toSnakeCase(staleness),
     cluster: cluster && { ...cluster, members },
   };
 }

@@ -3,7 +3,8 @@ import { lintManifest, type ManifestLint, type WriteOptions, type WriteResult } 
 import { EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { readJsonInput } from "../../read-input.js";
-import { formatDiscovery, formatIssues, formatStaleness, formatWrite, stalenessJson } from "./format.js";
+import { toSnakeCase } from "../../snake-case.js";
+import { formatDiscovery, formatIssues, formatStaleness, formatWrite } from "./format.js";
 import { openCrystallizer } from "./open.js";
 
 export async function runDiscover(context: Context): Promise<Reply> {
@@ -19,7 +20,7 @@ export async function runStaleness(context: Context, { store }: { store?: string
     throw MemError.is(cause, "store_missing") ? new MemError("invalid_argument", cause.message, { cause }) : cause;
   });
   return {
-    json: stalenessJson(staleness),
+    json: toSnakeCase(staleness),
     text: formatStaleness(staleness),
     diagnostics: staleness.diagnostics,
     exitCode: staleness.summary.drifted + staleness.summary.orphan > 0 ? EXIT.failed : EXIT.done,

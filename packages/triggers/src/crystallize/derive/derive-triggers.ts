@@ -1,14 +1,13 @@
 import type { Question } from "@mem/core";
 import { MemError, maskSecrets } from "@mem/core/internal";
-import { agentToolGates, findActivities, slashCommands } from "./activities.js";
+import { agentToolGates } from "./activities.js";
 import { chooseInject, classifyEvents } from "./classify.js";
-import { commandGates, flagGates } from "./command-gates.js";
-import { type Command, findCommands } from "./commands.js";
-import { findConstructs, findExceptions } from "./constructs.js";
+import { findCommands } from "./commands.js";
+import { findExceptions } from "./constructs.js";
 import { exampleKeywords, findKeywords, type Keyword, literalKeyword, MOST_KEYWORDS } from "./keywords.js";
-import { findPaths, pathGates, scopeGate } from "./paths.js";
-import { type Gate, unique } from "./patterns.js";
-import { isProhibition, type Sentence, splitSentences } from "./sentences.js";
+import { unique } from "./patterns.js";
+import { isProhibition, splitSentences } from "./sentences.js";
+import { allowedCalls, findToolTriggers } from "./tool-triggers.js";
 
 /** The note that `deriveTriggers` reads. */
 export interface DeriveOptions {
@@ -46,14 +45,6 @@ export type Derivation =
 
 /** Starts the example prompts that are made up here, which tells them from a user's own. */
 export const SAMPLE_PROMPT = "what about ";
-
-interface ToolTriggers {
-  gates: Gate[];
-  content: string[];
-  /** How a user would ask for the gated action. */
-  phrases: string[];
-  aboutWrittenContent: boolean;
-}
 
 /** Works out when a note should fire, without a model. It never returns a catch-all, and never sets `enforce`. */
 export function deriveTriggers(options: DeriveOptions): Derivation {
@@ -114,53 +105,9 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   };
 }
 
-function findToolTriggers(sentences: readonly Sentence[], commands: readonly Command[], body: string): ToolTriggers {
-  const headlines = sentences.filter(({ headline }) => headline);
-  const description = headlines.map(({ text }) => text).join(" ");
-  const paths = findPaths(sentences);
-  const constructs = findConstructs(sentences, commands);
-  const named = findActivities(description);
-  const commanded = commands.length + named.length === 0 ? flagGates(sentences) : commandGates(commands, description);
-  const aboutWrittenContent = constructs.some(({ headline }) => headline);
-  const aboutCommands = commanded.length > 0 && commands.some((c) => c.headline || c.stance === "avoid");
-  // A content list applies to every spec, so it cannot stand beside gates on commands or on whole files.
-  if (aboutWrittenContent || (constructs.length > 0 && !aboutCommands && pathGates(paths, false).length === 0)) {
-    return {
-      gates: [scopeGate(paths, `${description}\n${body}`, constructs[0]?.code ?? "")],
-      content: constructs.map(({ pattern }) => pattern),
-      phrases: constructs.flatMap(({ phrases }) => phrases),
-      aboutWrittenContent,
-    };
-  }
-  const activities = named.length > 0 ? named : slashCommands(description);
-  const actions = aboutCommands ? commanded : [...activities, ...commanded];
-  return {
-    gates: [...actions, ...pathGates(paths, !aboutCommands)],
-    content: [],
-    phrases: activities.flatMap(({ phrases }) => phrases ?? []),
-    aboutWrittenContent,
-  };
-}
-
 function firstKeywords(required: readonly Keyword[], optional: readonly Keyword[]): Keyword[] {
   const distinct = new Map([...required, ...optional].map((keyword) => [keyword.text, keyword]));
   return [...distinct.values()].slice(0, Math.max(MOST_KEYWORDS, required.length));
-}
-
-/** Calls that the gates must leave alone: what the note recommends, and a gated command without its flag. */
-function allowedCalls(commands: readonly Command[], gates: readonly Gate[]): string[] {
-  const specs = gates.flatMap((gate) => gate.specs);
-  const patterns = specs.filter((spec) => spec.startsWith("Bash:")).map((spec) => new RegExp(spec.slice(5), "i"));
-  if (patterns.length === 0) return [];
-  const candidates = commands.flatMap(({ stance, text, program, subcommands }) => {
-    if (stance === "prefer") return [text];
-    return stance === "avoid" ? [[program, ...subcommands].join(" "), `${program} --help`] : [];
-  });
-  const allowed = unique([...gates.flatMap((gate) => gate.allowed ?? []), ...candidates]).filter(
-    (text) => !patterns.some((pattern) => pattern.test(text)),
-  );
-  const real = allowed.filter((text) => text.includes(" ") && !text.endsWith(" --help"));
-  return (real.length > 0 ? real.slice(0, 3) : allowed.slice(-1)).map((text) => `Bash: ${text}`);
 }
 
 function askForExamples(label: string): Derivation {
