@@ -16,7 +16,7 @@ const pages = [
 ];
 const read = (page) => readFileSync(join(REPOSITORY, page), "utf8");
 const blocksOf = (page, language) =>
-  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, "gm"))].map(([, code]) => code);
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([\\s\\S]*?)^\`\`\``, "gm"))].map(([, code]) => code);
 
 /** A folder in which the packages resolve as they do for a user. */
 function userFolder(files) {
@@ -63,7 +63,7 @@ test.each(["README.md", ...runnable.map(({ name }) => `packages/${name}/README.m
 );
 
 test.each(pages)("the links of %s lead somewhere", (page) => {
-  const prose = read(page).replace(/^```[^]*?^```|`[^`\n]*`/gm, "");
+  const prose = read(page).replace(/^```[\s\S]*?^```|`[^`\n]*`/gm, "");
   const slug = (heading) =>
     heading
       .toLowerCase()

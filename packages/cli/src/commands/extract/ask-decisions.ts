@@ -66,9 +66,7 @@ async function askCandidate(candidate: Candidate, offerTriggers: boolean): Promi
   if (host && !edit) edit = { title: await askText("Title of the merged memory", host.title, titleProblem) };
 
   const proposed = offerTriggers ? triggersFor(lesson) : undefined;
-  if (proposed)
-    print(`
-${formatTriggers(proposed)}`);
+  if (proposed) print(`\n${formatTriggers(proposed)}`);
   const triggers = proposed !== undefined && (await confirm("Keep these triggers?", true));
   const actions = settlements.length > 0 ? settlements : [{ action: "accept" as const }];
   return actions.map((action) => ({ candidate: id, edit, triggers, ...action }));

@@ -34,8 +34,7 @@ export function formatOutcome(
 export function formatTriggers(fields: Record<string, unknown>): string {
   const { trigger_prompt: prompt, trigger_pretool: tools = [] } = fields;
   const calls = [tools].flat().map((spec) => `  Fires on calls:   ${spec}`);
-  return [...(prompt ? [`  Fires on prompts: ${prompt}`] : []), ...calls].join("
-");
+  return [...(prompt ? [`  Fires on prompts: ${prompt}`] : []), ...calls].join("\n");
 }
 
 export function formatReview(plan: ReviewPlan, dryRun: boolean): string {
