@@ -49,6 +49,17 @@ test("without a terminal a question exits 3, also under yolo, until --proceed", 
   });
 });
 
+test("a lesson that the finder words itself is held against a terse stored memory", () => {
+  const { mem, memJson } = finishedProject();
+  mem(["remember", "--type", "core", "--title", "use pnpm here"]);
+  const { status, json } = memJson(["extract", ITEM, "--yolo"]);
+  expect([status, json.review.questions]).toMatchObject([
+    3,
+    [{ message: expect.stringMatching(/never use pnpm.*"use pnpm here"/i) }],
+  ]);
+  expect(memJson(["list"]).json.memories.filter(({ title }) => title.includes("pnpm"))).toHaveLength(1);
+});
+
 test("candidates and decisions go in as data", () => {
   const { mem, memJson, write } = finishedProject();
   mem(["remember", "--type", "core", "--title", "use pnpm here"]);

@@ -54,8 +54,22 @@ export function readClaims(text: string, isRedflag: boolean): Claim[] {
     if (CLAUSE_ENDS.has(word.text) || opensAdvice) clauses.push([]);
     else clauses.at(-1)?.push(word);
   }
-  const claims = clauses.slice(0, MAX_CLAIMS).map((clause, at) => readClaim(clause, isRedflag && at === 0));
+  const claims = clauses
+    .slice(0, MAX_CLAIMS)
+    .map((clause, at) => readClaim(withoutReason(clause), isRedflag && at === 0));
   return claims.filter(({ subject, rejected }) => subject.length + rejected.length > 0);
+}
+
+/** Why advice is given does not narrow it: "never use X, because Y" is against X everywhere. */
+function withoutReason(clause: readonly Word[]): Word[] {
+  const ruleAt = clause.findIndex((word, at) => isRuleWord(word, at) || NEGATORS.has(word.text));
+  const subjectAt = clause.findIndex(({ terms }, at) => at > ruleAt && terms.length > 0);
+  const [advice] = cutAt(clause, ({ text }, at) => {
+    if (text === "because" || text === "since") return at > 1;
+    const explains = text === ":" || (/^[,(]$/.test(text) && /^(?:as|which|it|they)$/.test(clause[at + 1]?.text ?? ""));
+    return explains && ruleAt >= 0 && subjectAt >= 0 && at > subjectAt;
+  });
+  return advice;
 }
 
 function readClaim(clause: readonly Word[], isRedflag: boolean): Claim {

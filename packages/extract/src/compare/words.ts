@@ -29,6 +29,10 @@ const PHRASES: readonly [RegExp, string][] = [
   [/\b(?:leads?|led) to\b|\bresult(?:s|ed) in\b/gi, "causes"],
   [/\b(anti|on|opt|one|trade|up|client|server)[- ](pattern|demand|in|out|offs?|front|side)\b/gi, "$1$2"],
   [/\b(?:in|for) (?:this|our) (?:repo|repository|project|codebase)\b/gi, "here"],
+  [
+    /^(?:(?:we|i) (?:have )?(?:learn(?:ed|t)|found|discovered|realized|decided)|(?:it )?turn(?:s|ed) out) (?:that|to)\b/gi,
+    "",
+  ],
   [/\bnot (?:only|just)\b/gi, ""],
   [/\bn(?:o|ot) (?:more|longer|larger) than\b/gi, "at most"],
   [/\bn(?:o|ot) (?:less|fewer) than\b/gi, "at least"],
