@@ -167,3 +167,9 @@ test("whatever the Markdown, every candidate is complete and quotes its own line
   );
   expect(checked).toBeGreaterThan(50);
 });
+
+test("a masked secret is not taken for a template's placeholder", async () => {
+  expect(
+    await titlesIn(under("Never commit `.npmrc` with the token [REDACTED] in it, because the build log leaks it.")),
+  ).toHaveLength(1);
+});

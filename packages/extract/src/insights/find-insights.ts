@@ -4,7 +4,7 @@ import { loadParser } from "./read/blocks.js";
 import type { Source } from "./read/passage.js";
 import { readPassages } from "./read/read-passages.js";
 import { createCorroborator } from "./weigh/corroborate.js";
-import { hasCue, isSpecific } from "./weigh/cues.js";
+import { hasCue, isSpecific, signCount } from "./weigh/cues.js";
 import { type Group, mergeRestatements, withoutRepeats } from "./weigh/merge.js";
 import { cautionFor, withoutOverruled } from "./weigh/trust.js";
 import { type Weighed, weigh } from "./weigh/weigh.js";
@@ -55,9 +55,11 @@ export async function findInsights({ files, diff }: InsightSources): Promise<Ins
 function insightOf(group: Group, item: Item): Insight | undefined {
   const recurrence = new Set(group.map(({ passage }) => passage.source)).size;
   const changedFile = item.changedFileFor(group[0].text);
+  // The goal of the work recurs in every file too, without being a lesson.
+  const isTelling = group[0].joined || signCount(group[0].text) > 0;
   const support =
     group[0].weight +
-    Math.min(recurrence - 1, 3) / 2 +
+    (isTelling ? Math.min(recurrence - 1, 3) / 2 : 0) +
     (group.length > recurrence ? 0.25 : 0) +
     (changedFile ? 0.5 : 0);
   const telling = support >= BAR - 0.5 ? bestTelling(group, item) : undefined;

@@ -1,7 +1,8 @@
+import { hasCue } from "../weigh/cues.js";
 import type { Prose } from "./blocks.js";
 import { type Role, roleOf, type Section, sectionOf, splitLabel } from "./labels.js";
 import { withoutNumbering } from "./outline.js";
-import { hasRole, type Passage } from "./passage.js";
+import { hasRole, type Passage, textOf } from "./passage.js";
 
 const REVIEW_TAGS = /^(?:\[(?:AI-)?Review\] ?)(?:\[[^\]]{1,20}\] ?)*/i;
 const BRACKETED_RISK = /^\[(?:(?:Risk|Trade-off)\] ([^→]+?)|(?:Risk: )?([^\]]{10,})\]) (?:→|->) (?:Mitigation: )?/;
@@ -77,6 +78,8 @@ export function sectionOfLabel({ role, label, lead }: Labelled): Section | undef
 export function continues(passage: Passage, role: Role | undefined, isNeighbour: boolean): boolean {
   const blockers = role && CONTINUES_UNLESS[role];
   if (!blockers || hasRole(passage, ...blockers)) return false;
+  const isCalm = hasRole(passage, "statement") && !hasCue(textOf(passage), "failure") && passage.section !== "problem";
+  if (role === "cause" && isCalm && isNeighbour) return false;
   // An unlabelled neighbour in a list is another thought, which only a fix can answer.
   const isUnlabelled = !passage.lead && passage.sentences.every((sentence) => sentence.role === "statement");
   return !(isNeighbour && isUnlabelled) || role === "fix" || role === "aside";

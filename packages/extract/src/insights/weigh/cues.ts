@@ -15,10 +15,10 @@ const CUES = {
     "no longer (?:export|support|work|exist|availab)\\w*|not (?:available|supported)|(?:does|did)(?: not|n't) (?:work|exist|support|account)",
   ),
   contrast: words(
-    "instead of|rather than|(?<=[,(—] ?)not|in favou?r of|no need (?:for|to)|unlike|even (?:when|though|if)|but",
+    "instead of|rather than|(?<=[,(—] ?)not|in favou?r of|no need (?:for|to)|(?<=[\\w`] )(?:do not|don't)|unlike|even (?:when|though|if)|but",
   ),
   rule: words(
-    "(?<!(?:but|and|was|were) )never|always|must(?: not)?|do not|don't|avoid|requires? explicit|deliberately|intentional(?:ly)?|purposefully|on purpose|only (?:when|if)",
+    "(?<!(?:but|and|was|were) )never|always|must(?: not)?|(?<![\\w`] )(?:do not|don't)|avoid|requires? explicit|deliberately|intentional(?:ly)?|purposefully|on purpose|only (?:when|if)",
   ),
   discovery: words(
     "turn(?:s|ed) out|learn(?:ed|t)|discovered|realised|realized|root cause(?! (?:of|analysis))|key insight|gotcha|workaround|surprising\\w*|diagnosed|actually",
@@ -36,7 +36,7 @@ const CUES = {
   requirement:
     /\b(?:SHALL|WHEN|THEN|GIVEN)\b|\b(?:N?FR|SC|REQ)-\d+:|\b[Ss]ystem MUST|^As an? .{3,80} I (?:want|need)|^Given\b|^T\d{3}\b/,
   template:
-    /\[(?:[A-Z_ ]{4,}|e\.g\.|NEEDS CLARIFICATION|[A-Z][a-z]+ [a-z ]{6,})[^\]]{0,200}\]|\{\{|\b(?:TBD|ACTION REQUIRED: Replace|[Ll]orem ipsum)\b/,
+    /\[(?:(?!REDACTED)[A-Z_ ]{4,}|e\.g\.|NEEDS CLARIFICATION|[A-Z][a-z]+ [a-z ]{6,})[^\]]{0,200}\]|\{\{|\b(?:TBD|ACTION REQUIRED: Replace|[Ll]orem ipsum)\b/,
   nothing:
     /^(?:none|n\/a|nothing|no (?:\w+ ){0,2}(?:issues?|blockers?|deviations?|problems?|challenges?|changes?|concerns?|debt|regressions?))\b/i,
   praise: words(
@@ -46,7 +46,7 @@ const CUES = {
   chore:
     /^(?:add(?:ed)?|creat(?:e|ed)|updat(?:e|ed)|implement(?:ed)?|ran|run|verif(?:y|ied)|confirm(?:ed)?|validated|wr[io]te|document(?:ed)?|ensure|check(?:ed)?|completed?|migrated?|refactor(?:ed)?|removed?)\b/i,
   paperwork:
-    /\b(?:(?:sub)?task|story|epic|phase|requirement|req|decision|finding|section|step|iteration|lines?|AC|N?FR)[ -]?#?\d/i,
+    /\b(?:(?:sub)?task|story|epic|phase|requirement|req|decision|finding|section|step|iteration|lines?|AC|N?FR)[ -]?#?\d|\bT\d{3}\b/i,
   dismissed: /^(?:rejected|dismissed|declined|won't fix|invalid|false positive|not an? (?:issue|bug))\b/i,
   lack: words("not|no|cannot|\\w+n't|lacks?|missing|undocumented|slow|only"),
   housekeeping: words(

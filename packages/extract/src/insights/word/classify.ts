@@ -8,7 +8,7 @@ import type { Group } from "../weigh/merge.js";
 import type { Weighed } from "../weigh/weigh.js";
 import type { TitleOption } from "./title-options.js";
 
-const STANDING_RULE = /\b(?:always|never|must|every)\b|^(?:do not|don't)\b/i;
+const STANDING_RULE = /\b(?:always|never|must|every|requires explicit)\b|^(?:do not|don't)\b/i;
 const ACHIEVEMENT =
   /\b(?:target|budget|achiev\w+|improv\w+|reduc\w+|cut|dropped|fell|went from|faster|smaller|down from)\b/i;
 const HYPOTHETICAL = /\b(?:to (?:avoid|prevent|stop)|preventing)\b[^.]*|^if [^,]*|\bso\b.*\b(?:not|never|cannot)\b.*/gi;

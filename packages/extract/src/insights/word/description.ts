@@ -3,7 +3,7 @@ import { isClause, isStatement, pointsBack } from "../english/grammar.js";
 import { asAdvice } from "../english/rephrase.js";
 import type { Role } from "../read/labels.js";
 import type { Passage, Sentence } from "../read/passage.js";
-import { hasCue } from "../weigh/cues.js";
+import { hasCue, signCount } from "../weigh/cues.js";
 import type { Weighed } from "../weigh/weigh.js";
 import { clausesOf } from "./clauses.js";
 import { tidy, withoutEnding } from "./tidy.js";
@@ -12,74 +12,95 @@ const ROOM = 550;
 const LONGEST_SENTENCE = 400;
 const THIN = 160;
 const OPENINGS: Partial<Record<Role, string>> = { cause: "Cause", fix: "Fix", reason: "Why", cost: "Trade-off" };
+const SELF_LABELLED = /^(?:fixed|resolved|the (?:root )?(?:fix|cause))\b/i;
 
 /** The passage in whole sentences, completed from its restatements and placed in its subject. */
 export function describe(main: Weighed, restatements: readonly Weighed[], title: string, itemSubject: string): string {
-  let text = retell(main, "");
+  const sentences = withoutPreamble(withSurroundings(main), title);
+  let text = retell(sentences, headlineOf(main.passage, sentences, title), false);
   let explained = main.joined;
   for (const other of restatements) {
-    if (
-      !(text.length < THIN || (!explained && (other.joined || (!hasCue(text, "cause") && hasCue(other.text, "cause")))))
-    )
-      continue;
-    const addition = retell(other, text);
-    if (
-      text.length + addition.length > ROOM ||
-      pointsBack(addition) ||
-      !isClause(addition) ||
-      hasCue(addition, "paperwork")
-    )
-      continue;
-    if (other.passage.form !== "measurement" && newShare(other.text, main.text) > 0.8) continue;
+    const explains = !explained && (other.joined || (!hasCue(text, "cause") && hasCue(other.text, "cause")));
+    const addition = explains || text.length < THIN ? additionFrom(other, text) : "";
+    const isAbout = other.passage.form === "measurement" || newShare(other.text, main.text) <= 0.8;
+    if (!addition || !isAbout || text.length + addition.length > ROOM) continue;
     text += ` ${addition}`;
     explained ||= other.joined;
   }
-  const subjects = [main.passage.topic, itemSubject].filter((name) => name && !hasCue(name, "paperwork"));
-  const missing = subjects.find((name) => newShare(name, `${title} ${text}`) >= 0.5);
-  return missing && text ? `${text} Context: ${withoutEnding(tidy(missing))}.` : text;
+  // What an author files under "Lessons" is meant to hold beyond this piece of work.
+  const needsPlace = main.passage.section !== "lesson" && newShare(itemSubject, `${title} ${text}`) > 0.5;
+  return text && needsPlace && !hasCue(itemSubject, "paperwork")
+    ? `${text} From the work on "${withoutEnding(tidy(itemSubject))}".`
+    : text;
 }
 
-/** Leaves out the sentences that only repeat what is `known`. */
-function retell({ passage, core }: Weighed, known: string): string {
-  const sentences = withSurroundings(passage, core).filter(({ text }) => !known || newShare(text, known) > 0.4);
-  let text = known ? "" : leadOf(passage, sentences);
+/** What a restatement says that is not yet `known`. */
+function additionFrom(other: Weighed, known: string): string {
+  const sentences = withSurroundings(other).filter(
+    ({ text }) => newShare(text, known) > 0.4 && !hasCue(text, "paperwork"),
+  );
+  const [first] = sentences;
+  if (!first || (!OPENINGS[first.role] && (pointsBack(first.text) || !isClause(tidy(first.text))))) return "";
+  return retell(sentences, "", true);
+}
+
+function retell(sentences: readonly Sentence[], headline: string, continues: boolean): string {
+  let text = headline;
   let previous: Sentence | undefined;
   for (const [index, sentence] of sentences.entries()) {
-    const words = shorten(sentence.role === "fix" && previous ? asAdvice(tidy(sentence.text)) : tidy(sentence.text));
-    const next = sentences[index + 1];
+    const follows = continues || previous !== undefined;
+    const words = shorten(sentence.role === "fix" && follows ? asAdvice(tidy(sentence.text)) : tidy(sentence.text));
     // A line that announces a code block says nothing without it.
-    if (!words || (sentence.text.endsWith(":") && !next?.listed && previous && words.length < 50)) continue;
-    if (next && !previous && !text && /^\w+ of them\b/.test(words)) continue;
-    if (
-      previous &&
-      sentence.role === previous.role &&
-      (text.length + words.length > ROOM || hasCue(words, "paperwork") || hasCue(words, "intent"))
-    )
-      continue;
-    const opening = previous && sentence.role !== previous.role ? OPENINGS[sentence.role] : undefined;
-    const labelled = opening && !/^(?:fixed|resolved|the (?:root )?(?:fix|cause))\b/i.test(words);
-    const continuesList = sentence.listed && previous && !opening && sentence.role !== "reason";
-    if (continuesList) text = `${withoutEnding(text)}${previous?.listed ? ";" : ":"} ${words}`;
-    else text += ` ${labelled ? `${opening}: ` : ""}${words}`;
+    const dangles = follows && sentence.text.endsWith(":") && !sentences[index + 1]?.listed;
+    const isSpare = text.length + words.length > ROOM || hasCue(words, "paperwork") || hasCue(words, "intent");
+    if (!words || dangles || (sentence.role === previous?.role && isSpare)) continue;
+    const opening = follows && sentence.role !== previous?.role ? OPENINGS[sentence.role] : undefined;
+    const inList = sentence.listed && previous && !opening && sentence.role !== "reason";
+    if (inList) text = `${withoutEnding(text)}${previous?.listed ? ";" : ":"} ${words}`;
+    else text += opening && !SELF_LABELLED.test(words) ? ` ${opening}: ${words}` : ` ${words}`;
     text = `${withoutEnding(text.trim())}${/\?$|[.!?]"$/.test(text) ? "" : "."}`;
     previous = sentence;
   }
   return text;
 }
 
-function leadOf({ lead }: Passage, sentences: readonly Sentence[]): string {
-  const words = withoutEnding(tidy(lead));
-  if (!words || hasCue(words, "paperwork") || newShare(words, sentences[0]?.text ?? "") === 0) return "";
-  return words.split(" ").length > 4 ? `${words}.` : `${words}:`;
+/** The author's headline or heading, where it says something that the rest does not. */
+function headlineOf({ lead, topic }: Passage, sentences: readonly Sentence[], title: string): string {
+  const words = withoutEnding(tidy(lead || topic));
+  const [first] = sentences;
+  const isNeeded = lead !== "" && (!first || pointsBack(first.text) || first.listed);
+  const adds =
+    newShare(words, [title, ...sentences.map(({ text }) => text)].join(" ")) >= 0.5 && !hasCue(words, "paperwork");
+  if (!words || !(isNeeded || adds)) return "";
+  return words.split(" ").length > 4 || !first ? `${words}.` : `${words}:`;
 }
 
-/** Adds the sentence that an opening "This" refers to, the context of a decision, and its cost. */
-function withSurroundings({ sentences }: Passage, core: readonly Sentence[]): Sentence[] {
+/** Adds the sentence that an opening "This" refers to, the rest of a list, and a decision's context and cost. */
+function withSurroundings({ passage: { sentences }, core }: Weighed): Sentence[] {
   const [first] = core;
+  const last = core.at(-1);
   const before = first && pointsBack(first.text) ? sentences[sentences.indexOf(first) - 1] : undefined;
   const context = sentences.find(({ role, text }) => role === "context" && (isStatement(text) || text.endsWith("?")));
   const cost = sentences.find(({ role }) => role === "cost");
-  return sentences.filter((sentence) => core.includes(sentence) || [before, context, cost].includes(sentence));
+  const finishesList = ({ listed, role }: Sentence): boolean => listed && role === "statement" && last?.listed === true;
+  return sentences.filter(
+    (sentence) => core.includes(sentence) || [before, context, cost].includes(sentence) || finishesList(sentence),
+  );
+}
+
+/** Drops opening sentences that have nothing to do with the one that gave the title. */
+function withoutPreamble(sentences: readonly Sentence[], title: string): readonly Sentence[] {
+  const key = sentences.find(({ text }) => newShare(title, text) <= 0.3);
+  if (!key || key.listed || pointsBack(key.text)) return sentences;
+  const start = sentences.findIndex(
+    (sentence) => sentence === key || sentence.role !== "statement" || leadsUpTo(sentence.text, key.text),
+  );
+  return sentences.slice(start);
+}
+
+function leadsUpTo(sentence: string, key: string): boolean {
+  if (hasCue(tidy(sentence), "paperwork") || hasCue(sentence, "forecast")) return false;
+  return signCount(sentence) > 0 || newShare(sentence, key) < 0.9;
 }
 
 function shorten(sentence: string): string {

@@ -24,12 +24,13 @@ function folderName({ path }: Source): string {
 function subjectOf({ title }: Source): string {
   if (title.length > 160) return "";
   const subject = title
+    .replace(/ [—–-] (?:requirements|design|research|tasks)\b.*/i, "")
     .replace(DOCUMENT_WORDS, "")
     .replace(/ \([^()]*\)$/, "")
     .trim();
   return subject.length > 60 ||
     /^[a-z]+$/.test(subject) ||
-    /^(?:(?:technical|research|design|requirements|implementation|decisions|document|plan|work|log|&)\s*)*$/i.test(
+    /^(?:(?:technical|tasks|research|design|requirements|implementation|decisions|document|plan|work|log|&)\s*)*$/i.test(
       subject,
     )
     ? ""

@@ -8,7 +8,7 @@ import {
   pointsBack,
   uncapitalize,
 } from "../english/grammar.js";
-import { maskAsides, maskCode } from "../english/mask.js";
+import { codeSpans, maskAsides, maskCode } from "../english/mask.js";
 import { asAdvice } from "../english/rephrase.js";
 import type { Role } from "../read/labels.js";
 import { hasCue } from "../weigh/cues.js";
@@ -70,5 +70,7 @@ function isLabel(text: string): boolean {
 
 /** A piece of code counts as two terms, however long it is. */
 export function termCount(text: string): number {
-  return new Set(tokenize(text.replace(/`[^`]*`/g, ""))).size + (text.split("`").length - 1);
+  return (
+    new Set(tokenize(text.replace(/`[^`]*`/g, ""))).size + 2 * codeSpans(text).filter((code) => /\w/.test(code)).length
+  );
 }

@@ -4,13 +4,13 @@ import { hasCue } from "../weigh/cues.js";
 
 const MOST_NAMES = 4;
 const WORD = /[A-Za-z][A-Za-z\d]*(?:[._'-][A-Za-z\d]+)*/g;
-const NOT_A_NOUN = /(?:ly|ed|ble|ive|ous|ful|less|'\w+)$/;
+const NOT_A_NOUN = /(?:ly|ed|ary|ant|ical|ble|ive|ous|ful|less|'\w+)$/;
 const VAGUE = new Set(
   `always never instead rather without within every existing current new old one two three four first second last still already
   longer use fix why cause trade-off context need make keep add file code value way thing time case change issue problem approach
   true false null src lib via per etc e.g i.e now even either whether actual real simple different specific main next since
   missing recent get set run work minute hour day repo project implementation original explicit spec plan line user across
-  due present safe hard style function directory system numbers another whole past fact result note item part pattern behavior`.split(
+  due present safe hard style function directory system numbers mode rule operation diff npx npm section command related setup environment package context none another whole past fact result note item part pattern behavior`.split(
     /\s+/,
   ),
 );
@@ -36,7 +36,8 @@ export function tagsOf(title: string, description: string): string[] {
     const isName = /.[A-Z]|[._]/.test(word) || before.endsWith("`") || (/^[A-Z]/.test(word) && /[a-z,] $/.test(before));
     if (!isName && (NOT_A_NOUN.test(lower) || verb?.form === "past")) continue;
     const followsArticle = /\b(?:the|an?|each|every|its|one) $/i.test(before);
-    const points = (index < title.length ? 2 : 1) * (isName ? 3 : followsArticle ? 1.5 : verb ? 0.4 : 1);
+    const points =
+      (index < title.length ? 2 : 1) * (isName ? 3 : followsArticle ? 1.5 : verb || lower.endsWith("ing") ? 0.4 : 1);
     const entry = scores.get(stem(lower)) ?? { tag: lower.replace(/'s$/, "").replace(/[._']/g, "-"), score: 0 };
     scores.set(stem(lower), { ...entry, score: entry.score + points });
   }

@@ -97,10 +97,12 @@ function withSubject(title: TitleOption, passage: Passage, itemSubject: string):
   const isMeasurement = passage.form === "measurement";
   const vague = count < (named ? 5 : 7) || isMeasurement || isLoose(title.text);
   const thin = vague || count < (named ? 7 : 8);
+  const isName = passage.lead.split(" ").length <= 3 && isSpecific(passage.lead);
   const own = new Set(tokenize(title.text));
   const subjects = [
     repaired && `Fix for ${repaired}`,
-    ...(thin ? [passage.lead, passage.topic] : []),
+    thin || isName ? passage.lead : "",
+    thin ? passage.topic : "",
     ...(vague ? [itemSubject] : []),
   ];
   for (const subject of subjects.map((name) => withoutEnding(tidy(name)))) {
