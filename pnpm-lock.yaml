@@ -23,9 +23,6 @@ importers:
       '@clack/prompts':
         specifier: ^1.9.0
         version: 1.9.0
-      '@eslint-community/regexpp':
-        specifier: ^4.12.2
-        version: 4.12.4
       '@mem/core':
         specifier: workspace:*
         version: link:packages/core
@@ -343,12 +340,13 @@ importers:
 
   packages/triggers:
     dependencies:
-      '@eslint-community/regexpp':
-        specifier: ^4.12.2
-        version: 4.12.4
       '@mem/core':
         specifier: workspace:*
         version: link:../core
+    devDependencies:
+      '@mem/fs-store':
+        specifier: workspace:*
+        version: link:../fs-store
 
 packages:
 
@@ -896,10 +894,6 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
-
-  '@eslint-community/regexpp@4.12.4':
-    resolution: {integrity: sha512-1qH3WeISXHFS8P3QI0lntHlMrlfTh1OarxlRbPNDEkSCqoyXC3apBE7MDyRKOL8HpuW48aQtff30wvEFww/4ww==}
-    engines: {node: ^12.0.0 || ^14.0.0 || >=16.0.0}
 
   '@hono/node-server@2.1.13':
     resolution: {integrity: sha512-/GunSCimhJKMmv3jREzs5qk1DlWxjETtyxlqsQBSEsG7LUUeVpD2VEwrDsCqU4jdedRodnhJpOHW/64iugnQiw==}
@@ -3274,8 +3268,6 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
-
-  '@eslint-community/regexpp@4.12.4': {}
 
   '@hono/node-server@2.1.13(hono@4.13.28)':
     dependencies:

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@mem/core";
 import { STOP_WORDS } from "@mem/core/internal/text";
+import { NEVER_TRIGGERS } from "../crystallize/derive/common-words.js";
 import { isExpired, type TriggerMemory } from "../trigger-memory.js";
 import { type Finding, findingsOf } from "./findings.js";
 import { findOverlaps, type Overlap, tokensOf } from "./overlaps.js";
@@ -76,7 +77,7 @@ function broadTrigger(memory: TriggerMemory): BroadTrigger[] {
   const isShort = (token: string): boolean => new TextEncoder().encode(token).length <= SHORT_TOKEN_BYTES;
   const problem = tokens.includes("")
     ? "matches nearly every prompt"
-    : tokens.every((token) => STOP_WORDS.has(token))
+    : tokens.every((token) => STOP_WORDS.has(token) || NEVER_TRIGGERS.has(token))
       ? "has only very common words"
       : tokens.every(isShort) && "has only words of four letters or fewer";
   const message = `trigger_prompt "${memory.triggerPrompt}" ${problem}. Use a more specific phrase.`;

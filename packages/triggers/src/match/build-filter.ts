@@ -2,11 +2,22 @@ import { type Required, requiredLiterals } from "../patterns/literals.js";
 import { spellsJsonKey, splitSpec } from "../patterns/syntax.js";
 import { awaitsTool, type TriggerEvent, type TriggerMemory } from "../trigger-memory.js";
 import { bitmapShift, type FilterTable } from "./filter.js";
-import { AFTER_TOOL, CHANNEL, CHANNEL_COUNT, KEY_LENGTHS, keyOfName, keyOfWindow } from "./filter-keys.js";
+import {
+  AFTER_TOOL,
+  CHANNEL,
+  CHANNEL_COUNT,
+  GATE_SIZE,
+  JSON_READERS,
+  KEY_LENGTHS,
+  keyOfName,
+  lengthBit,
+  type Window,
+  windowOf,
+} from "./filter-keys.js";
 
 /** Keys of which one must occur, and a guess at how often one will. */
 interface Choice {
-  keys: { key: number; channel?: number; length?: number }[];
+  keys: (Window | { key: number })[];
   cost: number;
 }
 
@@ -19,7 +30,8 @@ const BITS_PER_KEY = 32;
 /** Files each memory under the rarest literals that it cannot fire without. */
 export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
   const waiting = new Map<number, number[]>();
-  const lengths = new Int32Array(CHANNEL_COUNT);
+  const used = new Int32Array(CHANNEL_COUNT);
+  const gates = new Uint8Array(CHANNEL_COUNT * GATE_SIZE);
   const literals = new Map<string, Required>();
 
   function ofLiteral(channel: number, literal: string): Choice {
@@ -28,9 +40,9 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
     if (length === undefined) return best;
     // From the end, because literals tend to share their beginnings, as paths do.
     for (let from = literal.length - length; from >= 0 && best.cost > WINDOW_COST[length]; from--) {
-      const key = keyOfWindow(channel, literal, from, length);
-      const cost = WINDOW_COST[length] * (1 + (waiting.get(key)?.length ?? 0));
-      if (cost < best.cost) best = { keys: [{ key, channel, length }], cost };
+      const window = windowOf(channel, literal, from, length);
+      const cost = WINDOW_COST[length] * (1 + (waiting.get(window.key)?.length ?? 0));
+      if (cost < best.cost) best = { keys: [window], cost };
     }
     return best;
   }
@@ -56,6 +68,8 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
   function ofSpec(event: TriggerEvent, offset: number, spec: string): Choice {
     const { tool, pattern } = splitSpec(spec);
     const channels = spellsJsonKey(pattern) ? [CHANNEL.subject, CHANNEL.json] : [CHANNEL.subject];
+    const reader = keyOfName(JSON_READERS, tool);
+    if (channels.length > 1 && !waiting.has(reader)) waiting.set(reader, []);
     const anyCall = { keys: [{ key: keyOfName(event, tool) }], cost: TOOL_COST };
     return cheapest([union(channels.map((channel) => ofPattern(channel + offset, pattern))), anyCall]);
   }
@@ -77,15 +91,17 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
     if (memory.disabled) continue;
     for (const event of new Set<TriggerEvent>(awaitsTool(memory) ? [...memory.events, "PreToolUse"] : memory.events)) {
       const everyEvent = { keys: [{ key: keyOfName(event, "*") }], cost: EVENT_COST };
-      for (const { key, channel, length = 0 } of cheapest([ofEvent(memory, event), everyEvent]).keys) {
-        const ids = waiting.get(key);
-        if (!ids) waiting.set(key, [id]);
+      for (const entry of cheapest([ofEvent(memory, event), everyEvent]).keys) {
+        const ids = waiting.get(entry.key);
+        if (!ids) waiting.set(entry.key, [id]);
         else if (ids.at(-1) !== id) ids.push(id);
-        if (channel !== undefined) lengths[channel] = (lengths[channel] ?? 0) | (1 << length);
+        if (!("gate" in entry)) continue;
+        used[Math.floor(entry.gate / GATE_SIZE)] = 1;
+        gates[entry.gate] = (gates[entry.gate] ?? 0) | lengthBit(entry.length);
       }
     }
   }
-  return { lengths, ...flatten(waiting) };
+  return { used, gates, ...flatten(waiting) };
 }
 
 function cheapest(choices: Choice[]): Choice {
@@ -97,7 +113,7 @@ function union(choices: Choice[]): Choice {
   return { keys: choices.flatMap(({ keys }) => keys), cost: choices.reduce((sum, { cost }) => sum + cost, 0) };
 }
 
-function flatten(waiting: ReadonlyMap<number, number[]>): Omit<FilterTable, "lengths"> {
+function flatten(waiting: ReadonlyMap<number, number[]>): Omit<FilterTable, "used" | "gates"> {
   const bitmap = new Int32Array(2 ** Math.ceil(Math.log2(Math.max(512, (waiting.size * BITS_PER_KEY) / 32))));
   const shift = bitmapShift(bitmap);
   const keys: number[] = [];

@@ -9,7 +9,20 @@ export const CHANNEL_COUNT = 8;
 /** The numbers of characters in a key. Few of them keep the scan fast. */
 export const KEY_LENGTHS = [8, 5, 3, 2] as const;
 
-const FOLDED = new Uint8Array(0x10000);
+/** Characters that were folded before, or 0. */
+export const FOLDED: Uint8Array = new Uint8Array(0x10000);
+
+/** A channel's gate has an entry for each pair of characters that a key can end in. */
+export const GATE_SIZE = 4096;
+
+export function gateIndex(channel: number, low: number): number {
+  return channel * GATE_SIZE + (((low >>> 2) & 0xfc0) | (low & 0x3f));
+}
+
+/** The bit that stands for a key length in a gate. */
+export function lengthBit(length: number): number {
+  return 1 << (length - 1);
+}
 
 /** A byte that is the same for characters that a case-insensitive regex takes as the same. */
 export function foldChar(code: number): number {
@@ -28,13 +41,20 @@ export function mixKey(channel: number, high: number, low: number): number {
   return Math.imul(low ^ Math.imul(high + channel + 1, 0x2c1b3c6d), 0x9e3779b1);
 }
 
-export function keyOfWindow(channel: number, text: string, from: number, length: number): number {
+/** A key for some characters of a literal, and where it is entered in the gates. */
+export interface Window {
+  key: number;
+  gate: number;
+  length: number;
+}
+
+export function windowOf(channel: number, text: string, from: number, length: number): Window {
   let [high, low] = [0, 0];
   for (let i = from; i < from + length; i++) {
     high = (high << 8) | (low >>> 24);
     low = (low << 8) | foldChar(text.charCodeAt(i));
   }
-  return mixKey(channel, high, low);
+  return { key: mixKey(channel, high, low), gate: gateIndex(channel, low), length };
 }
 
 /** The key of the memories that have no literal to wait for: on any call of a tool, or with `*`, on any such event. */
@@ -43,3 +63,6 @@ export function keyOfName(event: string, tool: string): number {
   for (let i = 0; i < tool.length; i++) key = Math.imul(key ^ tool.charCodeAt(i), 0x01000193);
   return Math.imul(key, 0x9e3779b1);
 }
+
+/** In place of an event, it names the tools whose input some pattern reads as JSON, which is costly to make. */
+export const JSON_READERS = "json";

@@ -1,11 +1,23 @@
-import { AFTER_TOOL, CHANNEL, foldChar, keyOfName, mixKey } from "./filter-keys.js";
+import {
+  AFTER_TOOL,
+  CHANNEL,
+  FOLDED,
+  foldChar,
+  gateIndex,
+  JSON_READERS,
+  keyOfName,
+  lengthBit,
+  mixKey,
+} from "./filter-keys.js";
 import type { Occasion } from "./read-event.js";
 
 /** Which memories wait for which keys, in flat arrays that are used straight from a cache file's bytes. */
 export interface FilterTable {
-  /** For each channel, bit `n` says that it has keys of `n` characters. */
-  lengths: Int32Array;
-  /** One bit for each key's leading bits, which turns most positions of a text away. Its size is a power of two. */
+  /** For each channel, 1 if it has any key. */
+  used: Int32Array;
+  /** For each channel and pair of characters, the lengths of the keys that end in it. */
+  gates: Uint8Array;
+  /** One bit for each key's leading bits, which spares most searches in `keys`. Its size is a power of two. */
   bitmap: Int32Array;
   /** Ascending. */
   keys: Int32Array;
@@ -18,13 +30,17 @@ export function bitmapShift(bitmap: Int32Array): number {
 }
 
 /** Gives the ids of the memories that could fire on an event, ascending. Its time does not depend on their number. */
-export function openFilter({ lengths, bitmap, keys, ids }: FilterTable): (occasion: Occasion) => number[] {
+export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (occasion: Occasion) => number[] {
   const shift = bitmapShift(bitmap);
   let hits: Set<number> | undefined;
 
-  function probe(key: number): void {
+  function mayHave(key: number): boolean {
     const bit = key >>> shift;
-    if (((bitmap[bit >>> 5] as number) & (1 << bit)) !== 0) lookUp(key);
+    return ((bitmap[bit >>> 5] as number) & (1 << bit)) !== 0;
+  }
+
+  function probe(key: number): void {
+    if (mayHave(key)) lookUp(key);
   }
 
   function lookUp(key: number): void {
@@ -39,30 +55,42 @@ export function openFilter({ lengths, bitmap, keys, ids }: FilterTable): (occasi
     hits.add(from);
   }
 
+  // This loop sees every character of a 5 MB write, so the common case is two array reads and no call.
   function scan(channel: number, text: string): void {
-    const used = lengths[channel] as number;
-    if (used === 0) return;
+    if (used[channel] === 0) return;
+    const folded = FOLDED;
+    const open = gates;
     let high = 0;
     let low = 0;
-    for (let i = 0; i < text.length; i++) {
+    for (let i = 0, end = text.length; i < end; i++) {
+      const code = text.charCodeAt(i);
       high = (high << 8) | (low >>> 24);
-      low = (low << 8) | foldChar(text.charCodeAt(i));
-      if (used & (1 << 8)) probe(mixKey(channel, high, low));
-      if (used & (1 << 5)) probe(mixKey(channel, high & 0xff, low));
-      if (used & (1 << 3)) probe(mixKey(channel, 0, low & 0xffffff));
-      if (used & (1 << 2)) probe(mixKey(channel, 0, low & 0xffff));
+      low = (low << 8) | (folded[code] || foldChar(code));
+      const lengths = open[gateIndex(channel, low)] as number;
+      if (lengths !== 0) probeEnding(channel, lengths, high, low);
     }
+  }
+
+  function probeEnding(channel: number, lengths: number, high: number, low: number): void {
+    if (lengths & lengthBit(8)) probe(mixKey(channel, high, low));
+    if (lengths & lengthBit(5)) probe(mixKey(channel, high & 0xff, low));
+    if (lengths & lengthBit(3)) probe(mixKey(channel, 0, low & 0xffffff));
+    if (lengths & lengthBit(2)) probe(mixKey(channel, 0, low & 0xffff));
   }
 
   function scanCall(occasion: Occasion): void {
     const offset = occasion.event === "PostToolUse" ? AFTER_TOOL : 0;
+    let readsJson = mayHave(keyOfName(JSON_READERS, "*"));
     for (const { tools, texts, written } of occasion.targets) {
-      for (const tool of tools) probe(keyOfName(occasion.event, tool));
+      for (const tool of tools) {
+        probe(keyOfName(occasion.event, tool));
+        readsJson ||= mayHave(keyOfName(JSON_READERS, tool));
+      }
       for (const text of texts) scan(CHANNEL.subject + offset, text);
       if (offset === 0 && written !== undefined) scan(CHANNEL.content, written);
     }
-    if (lengths[CHANNEL.json + offset] !== 0) scan(CHANNEL.json + offset, occasion.json.text);
-    if (offset === 0 || lengths[CHANNEL.content + offset] === 0) return;
+    if (readsJson && used[CHANNEL.json + offset] !== 0) scan(CHANNEL.json + offset, occasion.json.text);
+    if (offset === 0 || used[CHANNEL.content + offset] === 0) return;
     for (const { text } of occasion.output) scan(CHANNEL.content + offset, text);
   }
 

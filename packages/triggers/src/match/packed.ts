@@ -1,24 +1,25 @@
 import { MemError } from "@mem/core/internal";
 import type { TriggerMemory } from "../trigger-memory.js";
 import type { FilterTable } from "./filter.js";
-import { CHANNEL_COUNT } from "./filter-keys.js";
+import { CHANNEL_COUNT, GATE_SIZE } from "./filter-keys.js";
 import { openMatcher } from "./matcher.js";
 import type { Matcher, MatcherOptions } from "./types.js";
 
-// The layout, in 32-bit words of this machine: a header, the filter's four arrays, and where each record ends.
+// The layout, in 32-bit words of this machine: a header, the filter's arrays, and where each record ends.
 // The records follow, each one memory as JSON.
 
 /** Raise this when the layout, the keys or the meaning of a record changes. */
-const FORMAT = 0x6d656d01;
+const FORMAT = 0x6d656d02;
 const HEADER_WORDS = 5;
+const GATE_WORDS = (CHANNEL_COUNT * GATE_SIZE) / 4;
 
 export function packMatcher(
-  { lengths, bitmap, keys, ids }: FilterTable,
+  { used, gates, bitmap, keys, ids }: FilterTable,
   memories: readonly TriggerMemory[],
 ): Uint8Array {
   const encoder = new TextEncoder();
   const records = memories.map((memory) => encoder.encode(JSON.stringify(memory)));
-  const wordCount = HEADER_WORDS + lengths.length + bitmap.length + 2 * keys.length + records.length;
+  const wordCount = HEADER_WORDS + used.length + GATE_WORDS + bitmap.length + 2 * keys.length + records.length;
   const bytes = new Uint8Array(records.reduce((size, record) => size + record.length, wordCount * 4));
   let end = wordCount * 4;
   const ends = records.map((record) => {
@@ -28,14 +29,8 @@ export function packMatcher(
   });
   const words = new Int32Array(bytes.buffer, 0, wordCount);
   let at = 0;
-  for (const part of [
-    [FORMAT, bytes.length, bitmap.length, keys.length, ends.length],
-    lengths,
-    bitmap,
-    keys,
-    ids,
-    ends,
-  ]) {
+  const header = [FORMAT, bytes.length, bitmap.length, keys.length, ends.length];
+  for (const part of [header, new Int32Array(gates.buffer), used, bitmap, keys, ids, ends]) {
     words.set(part, at);
     at += part.length;
   }
@@ -57,7 +52,15 @@ export function restoreMatcher(packed: Uint8Array, options: MatcherOptions = {})
   };
   const [format, size, bitmapWords = 0, keyCount = 0, count = 0] = take(HEADER_WORDS);
   if (format !== FORMAT || size !== bytes.length) return undefined;
-  const table = { lengths: take(CHANNEL_COUNT), bitmap: take(bitmapWords), keys: take(keyCount), ids: take(keyCount) };
+  const gateWords = take(GATE_WORDS);
+  const gates = new Uint8Array(gateWords.buffer, gateWords.byteOffset, gateWords.byteLength);
+  const table = {
+    gates,
+    used: take(CHANNEL_COUNT),
+    bitmap: take(bitmapWords),
+    keys: take(keyCount),
+    ids: take(keyCount),
+  };
   const ends = take(count);
   if ((ends.at(-1) ?? at * 4) !== size) return undefined;
 
