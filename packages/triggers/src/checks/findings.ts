@@ -1,4 +1,5 @@
 import { FIELDS } from "../files/field-table.js";
+import { impliedEvents } from "../files/to-trigger-memory.js";
 import type { Value } from "../files/values.js";
 import { splitSpec } from "../patterns/syntax.js";
 import { isExpired, type TriggerEvent, type TriggerMemory } from "../trigger-memory.js";
@@ -44,6 +45,9 @@ export function findingsOf(memory: TriggerMemory, now: () => Date, stalls: Map<s
 function* idleFields(memory: TriggerMemory): Generator<Fault> {
   const { events, triggerPretool, triggerPosttoolContent, triggerPosttoolExit } = memory;
   const hasSpecs = triggerPretool.length > 0;
+  if (events.length === 0 && impliedEvents(memory).length === 0) {
+    yield ["warning", "no-events", "It has no events or triggers, so it never fires. Add both."];
+  }
   const needs: [TriggerEvent, string, unknown][] = [
     ["SessionStart", "trigger_session: true", memory.triggerSession],
     ["UserPromptSubmit", "trigger_prompt", memory.triggerPrompt],

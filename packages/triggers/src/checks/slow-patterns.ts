@@ -1,5 +1,5 @@
 import { worstSteps } from "../patterns/cost.js";
-import { compilePattern } from "../patterns/search.js";
+import { compilePattern, regexFor } from "../patterns/search.js";
 import { withTimeLimit } from "../patterns/time-limit.js";
 import type { Term } from "../patterns/tree.js";
 import { samplesOfTerms } from "./samples.js";
@@ -20,14 +20,14 @@ const MOST_TRIES = 24;
 export function findStall(pattern: string): Stall | undefined {
   const compiled = compilePattern(pattern, "m");
   if (!compiled) return undefined;
-  const { regex, tree } = compiled;
+  const { tree } = compiled;
   const lengths = [SHORT_TEXT, LONG_TEXT].filter((length) => worstSteps(tree, length) > SUSPICIOUS_STEPS);
   if (lengths.length === 0) return undefined;
   const pumps = tree ? [...pumpsOf(tree, "")] : [..."a0 "].map((repeated) => ({ start: "", repeated }));
   for (const length of lengths) {
     for (const { start, repeated } of pumps.filter((pump) => pump.repeated !== "").slice(0, MOST_TRIES)) {
       const text = `${start}${repeated.repeat(Math.ceil(length / repeated.length))}\0`;
-      if (!withTimeLimit(() => text.search(regex), LIMIT_MS)) return { repeated, length };
+      if (!withTimeLimit(() => text.search(regexFor(compiled, text)), LIMIT_MS)) return { repeated, length };
     }
   }
   return undefined;

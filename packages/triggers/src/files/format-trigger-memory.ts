@@ -57,6 +57,7 @@ function spellingsOf(text: string, kind: ValueKind): string[] {
   // synapsys strips a quote from either end, paired or not, and unescapes nothing.
   const plain = /^["']|["']$/.test(text) ? [] : [text];
   const quoted = [`'${text}'`, `"${text}"`];
-  const forRegex = kind === "text" || kind === "examples" ? [] : [`"${text.replace(/[\n\r"]/g, unicodeEscape)}"`];
+  const escaped = [/[\n\r]/g, /[\n\r"]/g].map((chars) => `"${text.replace(chars, unicodeEscape)}"`);
+  const forRegex = kind === "text" || kind === "examples" ? [] : escaped;
   return [...plain, ...quoted, ...forRegex, `'${text.replaceAll("'", "''")}'`, json];
 }

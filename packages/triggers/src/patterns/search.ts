@@ -12,7 +12,10 @@ export interface View {
 
 /** A pattern that is ready to run. */
 export interface Pattern {
-  regex: RegExp;
+  source: string;
+  flags: string;
+  ascii?: RegExp;
+  wide?: RegExp;
   tree: Term[][] | undefined;
   /** Bounds on its steps, by the bit length of the text's length. */
   steps: number[];
@@ -30,6 +33,8 @@ const SAFE_STEPS_PER_EVENT = 2e8;
 const PATTERN_MS = 100;
 const PATTERN_MS_PER_CHARACTER = 50e-6;
 const EVENT_MS = 1500;
+/** What any search may take, so that a large store of quick patterns never uses up the event's time. */
+const UNCOUNTED_MS = 2;
 
 export const CUT_SHORT = Symbol("cut short");
 
@@ -37,12 +42,14 @@ export const CUT_SHORT = Symbol("cut short");
 export function compilePattern(pattern: string, flags: string): Pattern | undefined {
   if (patternProblem(pattern)) return undefined;
   const source = searchForm(pattern);
-  try {
-    const regex = new RegExp(widenWords(source), `gi${flags}${needsUnicode(source) ? "u" : ""}`);
-    return { regex, tree: parsePattern(source), steps: [] };
-  } catch {
-    return undefined;
-  }
+  return { source, flags: `gi${flags}${needsUnicode(source) ? "u" : ""}`, tree: parsePattern(source), steps: [] };
+}
+
+/** The regex for this text. That for ASCII is much quicker to build, and gives the same answers there. */
+export function regexFor(pattern: Pattern, text: string): RegExp {
+  const kind = /[\u0080-\uffff]/.test(text) ? "wide" : "ascii";
+  pattern[kind] ??= new RegExp(widenWords(pattern.source, kind === "ascii"), pattern.flags);
+  return pattern[kind];
 }
 
 /** The first match in any view, in bounded time. */
@@ -62,7 +69,7 @@ export function search(
   if (steps <= SAFE_STEPS && effort.steps <= SAFE_STEPS_PER_EVENT) {
     effort.steps += steps;
     try {
-      return firstMatch(pattern.regex, views, skipPrinted);
+      return firstMatch(pattern, views, skipPrinted);
     } catch {
       // The engine compiles on first use, and can find the pattern too large only then.
       return CUT_SHORT;
@@ -71,13 +78,14 @@ export function search(
   if (effort.limitedMs >= EVENT_MS) return CUT_SHORT;
   const start = Date.now();
   const limit = Math.min(EVENT_MS, PATTERN_MS + length * PATTERN_MS_PER_CHARACTER);
-  const result = withTimeLimit(() => firstMatch(pattern.regex, views, skipPrinted), limit);
-  effort.limitedMs += Date.now() - start;
+  const result = withTimeLimit(() => firstMatch(pattern, views, skipPrinted), limit);
+  effort.limitedMs += Math.max(0, Date.now() - start - UNCOUNTED_MS);
   return result ? result.value : CUT_SHORT;
 }
 
-function firstMatch(regex: RegExp, views: readonly View[], skipPrinted: boolean): RegExpExecArray | undefined {
+function firstMatch(pattern: Pattern, views: readonly View[], skipPrinted: boolean): RegExpExecArray | undefined {
   for (const { text, printed } of views) {
+    const regex = regexFor(pattern, text);
     regex.lastIndex = 0;
     let found = regex.exec(text);
     if (skipPrinted && printed) {

@@ -6,9 +6,6 @@ export const LONGEST_PATTERN = 10_000;
 const LETTERS =
   "\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u02af\\u0300-\\u0556\\u0561-\\u0587\\u05d0-\\u05ea\\u0620-\\u0669" +
   "\\u0671-\\u06d3\\u0900-\\u0963\\u0966-\\u0dff\\u1e00-\\u1fff";
-const WORD = `[\\w${LETTERS}]`;
-/** `\b` means "not inside a word", so that it also holds beside punctuation, as in `\b<button` and `\b--force`. */
-const BOUNDARY = `(?!(?<=${WORD})${WORD})`;
 const ESCAPE_OR_CLASS = /\\.|\[(?:\\.|[^\\\]])*\]/gs;
 
 const JSON_KEY = /[\w)]\\?"(?:\\s|\s)?[*+?]?\\?:|^"\w+"/;
@@ -53,12 +50,17 @@ export function searchForm(pattern: string): string {
   return composed(pattern).replace(/^\.\*\??(?![?*+{])/, "");
 }
 
-/** Makes `\b`, `\w` and `\W` aware of letters beyond ASCII. */
-export function widenWords(pattern: string): string {
+/**
+ * Makes `\b`, `\w` and `\W` aware of letters beyond ASCII, which an ASCII text can do without.
+ * `\b` comes to mean "not inside a word", so that it also holds beside punctuation, as in `\b<button` and `\b--force`.
+ */
+export function widenWords(pattern: string, asciiOnly: boolean): string {
+  const letters = asciiOnly ? "" : LETTERS;
+  const word = `[\\w${letters}]`;
   return pattern.replace(ESCAPE_OR_CLASS, (token) => {
-    if (token === "\\b") return BOUNDARY;
-    if (token === "\\w") return WORD;
-    if (token === "\\W") return `[^${WORD.slice(1)}`;
-    return token.replace(/\\./gs, (inClass) => (inClass === "\\w" ? `\\w${LETTERS}\\w` : inClass));
+    if (token === "\\b") return `(?!(?<=${word})${word})`;
+    if (token === "\\w") return word;
+    if (token === "\\W") return `[^${word.slice(1)}`;
+    return token.replace(/\\./gs, (inClass) => (inClass === "\\w" ? `\\w${letters}\\w` : inClass));
   });
 }

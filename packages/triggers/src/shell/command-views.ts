@@ -17,10 +17,14 @@ export function commandViews(source: string, depth = 0): View[] {
   const printed: Span[] = [...comments];
   /** Commands whose input goes nowhere but to the screen or a file. */
   const deadEnds = new Set<Command>();
+  const idleStarts = new Set<number>();
 
-  for (const command of commands.toReversed()) {
+  // Whatever takes a command's output comes first: the next in its pipe, or the command around its substitution.
+  for (const command of commands.toReversed().sort((a, b) => a.depth - b.depth)) {
     const words = plainWords(command);
-    const outputIsIdle = !command.next || deadEnds.has(command.next);
+    const outputIsIdle = command.next
+      ? deadEnds.has(command.next)
+      : command.fills === undefined || idleStarts.has(command.fills);
     const isEcho = words[0]?.text === "echo" || words[0]?.text === "printf";
     const idle = new Set(outputIsIdle || !isEcho ? printedArguments(words) : []);
     if (outputIsIdle && isSink(words)) {
@@ -32,7 +36,10 @@ export function commandViews(source: string, depth = 0): View[] {
       idle.add(nested.word);
       for (const view of commandViews(nested.script, depth + 1).reverse()) views.push(view);
     }
-    for (const word of idle) printed.push(word);
+    for (const word of idle) {
+      printed.push(word);
+      idleStarts.add(word.from);
+    }
     const view = viewOf([...words, ...command.redirections], idle);
     if (view.text !== source && view.text !== "") views.push(view);
   }

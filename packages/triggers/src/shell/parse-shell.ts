@@ -18,6 +18,10 @@ export interface Command {
   inputs: (Span & { expands: boolean })[];
   /** The command that its output is piped to. */
   next?: Command;
+  /** How many substitutions it is in. */
+  depth: number;
+  /** In a substitution, the start of the word that its output becomes. */
+  fills?: number;
 }
 
 export interface Script {
@@ -28,6 +32,7 @@ export interface Script {
 
 const DEEPEST = 16;
 const REDIRECTION = /\d?(?:<<<|<<-?|>>|[<>]&|>\||[<>])(?!\()|&>>?/y;
+const GROUP_END = /^(?:\}|done|fi|esac)$/;
 const WORD_END = " \t\r\n;&|()<>";
 
 /** Splits a POSIX shell script into commands and words, in one pass. It accepts any text, and runs nothing. */
@@ -36,9 +41,10 @@ export function parseShell(source: string): Script {
   const awaitedDocuments: { command: Command; delimiter: string }[] = [];
   let at = 0;
 
-  function readList(closer: string, depth: number): void {
+  function readList(closer: string, depth: number, fills?: number): void {
     let command: Command | undefined;
-    let piped: Command | undefined;
+    let piped: Command[] = [];
+    const unpiped: Command[] = [];
     let subshells = 0;
     while (at < source.length) {
       const char = source.charAt(at);
@@ -50,7 +56,9 @@ export function parseShell(source: string): Script {
       else if (char === "#") script.comments.push({ from: at, to: skipTo("\n") });
       else if (!redirection && "\n;&|()".includes(char)) {
         const isPipe = char === "|" && source[at + 1] !== "|" && source[at - 1] !== "|";
-        if (isPipe) piped = command ?? script.commands.at(-1);
+        // Which commands a group or loop holds is not tracked, so a pipe after one counts for all that came before.
+        const endsGroup = !command || GROUP_END.test(command.words[0]?.text ?? "");
+        if (isPipe) piped = unpiped.splice(endsGroup ? 0 : -1);
         if (char === "(") subshells++;
         if (char === ")" && subshells > 0) subshells--;
         command = undefined;
@@ -58,10 +66,10 @@ export function parseShell(source: string): Script {
         if (char === "\n") readDocuments();
       } else {
         if (!command) {
-          command = { words: [], redirections: [], inputs: [] };
+          command = { words: [], redirections: [], inputs: [], depth, fills };
           script.commands.push(command);
-          if (piped) piped.next = command;
-          piped = undefined;
+          unpiped.push(command);
+          for (const earlier of piped.splice(0)) earlier.next = command;
         }
         if (redirection) readRedirection(command, redirection, closer, depth);
         else command.words.push(readWord(closer, depth));
@@ -106,7 +114,7 @@ export function parseShell(source: string): Script {
       if (char === '"') quoted = !quoted;
       else if (char === "'" && !quoted) at = source[at - 2] === "$" ? afterEscapedQuote() : skipTo("'") + 1;
       else if ((opens || char === "`") && depth < DEEPEST) {
-        readList(opens ? ")" : "`", depth + 1);
+        readList(opens ? ")" : "`", depth + 1, from);
         at++;
       }
     }

@@ -48,7 +48,8 @@ export function printedArguments(words: readonly Word[]): Word[] {
   if (program === "echo" || program === "printf") return rest;
   if (SEARCHER.test(program) || (program === "git" && action === "grep")) {
     const args = program === "git" ? rest.slice(1) : rest;
-    if (args.some(({ text }) => text === "-f" || text.startsWith("--file"))) return [];
+    // With these the pattern comes from elsewhere, and the first argument is a file.
+    if (args.some(({ text }) => /^(?:-f|-e.|--file|--regexp=)/.test(text))) return [];
     return args.filter(({ text }) => !/^(?:-|\d+$)/.test(text)).slice(0, 1);
   }
   const option = program === "gh" ? GH_MESSAGE : recordsMessage(words) ? GIT_MESSAGE : undefined;

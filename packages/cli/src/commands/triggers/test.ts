@@ -1,4 +1,5 @@
 import type { Diagnostic } from "@mem/core";
+import { isMemoryPath } from "@mem/core/internal";
 import { createMatcher, type HookPayload, planDelivery, type TriggerMemory } from "@mem/triggers";
 import { type ExampleResult, testExamples } from "@mem/triggers/checks";
 import type { Command } from "commander";
@@ -15,7 +16,12 @@ export function addTest(triggers: Command): void {
       const { memories, diagnostics } = await loadProjectTriggers(context, options);
       const payload = await readEventInput(context, options, example, memories);
       const chosen = selectMemories(memories, options.only);
-      return payload ? tryEvent(chosen, payload, diagnostics) : runExamples(chosen, diagnostics);
+      if (payload) return tryEvent(chosen, payload, diagnostics);
+      const reply = runExamples(chosen, diagnostics);
+      // The examples of a file that cannot be read did not run, which is no pass.
+      const loaded = new Set(memories.map(({ path }) => path));
+      const lacksFile = !options.only && diagnostics.some(({ file }) => !loaded.has(file) && !isMemoryPath(file));
+      return lacksFile ? { ...reply, exitCode: EXIT.failed } : reply;
     }),
   );
 }
