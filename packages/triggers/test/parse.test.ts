@@ -45,6 +45,8 @@ describe("values are read as their author meant", () => {
     [raw`a\,b, (c,d)`, [raw`a\,b`, "(c,d)"]],
     ["(open,closed", ["(open", "closed"]],
     ["[TODO]", ["TODO"]],
+    ["[^FAIL]", ["^FAIL"]],
+    [raw`[^\x00-\x7f]`, [raw`[^\x00-\x7f]`]],
     [raw`[\b429\b, "a, b", 'c']`, [raw`\b429\b`, "a, b", "c"]],
     ["[\n  first,\n  second\n]", ["first", "second"]],
     ['"first,second"', ["first", "second"]],

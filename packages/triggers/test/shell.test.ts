@@ -59,6 +59,16 @@ test.each([
   expect(verdictOf(BLOCK, `Bash: ${command}`).enforce).toBe("block");
 });
 
+test.each([
+  ["(?<!sudo )apt install", "sudo apt install jq", false],
+  ["(?<!sudo )apt install", "cd a && apt install jq", true],
+  ["npm test(?!.*tail)", "npm test 2>&1 | tail", false],
+  ["git push(?!.*--dry-run)", "git -C a push", true],
+  ["^pip install", ".venv/bin/pip install a", false],
+])("the plain form does not undo what %s rules out: %j, %s", (pattern, command, expected) => {
+  expect(fires(`events: PreToolUse\ntrigger_pretool: Bash:${pattern}`, `Bash: ${command}`)).toBe(expected);
+});
+
 test("advice still fires on printed text, unless it opts out", () => {
   expect(fires(RULE, `Bash: echo "${PUSH}"`)).toBe(true);
   expect(fires(`${RULE}\nmatch_printed: false`, `Bash: echo "${PUSH}"`)).toBe(false);

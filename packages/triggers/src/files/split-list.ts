@@ -68,7 +68,6 @@ export function isBracketedList(text: string): boolean {
     if (token === "[") depth++;
     else if (token === "]" && --depth < 0) return false;
   }
-  if (inner.startsWith("^") && !inner.includes(", ")) return /\\[sb][+*\w]/.test(inner);
   const members = inner.replace(/\\u[\da-f]{4}|\\x[\da-f]{2}|\\./gis, "\0").replace(/[^\s,]-[^\s,]/gu, "\0");
   return /[\p{L}\p{N}]{2}|, \S|\{\d|\0[+*]\0/u.test(members);
 }

@@ -1,5 +1,5 @@
 import { CUT_SHORT, compilePattern, type Effort, type Pattern, search, type View } from "../patterns/search.js";
-import { spellsJsonKey, splitSpec } from "../patterns/syntax.js";
+import { needsContext, spellsJsonKey, splitSpec } from "../patterns/syntax.js";
 import type { TriggerMemory } from "../trigger-memory.js";
 import type { Occasion } from "./read-event.js";
 import type { Target } from "./tool-call.js";
@@ -20,6 +20,13 @@ export interface Hit {
   token: string;
 }
 
+interface Spec {
+  tool: string;
+  pattern: string;
+  onJson: boolean;
+  inContext: boolean;
+}
+
 /** The regex flags of each kind of text. In a subject, `.` also crosses lines, as it does in JSON text. */
 const FLAGS = { message: "", content: "m", subject: "ms" } as const;
 const LONGEST_EXCERPT = 200;
@@ -27,7 +34,7 @@ const LONGEST_EXCERPT = 200;
 /** A memory, and those of its patterns that have been needed so far. */
 export class Rule {
   readonly #patterns: Partial<Record<keyof typeof FLAGS, Map<string, Pattern | undefined>>> = {};
-  readonly #specs = new Map<string, { tool: string; pattern: string; onJson: boolean }>();
+  readonly #specs = new Map<string, Spec>();
 
   constructor(readonly memory: TriggerMemory) {}
 
@@ -60,10 +67,11 @@ export class Rule {
 
   findSpec(trial: Trial, specs: readonly string[], target: Target, skipPrinted = false): Hit | undefined {
     for (const spec of specs) {
-      const { tool, pattern, onJson } = this.#spec(spec);
+      const { tool, pattern, onJson, inContext } = this.#spec(spec);
       if (tool !== "*" && !target.tools.includes(tool)) continue;
       if (pattern === "") return { pattern: spec, text: "", token: "" };
       let views = target.subject();
+      if (inContext) views = views.filter(({ isExcerpt }) => !isExcerpt);
       if (onJson) views = [...views, trial.occasion.json];
       // A path holds no quotes, so `\.ts"` can only mean the end of its JSON string.
       else if (target.isFile && pattern.includes('"')) views = [...views, ...quotedPaths(target)];
@@ -73,11 +81,11 @@ export class Rule {
     return undefined;
   }
 
-  #spec(spec: string): { tool: string; pattern: string; onJson: boolean } {
+  #spec(spec: string): Spec {
     let parts = this.#specs.get(spec);
     if (!parts) {
       const { tool, pattern } = splitSpec(spec);
-      parts = { tool, pattern, onJson: spellsJsonKey(pattern) };
+      parts = { tool, pattern, onJson: spellsJsonKey(pattern), inContext: needsContext(pattern) };
       this.#specs.set(spec, parts);
     }
     return parts;

@@ -8,6 +8,8 @@ export interface View {
   text: string;
   /** Ascending `[from, to)` ranges of shell text that is only printed or recorded. */
   printed?: readonly (readonly [number, number])[];
+  /** Whether it is only a piece of another view, without what came before and after. */
+  isExcerpt?: boolean;
 }
 
 /** A pattern that is ready to run. */

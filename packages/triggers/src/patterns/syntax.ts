@@ -8,7 +8,7 @@ const LETTERS =
   "\\u0671-\\u06d3\\u0900-\\u0963\\u0966-\\u0dff\\u1e00-\\u1fff";
 const ESCAPE_OR_CLASS = /\\.|\[(?:\\.|[^\\\]])*\]/gs;
 
-const JSON_KEY = /[\w)]\\?"(?:\\s|\s)?[*+?]?\\?:|^"\w+"/;
+const JSON_KEY = /[\w)]\\?"(?:\\s|\s)?[*+?]?\\?:|^"\w+"|\\\\"/;
 const TOOL_KEY =
   /run_in_background|dangerouslyDisableSandbox|(?:file|notebook)_path|(?:old|new)_string|new_source|replace_all|subagent_type/;
 
@@ -22,6 +22,11 @@ export function splitSpec(spec: string): { tool: string; pattern: string } {
 /** Whether a pattern was written for the JSON form of the tool's input. */
 export function spellsJsonKey(pattern: string): boolean {
   return JSON_KEY.test(pattern) || TOOL_KEY.test(pattern);
+}
+
+/** Whether a pattern depends on what is absent around its match, as `(?<!sudo )apt` and `test(?!.*tail)` do. */
+export function needsContext(pattern: string): boolean {
+  return !/^\^\w/.test(pattern) && /\(\?<!|\(\?![^()]{0,40}[*+]/.test(pattern);
 }
 
 /** Why a pattern cannot be used, if it cannot. */

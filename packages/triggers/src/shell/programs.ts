@@ -13,6 +13,8 @@ const WRAPPERS: ReadonlyMap<string, string> = new Map([
   ["xargs", "-n -I -P -L -d -s -E"],
 ]);
 const GIT_OPTION_WITH_VALUE = /^(?:-[Cc]|--(?:git-dir|work-tree|namespace|config-env))$/;
+/** Other folders stay, because `.venv/bin/pip` is not `pip`. A leading backslash only skips aliases. */
+const SYSTEM_FOLDER = /^(?:(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/|\\)(?=\w)/;
 const SHELL = /^(?:ba|z|da|k|a|fi)?sh$/;
 const SEARCHER = /^(?:[ef]?grep|rg|ag)$/;
 /** Programs that show or store their input, and never act on it. */
@@ -20,7 +22,7 @@ const SINK = /^(?:cat|tee|head|tail|wc|sort|uniq|less|more|[ef]?grep|rg|jq|pbcop
 const GIT_MESSAGE = /^(?:-[a-z]*m|--message|--grep)(?:$|["'=])/;
 const GH_MESSAGE = /^(?:-[tb]|--(?:title|body|notes|comment|subject))(?:$|["'=])/;
 
-/** The words from the real program on: without assignments, wrappers, its folder or git's own options. */
+/** The words from the real program on: without assignments, wrappers, a system folder or git's own options. */
 export function plainWords({ words }: Command): Word[] {
   let at = 0;
   let wrapperOptions: string[] | undefined;
@@ -83,8 +85,7 @@ function recordsMessage(words: readonly Word[]): boolean {
 }
 
 function programName(word: string): string {
-  const text = withoutIdleQuotes(word);
-  return /^\\?[\w./~-]+$/.test(text) ? text.slice(Math.max(text.lastIndexOf("/"), text.indexOf("\\")) + 1) : text;
+  return withoutIdleQuotes(word).replace(SYSTEM_FOLDER, "");
 }
 
 function withoutIdleQuotes(word: string): string {

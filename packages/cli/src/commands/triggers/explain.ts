@@ -2,10 +2,11 @@ import { MemError } from "@mem/core";
 import { createMatcher, type Verdict } from "@mem/triggers";
 import type { Command } from "commander";
 import { action } from "../../command.js";
+import { toSnakeCase } from "../../snake-case.js";
 import { plural, table } from "../../terminal/layout.js";
 import { dim, green, red } from "../../terminal/style.js";
 import { describeMatched, type EventOptions, readEventInput, takesEvent } from "./event-input.js";
-import { loadProjectTriggers, NO_MEMORIES, selectMemories, snakeKeys } from "./load.js";
+import { loadProjectTriggers, NO_MEMORIES, selectMemories } from "./load.js";
 
 export function addExplain(triggers: Command): void {
   takesEvent(triggers.command("explain").description("say why each memory fires on an event, or does not"))
@@ -19,7 +20,7 @@ export function addExplain(triggers: Command): void {
         const chosen = selectMemories(memories, options.only);
         const verdicts = createMatcher(chosen, { onDiagnostic: (found) => diagnostics.push(found) }).explain(payload);
         const results = verdicts.map(({ memory: { store, path }, matched, ...verdict }) => {
-          return { ...verdict, store, path, matched: snakeKeys(matched) };
+          return { ...verdict, store, path, matched: toSnakeCase(matched) };
         });
         const showsAll = options.all === true || verdicts.length <= 10;
         return {

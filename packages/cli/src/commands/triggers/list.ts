@@ -2,9 +2,10 @@ import type { TriggerMemory } from "@mem/triggers";
 import { canBlock, isExpired } from "@mem/triggers/internal";
 import type { Command } from "commander";
 import { action } from "../../command.js";
+import { toSnakeCase } from "../../snake-case.js";
 import { plural, table } from "../../terminal/layout.js";
 import { dim } from "../../terminal/style.js";
-import { loadProjectTriggers, NO_MEMORIES, type StoreOption, shownPath, snakeKeys, storeOption } from "./load.js";
+import { loadProjectTriggers, NO_MEMORIES, type StoreOption, shownPath, storeOption } from "./load.js";
 
 export function addList(triggers: Command): void {
   triggers
@@ -28,7 +29,7 @@ export function addList(triggers: Command): void {
         return {
           json: {
             stores: stores.map(({ kind, dir }) => ({ kind, dir })),
-            memories: memories.map(({ body, ...memory }) => snakeKeys(memory)),
+            memories: memories.map(({ body, fields, ...memory }) => ({ ...(toSnakeCase(memory) as object), fields })),
             diagnostics,
           },
           text: [rows.length > 0 ? listing : empty, ...places].join("\n"),

@@ -46,11 +46,7 @@ export function selectMemories(memories: TriggerMemory[], names: readonly string
   throw new MemError("invalid_argument", `There is no trigger memory named "${missing}". ${hint}`);
 }
 
-/** One object with its keys as files and `--json` spell them. */
-export function snakeKeys(object: object): Record<string, unknown> {
-  const snake = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [snake(key), value]));
-}
+export { toSnakeCase as snakeKeys } from "../../snake-case.js";
 
 async function loadAll(context: Context): Promise<LoadedTriggers> {
   const { storage } = context;

@@ -8,9 +8,10 @@ import { type Replay, replay } from "@mem/triggers/checks";
 import type { Command } from "commander";
 import { action, commaList } from "../../command.js";
 import type { Context } from "../../context.js";
+import { toSnakeCase } from "../../snake-case.js";
 import { plural, table } from "../../terminal/layout.js";
 import { bold, dim, green, red } from "../../terminal/style.js";
-import { loadProjectTriggers, type StoreOption, selectMemories, snakeKeys, storeOption } from "./load.js";
+import { loadProjectTriggers, type StoreOption, selectMemories, storeOption } from "./load.js";
 import { atRevision, withDrafts } from "./replay-baseline.js";
 
 interface ReplayOptions extends StoreOption {
@@ -49,7 +50,7 @@ export function addReplay(triggers: Command): void {
         }
         const diagnostics = [...loaded.diagnostics, ...result.diagnostics];
         return {
-          json: { ...result, changes: result.changes.map(snakeKeys), diagnostics },
+          json: { ...result, changes: result.changes.map(toSnakeCase), diagnostics },
           text: [formatCounts(result, total), ...(baseline ? [formatChanges(result)] : [])].join("\n\n"),
           diagnostics,
         };

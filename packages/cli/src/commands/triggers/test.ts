@@ -4,10 +4,11 @@ import { createMatcher, type HookPayload, planDelivery, type TriggerMemory } fro
 import { type ExampleResult, testExamples } from "@mem/triggers/checks";
 import type { Command } from "commander";
 import { action, EXIT, type Reply } from "../../command.js";
+import { toSnakeCase } from "../../snake-case.js";
 import { plural } from "../../terminal/layout.js";
 import { dim, green, red } from "../../terminal/style.js";
 import { describeMatched, type EventOptions, readEventInput, takesEvent } from "./event-input.js";
-import { loadProjectTriggers, NO_MEMORIES, selectMemories, snakeKeys } from "./load.js";
+import { loadProjectTriggers, NO_MEMORIES, selectMemories } from "./load.js";
 
 export function addTest(triggers: Command): void {
   const description = "run the memories' own examples, or show what the agent would be told on one event";
@@ -34,7 +35,7 @@ function tryEvent(memories: TriggerMemory[], payload: HookPayload, diagnostics: 
   return {
     json: {
       event: payload.hook_event_name,
-      matches: matches.map(({ name, enforce, matched }) => ({ name, enforce, matched: snakeKeys(matched) })),
+      matches: matches.map(({ name, enforce, matched }) => ({ name, enforce, matched: toSnakeCase(matched) })),
       text,
       block: block ?? null,
       diagnostics,
@@ -58,7 +59,7 @@ function runExamples(memories: TriggerMemory[], diagnostics: Diagnostic[]): Repl
     json: {
       passed,
       failed: failures.length,
-      results: results.map((result) => ({ ...result, matched: snakeKeys(result.matched) })),
+      results: results.map((result) => ({ ...result, matched: toSnakeCase(result.matched) })),
       untested: untested.map(({ name }) => name),
       diagnostics,
     },
