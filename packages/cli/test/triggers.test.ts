@@ -60,7 +60,10 @@ test("test runs the examples, or shows what one event delivers", () => {
 });
 
 test("test fails when a file cannot be read, because its examples did not run", () => {
-  expect(project("---\nexamples_fire: x\n").mem(["triggers", "test"])).toMatchObject({ status: 1, stderr: expect.stringContaining("not closed") });
+  expect(project("---\nexamples_fire: x\n").mem(["triggers", "test"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("not closed"),
+  });
 });
 
 test("explain gives reason codes and matched text, and names a wrong input", () => {

@@ -41,7 +41,8 @@ export function commandViews(source: string, depth = 0): View[] {
       idleStarts.add(word.from);
     }
     const view = viewOf([...words, ...command.redirections], idle);
-    if (view.text !== source && view.text !== "") views.push({ ...view, isExcerpt: source.startsWith(view.text, words[0]?.from) });
+    if (view.text !== source && view.text !== "")
+      views.push({ ...view, isExcerpt: source.startsWith(view.text, words[0]?.from) });
   }
   views.push({ text: source, printed: outermost(printed) });
   return views.reverse();

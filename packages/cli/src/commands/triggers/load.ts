@@ -46,8 +46,6 @@ export function selectMemories(memories: TriggerMemory[], names: readonly string
   throw new MemError("invalid_argument", `There is no trigger memory named "${missing}". ${hint}`);
 }
 
-export { toSnakeCase as snakeKeys } from "../../snake-case.js";
-
 async function loadAll(context: Context): Promise<LoadedTriggers> {
   const { storage } = context;
   const config = await loadConfig(storage);
