@@ -11,7 +11,7 @@ export interface Stall {
 }
 
 export const SHORT_TEXT = 100;
-const LONG_TEXT = 5000;
+const LONG_TEXT = 2000;
 const SUSPICIOUS_STEPS = 1e9;
 const LIMIT_MS = 100;
 const MOST_TRIES = 24;
