@@ -21,6 +21,8 @@ const UNFINISHED =
   /\b(?:the|a|an|of|to|for|with|and|or|by|is|are|has|have|that|following|follows|below|above|in|as|from|includes?|included|handles|because)$|\?$/i;
 const FAULT =
   /^(?:no|missing|stale|duplicated?|hard-?coded|race|potential|possible|silent|(?:un|in)\w+(?:ed|ent|ect|ete|id|safe)) /i;
+const FAULT_NOUN =
+  /\b(?:collision|race|race condition|leak|mismatch|drift|regression|crash|overflow|bypass) (?:in|on|between|during) /;
 const DIARY =
   /^(?:\w+ly )?(?:fix|address|resolve|diagnose|verify|confirm|validate|find|catch|discover|notice|investigate|analyze|complete|try|assume|expect|miss|forget|lose|break|spend|fail|hit|see|get|run|cause|take|do (?!not))\b/i;
 
@@ -48,7 +50,7 @@ export function phrase(clause: string, role: Part): string | undefined {
 /** A decision or a finding that is only named gets the verb that its label implies. */
 export function completed(name: string, role: Part): string | undefined {
   if (!isWhole(name) || isClause(name) || firstClause(name) !== name) return undefined;
-  if (role === "problem" && FAULT.test(name) && termCount(name) >= 5)
+  if (role === "problem" && (FAULT.test(name) || FAULT_NOUN.test(name)) && termCount(name) >= 5)
     return `Watch for ${uncapitalize(name.replace(/^No /, "missing "))}`;
   if (role !== "decision" || /^(?:no|yes|not|option)\b/i.test(name)) return undefined;
   return `Use ${uncapitalize(name.replace(/ (?:selected|chosen)$/, ""))}`;
