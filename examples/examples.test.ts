@@ -1,0 +1,27 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { REPOSITORY, scratchProject } from "../scripts/test-support/scratch.js";
+
+const EXPECTED_OUTPUT = {
+  "demo.mjs":
+    /\[redflag\] Never run.*\.md:\d+.*reset --force +denied.*status +runs.*references: 1.*alone: write-tests.*worked: debug/s,
+  "draft-to-promotion.mjs": /promoted it.*published: \.claude\/skills/s,
+  "extract-in-your-agent.mjs": /Saved memories\/.*Ask the user: .*conflicts with "Use OFFSET for paging"/s,
+  "extract-with-a-model.mjs": /Kept: Freeze the clock.*Dropped: Retry uploads/s,
+  "track-citations.mjs": /reference 3 .*strengthen/s,
+};
+// `npm run test:postgres` runs this one.
+const NEEDS_A_SERVER = "shared-postgres.mjs";
+
+const folder = join(REPOSITORY, "examples");
+
+test.each(readdirSync(folder).filter((name) => name.endsWith(".mjs") && name !== NEEDS_A_SERVER))("%s", (name) => {
+  const project = scratchProject();
+  expect(project.node([join(folder, name)])).toMatchObject({
+    status: 0,
+    stderr: "",
+    stdout: expect.stringMatching(EXPECTED_OUTPUT[name]),
+  });
+  expect(project.git("status", "--porcelain")).toBe("");
+});

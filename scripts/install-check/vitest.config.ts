@@ -1,0 +1,5 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: { include: ["scripts/install-check/*.check.ts"], testTimeout: 900_000, hookTimeout: 900_000 },
+});
