@@ -43,7 +43,6 @@ function shop() {
   project.commit();
   const env = {
     ...project.env,
-    ENTRY_POINTS: JSON.stringify(entryPoints),
     DENO_NO_UPDATE_CHECK: "1",
     DO_NOT_TRACK: "1",
   };
@@ -53,7 +52,7 @@ function shop() {
 }
 
 function checkLibraries(folder, runtime) {
-  expect(shop().run([...runtime, join(folder, "use-libraries.mjs")])).toBe("The libraries work.\n");
+  expect(shop().run([...runtime, join(folder, "use-libraries.mjs"), ...entryPoints])).toBe("The libraries work.\n");
 }
 
 /** Runs the main job, installs the hook, and fires it: by its registered line, or else by `hook`. */

@@ -34,7 +34,7 @@ assert.deepEqual(await createSkillLifecycle({ storage }).candidates(), []);
 await assert.rejects(storage.read("../outside"), MemError);
 
 const require = createRequire(import.meta.url);
-for (const name of JSON.parse(process.env.ENTRY_POINTS)) {
+for (const name of process.argv.slice(2)) {
   assert.deepEqual(Object.keys(require(name)).sort(), Object.keys(await import(name)).sort(), name);
 }
 console.log("The libraries work.");
