@@ -96,6 +96,10 @@ describe("fixes", () => {
     return new TextDecoder().decode(await storage.read("store/a.md"));
   }
 
+  test("take no quoted # for a comment", async () => {
+    expect(await fixed(fileOf(onPrompt('"(?i)a # b"')))).toBe(fileOf(onPrompt("'a # b'")));
+  });
+
   test("change only the faulty lines, and keep comments and line ends", async () => {
     const crlf = (fields: string) => fileOf(fields).replaceAll("\n", "\r\n");
     const before = "owner: me\ntrigger_prompt: (?i).*deploy.*\ntrigger_pretool:\n  # why\n  - edit|Write:src/ # both";

@@ -212,10 +212,9 @@ describe("writing", () => {
     fc.assert(
       fc.property(fc.record(record), (fields) => {
         const memory = createTriggerMemory({ name: "rule", ...fields });
-        // The one thing that has no spelling is a pattern whose backslash comes just before a real line break.
-        fc.pre(
-          ![fields.triggerPrompt, ...fields.triggerPretool, ...fields.triggerPretoolContent].join().includes("\\\n"),
-        );
+        // A pattern with a real line break has no spelling if a backslash comes just before it, or last.
+        const patterns = [fields.triggerPrompt, ...fields.triggerPretool, ...fields.triggerPretoolContent];
+        fc.pre(!patterns.some((pattern) => /\\\n|\n.*\\$/s.test(pattern)));
         expect(readBack(memory)).toEqual(memory);
       }),
       SEEDED,

@@ -39,8 +39,8 @@ function migrate(text: string, path: string, { field, value }: Migration): strin
   const written = formatField(field.key, value, field.kind);
   if (!entry) return lines.toSpliced(entries.at(-1)?.lastLine ?? 1, 0, ...written).join("\n");
   const old = lines.slice(entry.line - 1, entry.lastLine);
-  const comments = old.flatMap((line) => {
-    const typed = line.trim();
+  const comments = old.flatMap((line, i) => {
+    const typed = (i === 0 ? line.slice(line.indexOf(":") + 1) : line.replace(/^\s*-\s/, "")).trim();
     const comment = typed.startsWith("#") ? typed : typed.slice(withoutComment(typed, field.kind).length).trim();
     return comment === "" ? [] : [comment];
   });

@@ -50,7 +50,7 @@ export function splitList(text: string): string[] {
 /** The first unescaped twin of the quote at `start` that the sticky pattern `next` follows, or -1. */
 export function closingQuote(text: string, start: number, next: RegExp): number {
   for (let i = start + 1; i < text.length; i++) {
-    if (text[i] === "\\" && text[start] === '"') i++;
+    if (text[start] === '"' ? text[i] === "\\" : text.startsWith("''", i)) i++;
     else if (text[i] === text[start]) {
       next.lastIndex = i + 1;
       if (next.test(text)) return i;
