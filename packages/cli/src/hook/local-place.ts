@@ -1,10 +1,9 @@
-import { existsSync, lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Storage } from "@mem/core";
 import { createFsStorage } from "@mem/fs-store";
 import type { Place } from "@mem/hooks/internal";
-
-const NO_THROW = { throwIfNoEntry: false } as const;
+import { fingerprint } from "./fingerprint.js";
 
 /** `createFsStorage`, with short cuts for the two questions that every event asks: is it there, and has it changed? */
 export function openLocalPlace({ root, durable }: { root: string; durable?: boolean }): Place {
@@ -24,28 +23,4 @@ export function openLocalPlace({ root, durable }: { root: string; durable?: bool
     move: (from, to) => storage().move(from, to),
     fingerprint: (folder, recursive) => (exists(folder) ? fingerprint(join(root, folder), recursive) : ""),
   };
-}
-
-/** Sums the files' times as numbers, without a listing's strings and sorting. Links are left to the storage's rules. */
-function fingerprint(top: string, recursive: boolean): string | undefined {
-  if (realpathSync.native(top) !== top) return undefined;
-  let [low, high] = [0, 0];
-  const add = ({ ino, size, mtimeMs, ctimeMs }: Stats): void => {
-    low = (Math.imul(low, 31) + ((ctimeMs * 1000) | 0) + size) | 0;
-    high = (Math.imul(high, 37) + ((mtimeMs * 1000) | 0) + (ino | 0)) | 0;
-  };
-  // A folder's own times show that a file in it was added, removed or renamed.
-  add(lstatSync(top));
-  for (const folders = [top]; folders.length > 0; ) {
-    const folder = `${folders.pop()}/`;
-    for (const name of readdirSync(folder)) {
-      const stats = lstatSync(folder + name, NO_THROW);
-      if (!stats) continue;
-      add(stats);
-      if (stats.isFile()) continue;
-      if (stats.isSymbolicLink()) return undefined;
-      if (recursive && stats.isDirectory() && name !== ".git") folders.push(folder + name);
-    }
-  }
-  return `${low}:${high}`;
 }

@@ -1,12 +1,14 @@
 // The entry of dist/hook.cjs, which bin/mem-hook.cjs runs. Keep it light: no YAML, zod, router or child_process.
-import type { Storage } from "@mem/core";
-import { isRecord, MemError } from "@mem/core/internal";
-import { findProject } from "@mem/fs-store";
+import { existsSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
+import { CONFIG_PATH, isRecord, MemError } from "@mem/core/internal";
+import { findProject, type ProjectLocation } from "@mem/fs-store";
 import { type UserFolders, userFolders } from "@mem/fs-store/internal";
 import type { Host } from "@mem/hooks";
 import { checkHost, cursorFolder, handlePayload, keepFaults, type Surroundings, toFault } from "@mem/hooks/internal";
 import { openLocalPlace } from "./local-place.js";
 import { readPayload, writeOut } from "./standard-streams.js";
+import { openUserPlace } from "./user-place.js";
 
 type HeavyHalf = typeof import("./parts.js");
 
@@ -30,7 +32,7 @@ export async function main(bundle: Bundle): Promise<string | undefined> {
   try {
     folders = process.env.HOME || process.env.USERPROFILE ? userFolders(process.env) : undefined;
     const payload = readPayload();
-    cwd = (isRecord(payload) && cursorFolder(payload)) || cwd;
+    cwd = resolve((isRecord(payload) && cursorFolder(payload)) || cwd);
     let heavy: HeavyHalf | undefined;
     const load = (): HeavyHalf => {
       heavy ??= bundle.loadParts();
@@ -43,7 +45,7 @@ export async function main(bundle: Bundle): Promise<string | undefined> {
     if (!isRecord(payload) || faults.some(({ code }) => code === "unknown_event")) return undefined;
     return `${host} ${payload.hook_event_name} ${reply ? "reply" : "silent"}`;
   } catch (error) {
-    await keepFaults(userPlace(folders?.state), findProject(cwd).mainRoot, [toFault(error)], new Date());
+    await keepFaults(openUserPlace(folders?.state), projectAt(cwd).mainRoot, [toFault(error)], new Date());
     return undefined;
   }
 }
@@ -55,13 +57,23 @@ function hostOf(args: readonly string[]): Host {
   throw new MemError("invalid_argument", message);
 }
 
+/** Claude Code's folder follows `cd`. Inside a submodule or a vendored clone, the session's project still applies. */
+function projectAt(cwd: string): ProjectLocation {
+  const nearest = findProject(cwd);
+  const started = process.env.CLAUDE_PROJECT_DIR;
+  if (!started || !nearest.root.startsWith(started + sep) || existsSync(join(nearest.root, CONFIG_PATH)))
+    return nearest;
+  const outer = findProject(started);
+  return outer.mainRoot !== nearest.mainRoot && existsSync(join(outer.root, CONFIG_PATH)) ? outer : nearest;
+}
+
 function surroundings(cwd: string, folders: UserFolders | undefined, load: () => HeavyHalf): Surroundings {
-  const project = findProject(cwd);
+  const project = projectAt(cwd);
   return {
     project,
     storage: openLocalPlace({ root: project.root }),
-    state: userPlace(folders?.state),
-    cache: userPlace(folders?.cache),
+    state: openUserPlace(folders?.state),
+    cache: openUserPlace(folders?.cache),
     home: folders?.home,
     open: openLocalPlace,
     config: undefined,
@@ -70,11 +82,4 @@ function surroundings(cwd: string, folders: UserFolders | undefined, load: () =>
     run: (...args) => load().createRun({ cwd: project.root })(...args),
     openTranscript: (path) => load().openTranscript(path),
   };
-}
-
-/** Without a home folder nothing is remembered, and memories still fire and block. */
-function userPlace(root: string | undefined): Storage {
-  if (root !== undefined) return openLocalPlace({ root, durable: false });
-  const refuse = (): Promise<never> => Promise.reject(new MemError("no_home", "Set the HOME environment variable."));
-  return { read: async () => undefined, list: async () => [], update: refuse, append: refuse, move: refuse };
 }

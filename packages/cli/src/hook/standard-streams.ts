@@ -22,8 +22,9 @@ export function readPayload(): unknown {
 }
 
 export function writeOut(text: string): void {
-  const bytes = Buffer.from(text);
-  for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(1, bytes, done));
+  const size = Buffer.byteLength(text);
+  let done = whenReady(() => writeSync(1, text));
+  while (done < size) done += whenReady(() => writeSync(1, Buffer.from(text), done));
 }
 
 function readAll(): string {
@@ -38,7 +39,7 @@ function readAll(): string {
     chunks.push(chunk.subarray(0, count));
     chunk = count < chunk.length ? chunk.subarray(count) : Buffer.allocUnsafe(CHUNK_BYTES);
   }
-  if (size <= MAX_PAYLOAD_BYTES) return Buffer.concat(chunks).toString();
+  if (size <= MAX_PAYLOAD_BYTES) return String(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
   throw new MemError(
     "payload_too_large",
     "A hook payload was over the limit of 64 MiB, so no memory was matched to it.",

@@ -13,7 +13,7 @@ export function hasOwnServer(text: string, layout: HostLayout): boolean {
   if (isToml(layout)) return text.includes(TOML_START);
   const { command, args } = recordOf(serversIn(text, layout).mem);
   const words = [command, ...(Array.isArray(args) ? args : [])];
-  return words.at(-1) === "mcp" && /(?:^|[/\\])mem(?:\.js)?$/.test(String(words.at(-2)));
+  return words.some((word, i) => words[i + 1] === "mcp" && /(?:^|[/\\])mem(?:\.js)?$/.test(String(word)));
 }
 
 export function withOwnServer(text: string, layout: HostLayout, [command, ...args]: readonly string[]): string {

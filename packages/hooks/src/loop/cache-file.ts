@@ -1,6 +1,8 @@
 import type { Config, Storage } from "@mem/core";
+import { folderOf } from "@mem/core/internal";
 import { shortHash } from "../hash.js";
 import type { HookFault } from "../state/faults.js";
+import type { Place } from "./moment.js";
 
 /** What a project's files come to, apart from the matcher. */
 export interface ProjectFacts {
@@ -36,19 +38,12 @@ export async function readFacts(cache: Storage, folder: string): Promise<CachedF
 }
 
 /** `undefined` when it is missing or was touched. */
-export async function readMatcher(
-  cache: Storage,
-  folder: string,
-  { matcherFile }: CachedFacts,
-): Promise<Uint8Array | undefined> {
-  const isIntact = (await cache.list(folder)).some(
-    ({ path, stamp }) => path === matcherFile.path && stamp === matcherFile.stamp,
-  );
-  return isIntact ? cache.read(matcherFile.path) : undefined;
+export async function readMatcher(cache: Place, { matcherFile }: CachedFacts): Promise<Uint8Array | undefined> {
+  return (await stampOf(cache, matcherFile.path)) === matcherFile.stamp ? cache.read(matcherFile.path) : undefined;
 }
 
 export async function writeCache(
-  cache: Storage,
+  cache: Place,
   folder: string,
   { matcher, ...facts }: Omit<CachedFacts, "matcherFile"> & { matcher: Uint8Array },
 ): Promise<void> {
@@ -58,7 +53,7 @@ export async function writeCache(
   const entries = await cache.list(CACHE_FOLDER, { recursive: true });
   const written = entries.find((entry) => entry.path === path);
   if (!written) return;
-  const json = JSON.stringify({ ...facts, matcherFile: { path, stamp: written.stamp } });
+  const json = JSON.stringify({ ...facts, matcherFile: { path, stamp: await stampOf(cache, path) } });
   await cache.update(`${folder}/facts`, () => new TextEncoder().encode(`${shortHash(json)}\n${json}`));
 
   for (const entry of entries) {
@@ -67,4 +62,10 @@ export async function writeCache(
       : +written.modifiedAt - +entry.modifiedAt > UNCHANGED_FOR_MS;
     if (isUnwanted) await cache.update(entry.path, () => undefined);
   }
+}
+
+async function stampOf(cache: Place, path: string): Promise<string | undefined> {
+  return (
+    cache.fingerprint?.(path, false) ?? (await cache.list(folderOf(path))).find((entry) => entry.path === path)?.stamp
+  );
 }

@@ -34,7 +34,10 @@ export async function handlePayload(
   payload: unknown,
 ): Promise<HookResult> {
   const faults: HookFault[] = [];
-  const report = (error: unknown): undefined => void faults.push(toFault(error));
+  const add = (fault: HookFault): undefined => {
+    if (!faults.some(({ message }) => message === fault.message)) faults.push(fault);
+  };
+  const report = (error: unknown): undefined => add(toFault(error));
   // Cursor also runs the hooks in Claude Code's settings, with payloads of its own.
   const host = given === "claude" && recordOf(payload).cursor_version ? "cursor" : given;
   let outcome: Outcome = { fired: [] };
@@ -48,7 +51,7 @@ export async function handlePayload(
         report,
         onDiagnostic: ({ file, code, message }) => report(new MemError(code, `${file}: ${message}`)),
       });
-      faults.push(...project.faults);
+      project.faults.forEach(add);
       const speaks = adapterOf(host).speaksOn.includes(eventNameOf(payload));
       const moment = createMoment({ ...around, host, speaks, config: project.config }, first, report);
       if (project.config.hooks.enabled) outcome = await decide(moment, project, program, events, payload as Json);

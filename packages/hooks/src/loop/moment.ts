@@ -6,8 +6,8 @@ import type { TranscriptSource } from "../transcripts/lines.js";
 
 /** A storage that can tell faster than a listing whether a folder changed. */
 export interface Place extends Storage {
-  /** Changes whenever a file in the folder does. `undefined` leaves the question to `list`. */
-  fingerprint?(folder: string, recursive: boolean): string | undefined;
+  /** Changes whenever this file, or a file in this folder, does. `undefined` leaves the question to `list`. */
+  fingerprint?(path: string, recursive: boolean): string | undefined;
   /** Whether there is a file or folder at this path. */
   exists?(path: string): boolean;
 }
@@ -16,7 +16,7 @@ export interface Place extends Storage {
 export interface Surroundings {
   storage: Place;
   state: Storage;
-  cache: Storage;
+  cache: Place;
   /** Both paths are empty for a project that is not on a disk. */
   project: KnownProject;
   home: string | undefined;

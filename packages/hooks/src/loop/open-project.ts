@@ -33,7 +33,7 @@ export async function openProject(
 
   const cached = await readFacts(cache, folder).catch(options.report);
   if (cached?.origin === origin && cached.fingerprint === (await fingerprintOf(around, stores, cached.config))) {
-    const bytes = await readMatcher(cache, folder, cached).catch(options.report);
+    const bytes = await readMatcher(cache, cached).catch(options.report);
     const matcher = bytes && restoreMatcher(bytes, options);
     if (matcher) return { ...cached, matcher };
   }

@@ -60,7 +60,7 @@ export function addActivity(total: Partial<Activity>, more: Partial<Activity>): 
 export async function readActivity({ state, mainRoot }: { state: Storage; mainRoot: string }): Promise<Activity> {
   const total: Activity = { triggers: [], overrides: [] };
   const sessions = await state.list(sessionsFolder(mainRoot));
-  for (const path of [totalsPath(mainRoot), ...sessions.map(({ path }) => path)]) {
+  for (const path of [totalsPath(mainRoot), ...sessions.map(({ path }) => path).filter(isSessionFile)]) {
     addActivity(total, await readState<Activity>(state, path));
   }
   total.triggers.sort((a, b) => b.fired + b.blocked - a.fired - a.blocked || compareText(a.name, b.name));
@@ -82,7 +82,7 @@ export async function pruneSessions(state: Storage, mainRoot: string, now: Date)
       ours = bytes !== undefined;
       return undefined;
     });
-    if (ours) addActivity(pruned, session);
+    if (ours && isSessionFile(path)) addActivity(pruned, session);
   }
   if (!pruned.triggers?.length) return;
   await updateState<Activity>(state, totalsPath(mainRoot), (total) => addActivity(total, pruned));
@@ -102,6 +102,11 @@ export async function readKnownProjects({ state }: { state: Storage }): Promise<
     if (typeof root === "string" && typeof mainRoot === "string") projects.push({ root, mainRoot });
   }
   return projects.sort((a, b) => compareText(a.mainRoot, b.mainRoot));
+}
+
+/** The folder may also hold what a killed writer left. */
+function isSessionFile(path: string): boolean {
+  return path.endsWith(".json");
 }
 
 function totalsPath(mainRoot: string): string {

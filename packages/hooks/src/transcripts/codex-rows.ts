@@ -44,8 +44,9 @@ function readEventMessage(payload: Json, turn: Turn): HookEvent[] {
     case "CommandExecution": {
       // A command that ran inside the JavaScript `exec` tool has no call row of its own.
       const known = turn.answered(item.id);
-      const calls = known.length > 0 ? known : toCalls("shell", { command: item.command }, item.id, turn);
-      return [...(known.length > 0 ? [] : calls), ...finish(calls, item.aggregated_output, numberOf(item.exit_code))];
+      const begun = known.length > 0 ? [] : turn.called(item.id, toCalls("shell", item, item.id, turn));
+      const calls = [...known, ...turn.answered(item.id)];
+      return [...begun, ...finish(calls, item.aggregated_output, numberOf(item.exit_code))];
     }
     case "token_count":
       countTokens(recordOf(item.info), turn);

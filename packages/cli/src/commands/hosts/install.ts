@@ -7,7 +7,8 @@ import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { wrap } from "../../terminal/layout.js";
 import { columns, formatChanges, summarizeChanges } from "../../terminal/output.js";
-import { hostOption, MCP_COMMAND, openInstaller, openState } from "./machine.js";
+import { AGENT_SKILLS } from "../mcp/agent-skills.js";
+import { hostOption, mcpCommand, openInstaller, openState } from "./machine.js";
 
 interface InstallOptions {
   host: Host;
@@ -47,8 +48,8 @@ async function install(context: Context, options: InstallOptions): Promise<Reply
   const before = await installer.inspect({ host }).catch(() => undefined);
   // Installing again after an upgrade must also move a server that is already registered.
   const mcp = Boolean(options.mcp || before?.mcp);
-  const skills = options.mcp && options.skills ? await agentSkills() : [];
-  const plan = await installer.planInstall({ host, local, skills, mcpCommand: mcp ? MCP_COMMAND : undefined });
+  const skills = options.mcp && options.skills ? AGENT_SKILLS : [];
+  const plan = await installer.planInstall({ host, local, skills, mcpCommand: mcp ? mcpCommand(host) : undefined });
   const diagnostics: Diagnostic[] = [...plan.diagnostics];
   if (!dryRun) {
     if (globalLessons !== undefined) await writeUserSettings(openState(context), { globalLessons });
@@ -82,10 +83,6 @@ async function install(context: Context, options: InstallOptions): Promise<Reply
     text: wrap([...(dryRun ? [formatChanges(plan.changes)] : done), setting].filter(Boolean).join("\n"), columns()),
     diagnostics,
   };
-}
-
-async function agentSkills(): Promise<readonly { name: string; text: string }[]> {
-  return [];
 }
 
 /** In the home folder, the same paths hold the user's settings for every project. */
