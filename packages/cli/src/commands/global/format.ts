@@ -1,0 +1,64 @@
+import type { GlobalHealth, SearchResult } from "@mem/global";
+import { plural, table, wrap } from "../../terminal/layout.js";
+import { columns } from "../../terminal/output.js";
+import { bold, cyan, dim } from "../../terminal/style.js";
+
+const MOST_SKILLS = 10;
+
+export function formatResults(results: readonly SearchResult[]): string {
+  if (results.length === 0) return "Nothing matches. Try other words, or run `mem global sync` to take in new notes.";
+  const entries = results.map(({ project, type, title, description, file }, i) => {
+    const lead = `${i + 1}. `;
+    const indent = " ".repeat(lead.length);
+    const summary = description === title ? [] : [wrap(indent + shorten(description, 300), columns())];
+    const heading = `${lead}${bold(shorten(title, 200))}  ${cyan(project)} ${dim(shorten(type, 40))}`;
+    return [heading, ...summary, indent + dim(file)].join("\n");
+  });
+  return entries.join("\n\n");
+}
+
+export function formatHealth({ projects, types, skills }: GlobalHealth): string {
+  if (projects.length === 0) return "No projects yet. Run `mem global sync` in one.";
+  const known = projects.map(({ project, notes, memories, runs, successRate, lastUpdated }) => [
+    project,
+    ...[notes, memories, runs].map(String),
+    percent(successRate),
+    lastUpdated?.slice(0, 10) ?? "-",
+  ]);
+  const used = skills
+    .slice(0, MOST_SKILLS)
+    .map(({ skill, totalUses, projects, successRate, recentSuccessRate, avgTokens }) => [
+      skill,
+      ...[totalUses, projects].map(String),
+      ...[successRate, recentSuccessRate].map(percent),
+      avgTokens?.toFixed(0) ?? "-",
+    ]);
+  const more = skills.length > MOST_SKILLS ? `\n${dim(`and ${skills.length - MOST_SKILLS} more: add --json`)}` : "";
+  const risks = skills
+    .filter(({ atRisk }) => atRisk)
+    .map(
+      ({ skill, totalUses, successRate, recentSuccessRate }) =>
+        `${skill}: ${percent(recentSuccessRate)} in the last ${plural(Math.min(totalUses, 10), "run")}, ${percent(successRate)} overall`,
+    );
+  const sections = {
+    Projects: table(known, ["project", "notes", "memories", "runs", "success", "updated"]),
+    "Learnings by type": wrap(types.map(({ type, count }) => `${count} ${type}`).join(", "), columns()),
+    Skills:
+      used.length > 0
+        ? table(used, ["skill", "runs", "projects", "success", "last 10", "avg tokens"]) + more
+        : "No runs yet. `mem log` records one.",
+    "Risk watch": risks.join("\n"),
+  };
+  const shown = Object.entries(sections).filter(([, text]) => text !== "");
+  return shown.map(([heading, text]) => `${bold(heading)}\n${text}`).join("\n\n");
+}
+
+/** One line of at most `length` characters. */
+export function shorten(text: string, length: number): string {
+  const line = text.replace(/\s+/g, " ");
+  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+}
+
+function percent(rate: number | undefined): string {
+  return rate === undefined ? "-" : `${Math.round(rate * 100)}%`;
+}

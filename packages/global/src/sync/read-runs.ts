@@ -1,0 +1,78 @@
+import { maskSecrets } from "@mem/core/internal";
+import {
+  checkLogSize,
+  createLogParser,
+  type Experience,
+  SIGNAL_FIELDS,
+  type Signals,
+} from "@mem/core/internal/experience";
+import type { Cell } from "../database/session.js";
+import { readFile } from "./read-file.js";
+import type { Source } from "./source.js";
+
+/** The runs of every worktree's log. A run that several logs hold counts once. */
+export const readRuns: Source["read"] = async (files, diagnostics) => {
+  const logs: (readonly Experience[])[] = [];
+  for (const file of files.toSorted((a, b) => +a.modifiedAt - +b.modifiedAt)) {
+    const runs = await readFile(file, diagnostics, async (found) => {
+      checkLogSize(file.size, file.path);
+      const parser = createLogParser(file.path);
+      parser.feed((await file.folder.storage.read(file.path)) ?? new Uint8Array());
+      found.push(...parser.diagnostics());
+      return parser.entries;
+    });
+    if (runs) logs.push(runs);
+  }
+  return rowsOf(logs.length > 1 ? merge(logs) : (logs[0] ?? []));
+};
+
+/** A later log has the last word on a run, unless it does not know the outcome. */
+function merge(logs: readonly (readonly Experience[])[]): Iterable<Experience> {
+  const merged = new Map<string, Experience>();
+  for (const log of logs) {
+    // Within one log, runs that look alike are still separate runs.
+    const repeats = new Map<string, number>();
+    for (const run of log) {
+      const identity = `${run.ts} ${run.id} ${run.skill}`;
+      const repeat = repeats.get(identity) ?? 0;
+      repeats.set(identity, repeat + 1);
+      const key = `${repeat} ${identity}`;
+      if (run.status !== "unknown" || !merged.has(key)) merged.set(key, run);
+    }
+  }
+  return merged.values();
+}
+
+function* rowsOf(runs: Iterable<Experience>): Iterable<Cell[]> {
+  for (const { id, ts, skill, trigger, signature, context, status, signals, feedback, metrics } of runs) {
+    const { intent, scale, domain, keywords } = signature;
+    yield [
+      maskSecrets(id),
+      new Date(ts),
+      maskSecrets(skill),
+      trigger,
+      ...[intent, scale, domain].map((word) => (word ? maskSecrets(word) : undefined)),
+      keywords.map(maskSecrets),
+      maskedJson(context),
+      status,
+      Object.keys(signals).map((signal) => SIGNAL_FIELDS[signal as keyof Signals]),
+      feedback && maskSecrets(feedback),
+      metrics.durationSec,
+      metrics.tokensUsed,
+      metrics.toolCalls,
+    ];
+  }
+}
+
+/** Each text is masked alone, where no escape hides it, and then the whole, where a key can give a value away. */
+function maskedJson(value: unknown): string | undefined {
+  try {
+    const json = JSON.stringify(value, (_, item: unknown) => (typeof item === "string" ? maskSecrets(item) : item));
+    const masked = maskSecrets(json);
+    if (masked !== json) JSON.parse(masked);
+    return masked;
+  } catch {
+    // Too deep to write, or no longer JSON once masked.
+    return undefined;
+  }
+}
