@@ -7,6 +7,7 @@ const OTHERS = [
   "@mem/core",
   "@mem/extract",
   "@mem/triggers/crystallize",
+  "@mem/triggers/checks",
   "@mem/refs",
   "@mem/router",
   "@mem/skill-lifecycle",

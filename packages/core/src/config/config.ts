@@ -3,7 +3,6 @@ import type { ExtractSettings } from "./sections/extract.js";
 import type { HookSettings } from "./sections/hooks.js";
 import type { RouterSettings } from "./sections/router.js";
 import type { SkillSettings } from "./sections/skills.js";
-import type { TriggerSettings } from "./sections/triggers.js";
 
 /** `.crux/crux-memories.json` with every default filled in. docs/config.md describes each key. */
 export interface Config {
@@ -11,7 +10,6 @@ export interface Config {
   flags: { enableMemories: boolean; enableMemoryCompression: boolean; enableMemoryConsolidation: boolean };
   cruxMemories: MemorySettings;
   extract: ExtractSettings;
-  triggers: TriggerSettings;
   router: RouterSettings;
   skills: SkillSettings;
   hooks: HookSettings;

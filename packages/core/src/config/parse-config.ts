@@ -8,7 +8,6 @@ import { extractSection } from "./sections/extract.js";
 import { hooksSection } from "./sections/hooks.js";
 import { routerSection } from "./sections/router.js";
 import { skillsSection } from "./sections/skills.js";
-import { triggersSection } from "./sections/triggers.js";
 
 export const EXPECTED_STRUCTURE = 'The file looks like {"flags": [{"enableMemories": "true"}], "cruxMemories": {…}}.';
 
@@ -30,7 +29,6 @@ const configSchema: z.ZodMiniType<Config> = record({
   flags: withDefault(tidied(mergeFlags, flags), {}),
   cruxMemories: cruxMemoriesSection,
   extract: extractSection,
-  triggers: triggersSection,
   router: routerSection,
   skills: skillsSection,
   hooks: hooksSection,
