@@ -12,5 +12,6 @@ export type { MemoryOperation, MemoryPlan } from "./memory/plan-changes.js";
 export type { Git, Run, RunOptions, RunResult } from "./processes.js";
 export type { Question } from "./question.js";
 export { maskSecrets } from "./secrets/mask.js";
+export { type CopyOptions, type CopyResult, copyStorage } from "./storage/copy.js";
 export { createInMemoryStorage } from "./storage/in-memory.js";
 export type { Storage, StorageEntry } from "./storage/storage.js";
