@@ -1,1 +1,2 @@
-export {};
+export { createPgStorage, type PgStorageOptions } from "./pg-storage.js";
+export type { PgClient, PgPool } from "./pool.js";
