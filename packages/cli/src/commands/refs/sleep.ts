@@ -59,7 +59,7 @@ async function sleep(context: Context, { dryRun, yolo, skip = [] }: SleepOptions
 }
 
 /** `relate` speaks of an existing memory and a candidate, but here both are stored. */
-function wordedForPairs(relate: Relate): Relate {
+export function wordedForPairs(relate: Relate): Relate {
   return (first, second) => {
     const { relation, reason } = relate(first, second);
     const worded = reason

@@ -1,3 +1,75 @@
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { MemError } from "@mem/core";
+import { messageOf, slugify } from "@mem/core/internal";
 import type { Command } from "commander";
+import { action, type Reply } from "../../command.js";
+import type { Context } from "../../context.js";
+import { toSnakeCase } from "../../snake-case.js";
+import { plural } from "../../terminal/layout.js";
+import { cyan } from "../../terminal/style.js";
+import { GENERATOR, renderPage } from "./page.js";
 
-export function register(_program: Command): void {}
+export function register(program: Command): void {
+  program
+    .command("report")
+    .description("write one HTML page on the project's memories, triggers and skills")
+    .option("--out <file>", "where to write it (default: your cache folder, outside the project)")
+    .action(action(report));
+}
+
+async function report(context: Context, { out }: { out?: string }): Promise<Reply> {
+  const path = out === undefined ? cachedPath(context) : resolve(context.cwd, out);
+  checkReplaceable(path);
+  // Loaded here, so that `mem --help` does not pay for every library.
+  const { gatherReport } = await import("./gather.js");
+  const data = await gatherReport(context, new Date());
+  writePage(path, renderPage(data));
+
+  const { memories, triggers, skills, diagnostics } = data;
+  const counts = [
+    plural(memories?.active ?? 0, "memory", "memories"),
+    plural(triggers.loaded, "trigger"),
+    plural(skills.overall.totalUses, "skill run"),
+  ];
+  return {
+    json: toSnakeCase({ path, ...data }),
+    text: `Wrote a report on ${counts[0]}, ${counts[1]} and ${counts[2]}.\n${cyan(pathToFileURL(path).href)}`,
+    diagnostics,
+  };
+}
+
+function cachedPath({ project: { root }, userFolders }: Context): string {
+  const hash = createHash("sha256").update(root).digest("hex").slice(0, 8);
+  return join(userFolders().cache, "reports", `${slugify(basename(root)) || "project"}-${hash}.html`);
+}
+
+/** A slip such as `--out index.html` must not cost the user a file. */
+function checkReplaceable(path: string): void {
+  if (!existsSync(path)) return;
+  const stats = statSync(path);
+  if (!stats.isFile()) {
+    throw new MemError("invalid_path", `${path} is not a file. Give --out a file name, such as report.html.`);
+  }
+  if (stats.size === 0 || (stats.size < 2 ** 24 && readFileSync(path, "utf8").includes(GENERATOR))) return;
+  throw new MemError(
+    "destination_exists",
+    `${path} exists and is not a mem report. Choose another name, or delete it.`,
+  );
+}
+
+function writePage(path: string, page: string): void {
+  const staged = join(dirname(path), `.mem-report-${randomUUID()}`);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(staged, page);
+    renameSync(staged, path);
+  } catch (cause) {
+    if (existsSync(staged)) rmSync(staged);
+    throw new MemError("storage_failed", `Cannot write ${path}: ${messageOf(cause)}. Choose a place with --out.`, {
+      cause,
+    });
+  }
+}

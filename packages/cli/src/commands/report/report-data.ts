@@ -1,0 +1,55 @@
+import type { Diagnostic, MemoryType } from "@mem/core";
+import type { SkillHealth, Tally, WeekTally } from "@mem/router";
+
+const ROWS = 8;
+
+/** The head of a list, so that a page has the same size for any project. */
+export interface Top<Item> {
+  total: number;
+  items: Item[];
+}
+
+export function top<Item>(items: readonly Item[]): Top<Item> {
+  return { total: items.length, items: items.slice(0, ROWS) };
+}
+
+export interface MemoryOverview {
+  /** Those that are not archived. */
+  active: number;
+  /** How many of the active ones were ever cited. */
+  cited: number;
+  byType: { type: MemoryType; count: number; cited: number }[];
+  mostCited: Top<{ slug: string; title: string; type: MemoryType; references: number }>;
+  /** `next` is what `mem sleep` would do. */
+  idle: Top<{ slug: string; title: string; reason: string; next: "archive" | "demote" | "review" }>;
+  pairs: Top<{ relation: "conflict" | "near-duplicate"; slugs: string[]; titles: string[]; reason: string }>;
+}
+
+export interface TriggerOverview {
+  loaded: number;
+  fired: number;
+  blocked: number;
+  busiest: Top<{ name: string; fired: number; blocked: number; overridden: number }>;
+  silent: Top<string>;
+  overrides: Top<{ name: string; reason: string; day: string }>;
+}
+
+export interface SkillOverview {
+  overall: Tally;
+  /** Up to half a year of the weeks that have runs. */
+  timeline: WeekTally[];
+  usage: Top<Omit<SkillHealth, "timeline">>;
+  risks: Top<{ skill: string; reason: string }>;
+  drafts: Top<{ name: string; description: string; successes: number; needed: number; needsProcedure: boolean }>;
+}
+
+/** All that the page shows, which `--json` prints too. */
+export interface ReportData {
+  project: string;
+  generatedAt: string;
+  /** `null` when the project has no config that turns memories on. */
+  memories: MemoryOverview | null;
+  triggers: TriggerOverview;
+  skills: SkillOverview;
+  diagnostics: Diagnostic[];
+}
