@@ -85,3 +85,7 @@ test("a sync that is killed midway leaves each project whole, and the next finis
   expect(await rows("SELECT content FROM learnings ORDER BY project")).toEqual([["newer"], ["old"]]);
   expect((await sync("a", "b")).sources).toMatchObject({ updated: 1, unchanged: 1 });
 });
+
+test("a folder in place of the file is refused", async () => {
+  await expect(createGlobalStore({ path: machine().root }).health()).rejects.toMatchObject({ code: "invalid_path" });
+});

@@ -164,6 +164,16 @@ test("any text in a MEMORY.md or a project's name is stored as text", async () =
   expect(diagnostics.length).toBeLessThan(50);
 });
 
+test("any keywords read back equal", async () => {
+  const piece = fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom(..."\\\"'[]{},\n\0 ", "NULL"));
+  const keyword = fc.array(piece, { maxLength: 4 }).map((parts) => parts.join("").trim() || "NULL");
+  const lists = fc.sample(fc.array(keyword), { seed: 9, numRuns: 300 });
+  const lines = lists.map((keywords, i) => run(i, "test", "success", { task_signature: { keywords } }));
+  const { sync, rows } = machine({ [`shop/${LOG}`]: lines.join("") });
+  await sync("shop");
+  expect(await rows("SELECT keywords FROM experience ORDER BY ts")).toEqual(lists.map((list) => [list]));
+});
+
 test("the digest is bounded, gives each project its turn, and holds only lessons", async () => {
   const { store, project, root } = machine({
     "notes/shop/a.md": note("No mocks", "Use a real database"),

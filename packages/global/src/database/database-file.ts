@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { chmodSync, existsSync, linkSync, mkdirSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, linkSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { MemError } from "@mem/core/internal";
 import { SCHEMA } from "./schema.js";
 import { connect } from "./session.js";
 
@@ -15,6 +16,8 @@ export function realPath(path: string): string {
 
 /** Asked before DuckDB sees the file, because it would take a CSV or SQLite file for a database too. */
 export async function isDuckDBFile(path: string): Promise<boolean> {
+  if (!statSync(path).isFile())
+    throw new MemError("invalid_path", `${path} is not a file. Name one, such as ${join(path, "experience.duckdb")}.`);
   const file = await open(path, "r");
   try {
     const { buffer } = await file.read(Buffer.alloc(MAGIC.text.length), 0, MAGIC.text.length, MAGIC.offset);

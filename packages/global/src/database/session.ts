@@ -1,7 +1,7 @@
 import type * as DuckDB from "@duckdb/node-api";
 import { MemError, messageOf } from "@mem/core/internal";
 
-/** One connection. A `null` or `undefined` cell is NULL. */
+/** One connection. An `undefined` cell is NULL. */
 export interface Session {
   duckdb: typeof DuckDB;
   connection: DuckDB.DuckDBConnection;
@@ -38,6 +38,11 @@ export async function loadDuckDB(): Promise<typeof DuckDB> {
   }
 }
 
+/** DuckDB casts this to a list. `appendList` makes native objects that are not freed until the whole table is written. */
+function listLiteral(items: readonly string[]): string {
+  return `[${items.map((item) => `"${item.replace(/["\\]/g, "\\$&")}"`).join(",")}]`;
+}
+
 export async function connect(path: string, mode: "READ_ONLY" | "READ_WRITE"): Promise<Session> {
   const duckdb = await loadDuckDB();
   const instance = await duckdb.DuckDBInstance.create(path, { access_mode: mode, ...LOCKED_DOWN });
@@ -48,7 +53,7 @@ export async function connect(path: string, mode: "READ_ONLY" | "READ_WRITE"): P
     else if (typeof cell === "string") appender.appendVarchar(cell);
     else if (typeof cell === "number") appender.appendDouble(cell);
     else if (cell instanceof Date) appender.appendTimestampTZ(duckdb.timestampTZValue(BigInt(cell.getTime()) * 1000n));
-    else appender.appendList(cell, duckdb.LIST(duckdb.VARCHAR));
+    else appender.appendVarchar(listLiteral(cell));
   }
 
   return {

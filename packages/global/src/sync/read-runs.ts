@@ -10,6 +10,10 @@ import type { Cell } from "../database/session.js";
 import { readFile } from "./read-file.js";
 import type { Source } from "./source.js";
 
+type Mask = (text: string) => string;
+
+const MOST_REMEMBERED = 10_000;
+
 /** The runs of every worktree's log. A run that several logs hold counts once. */
 export const readRuns: Source["read"] = async (files, diagnostics) => {
   const logs: (readonly Experience[])[] = [];
@@ -44,19 +48,20 @@ function merge(logs: readonly (readonly Experience[])[]): Iterable<Experience> {
 }
 
 function* rowsOf(runs: Iterable<Experience>): Iterable<Cell[]> {
+  const mask = rememberingMask();
   for (const { id, ts, skill, trigger, signature, context, status, signals, feedback, metrics } of runs) {
     const { intent, scale, domain, keywords } = signature;
     yield [
       maskSecrets(id),
       new Date(ts),
-      maskSecrets(skill),
+      mask(skill),
       trigger,
-      ...[intent, scale, domain].map((word) => (word ? maskSecrets(word) : undefined)),
-      keywords.map(maskSecrets),
-      maskedJson(context),
+      ...[intent, scale, domain].map((word) => (word ? mask(word) : undefined)),
+      keywords.map(mask),
+      maskedJson(context, mask),
       status,
       Object.keys(signals).map((signal) => SIGNAL_FIELDS[signal as keyof Signals]),
-      feedback && maskSecrets(feedback),
+      feedback && mask(feedback),
       metrics.durationSec,
       metrics.tokensUsed,
       metrics.toolCalls,
@@ -65,14 +70,24 @@ function* rowsOf(runs: Iterable<Experience>): Iterable<Cell[]> {
 }
 
 /** Each text is masked alone, where no escape hides it, and then the whole, where a key can give a value away. */
-function maskedJson(value: unknown): string | undefined {
+function maskedJson(value: unknown, mask: Mask): string | undefined {
   try {
-    const json = JSON.stringify(value, (_, item: unknown) => (typeof item === "string" ? maskSecrets(item) : item));
-    const masked = maskSecrets(json);
+    const json = JSON.stringify(value, (_, item: unknown) => (typeof item === "string" ? mask(item) : item));
+    const masked = mask(json);
     if (masked !== json) JSON.parse(masked);
     return masked;
   } catch {
     // Too deep to write, or no longer JSON once masked.
     return undefined;
   }
+}
+
+/** Runs repeat their skills and words, and masking each anew was the largest cost of a sync. */
+function rememberingMask(): Mask {
+  const known = new Map<string, string>();
+  return (text) => {
+    const masked = known.get(text) ?? maskSecrets(text);
+    if (known.size < MOST_REMEMBERED) known.set(text, masked);
+    return masked;
+  };
 }
