@@ -6,7 +6,7 @@ import { count, dayLabel, percent, type Tone } from "./parts.js";
 const WEEK_MS = 7 * 86_400_000;
 /** Pixels from the top of the weekly chart. */
 const PLOT = { top: 12, bottom: 162, runsBottom: 224, runsHeight: 40, labels: 244, height: 250 };
-const DATE_LABELS = 5;
+const DATE_LABELS = 4;
 
 /** A labelled bar whose parts lie end to end, on a scale on which `most` fills the width. */
 export function bar(label: Content, value: Content, parts: readonly [Tone, number][], most: number): Html {
@@ -64,7 +64,7 @@ export function weeklyChart(timeline: readonly WeekTally[]): Html {
 
   return html`<div class="plot"><svg width="100%" height="${PLOT.height}" role="img" aria-label="${summary}">
     ${grid}<text x="-8" y="${runsBottom - runsHeight + 9}" text-anchor="end">${count(mostRuns)}</text>
-    <text x="-8" y="${runsBottom}" text-anchor="end">runs</text>
+    <line x2="100%" y1="${runsBottom}" y2="${runsBottom}"/><text x="-8" y="${runsBottom}" text-anchor="end">0</text>
     <svg viewBox="0 0 100 ${PLOT.height}" preserveAspectRatio="none">
       <polygon points="${points[0]?.x},${bottom} ${line}${points.at(-1)?.x},${bottom}"/><polyline points="${line}"/>
     </svg>${weeks}${dates}</svg></div>`;

@@ -11,8 +11,8 @@ export function memorySection(memories: MemoryOverview | null): Html {
   }
   const advice = memories
     ? html`Save one with <code>mem remember</code>, or draw lessons from finished work with <code>mem extract</code>.`
-    : html`Memories are off in this project. <code>mem init</code> turns them on.`;
-  return section("memories", "Memories", card("No memories yet", empty(advice), { wide: true }));
+    : html`Memories are off. Run <code>mem init</code>, or set <code>enableMemories</code> in the config that you have.`;
+  return section("memories", "Memories", card("No memories yet", empty(advice), { shape: "wide" }));
 }
 
 function byType({ byType }: MemoryOverview): Html {
@@ -38,7 +38,7 @@ function mostCited({ mostCited }: MemoryOverview): Html {
   const body = list(
     mostCited,
     ({ title, type, references }) =>
-      bar(html`${title} <small>${type}</small>`, count(references), [["accent", references]], most),
+      bar(html`${title} <small class="kind">${type}</small>`, count(references), [["accent", references]], most),
     {
       kind: "bars",
       none: html`No agent has cited a memory yet. The hooks of <code>mem install</code> count each citation.`,

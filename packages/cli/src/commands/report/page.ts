@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Content, Html, html } from "./html.js";
 import { memorySection } from "./memory-section.js";
-import { card, count, dayLabel, list, percent, row, section } from "./parts.js";
+import { card, count, dayLabel, list, percent, row, runs, section } from "./parts.js";
 import { type ReportData, top } from "./report-data.js";
 import { skillSection } from "./skill-section.js";
 import { STYLES } from "./styles.js";
@@ -45,7 +45,7 @@ function headline({ memories, triggers, skills, diagnostics }: ReportData): Html
   const { totalUses, successRate } = skills.overall;
   const concerns = [
     { target: "memories", what: "idle", total: memories?.idle.total ?? 0 },
-    { target: "memories", what: "in conflict or alike", total: memories?.pairs.total ?? 0 },
+    { target: "memories", what: "overlapping", total: memories?.pairs.total ?? 0 },
     { target: "skills", what: "at risk", total: skills.risks.total },
     { target: "problems", what: "in files", total: diagnostics.length },
   ].filter(({ total }) => total > 0);
@@ -54,7 +54,7 @@ function headline({ memories, triggers, skills, diagnostics }: ReportData): Html
   return html`<nav class="tiles">
     ${tile("memories", "Active memories", count(memories?.active ?? 0), `${count(memories?.cited ?? 0)} cited by an agent`)}
     ${tile("triggers", "Triggers fired", count(triggers.fired + triggers.blocked), `${count(triggers.blocked)} blocked an action`)}
-    ${tile("skills", "Skill success", totalUses > 0 ? percent(successRate) : "–", `of ${count(totalUses)} ${totalUses === 1 ? "run" : "runs"}`)}
+    ${tile("skills", "Skill success", totalUses > 0 ? percent(successRate) : "–", totalUses > 0 ? `of ${runs(totalUses)}` : "no runs yet")}
     ${tile(concerns[0]?.target ?? "memories", "To review", count(toReview), reasons || "nothing needs you")}
   </nav>`;
 }
@@ -65,5 +65,5 @@ function problemSection({ diagnostics }: ReportData): Content {
     none: "",
     command: "mem doctor",
   });
-  return section("problems", "Problems", card("Files to mend", body, { wide: true }));
+  return section("problems", "Problems", card("Files to mend", body, { shape: "wide" }));
 }

@@ -7,6 +7,8 @@ export type Tone = "accent" | "faint" | "good" | "warn" | "bad";
 export const count = (value: number): string => value.toLocaleString("en-US");
 export const percent = (rate: number): string => `${Math.round(rate * 100)}%`;
 
+export const runs = (value: number): string => `${count(value)} ${value === 1 ? "run" : "runs"}`;
+
 export function dayLabel(day: string, withYear = false): string {
   const year = withYear ? "numeric" : undefined;
   return new Date(day).toLocaleDateString("en-GB", { day: "numeric", month: "short", year, timeZone: "UTC" });
@@ -16,8 +18,12 @@ export function section(id: string, title: string, cards: Content): Html {
   return html`<section id="${id}"><h2>${title}</h2><div class="cards">${cards}</div></section>`;
 }
 
-export function card(title: string, body: Content, { aside, wide }: { aside?: Content; wide?: boolean } = {}): Html {
-  return html`<article class="card${wide && " wide"}"><header><h3>${title}</h3>${aside}</header>${body}</article>`;
+export function card(
+  title: string,
+  body: Content,
+  { aside, shape }: { aside?: Content; shape?: "wide" | "tall" } = {},
+): Html {
+  return html`<article class="card ${shape}"><header><h3>${title}</h3>${aside}</header>${body}</article>`;
 }
 
 export function empty(message: Content): Html {
@@ -46,5 +52,5 @@ export function list<Item>(
   if (total === 0) return empty(none);
   const more = total > items.length && html`<span>and ${count(total - items.length)} more</span>`;
   return html`<ul class="${kind}">${items.map((item) => html`<li>${show(item)}</li>`)}</ul>
-    ${(more || command) && html`<footer>${more}${command && html`<code>${command}</code>`}</footer>`}`;
+    ${(more || command) && html`<footer>${more}${command && html`<span class="command">Run <code>${command}</code></span>`}</footer>`}`;
 }

@@ -1,7 +1,7 @@
 import { plural } from "../../terminal/layout.js";
 import { bar, outcomeStrip, weeklyChart } from "./charts.js";
 import { type Html, html } from "./html.js";
-import { badge, card, count, empty, legend, list, percent, row, section } from "./parts.js";
+import { badge, card, count, empty, legend, list, percent, row, runs, section } from "./parts.js";
 import type { SkillOverview } from "./report-data.js";
 
 const TRENDS = { improving: badge("good", "improving"), declining: badge("bad", "declining"), stable: false } as const;
@@ -18,9 +18,9 @@ export function skillSection(skills: SkillOverview): Html {
 function overTime({ timeline }: SkillOverview): Html {
   const title = "Success over time";
   const advice = html`No run has a known outcome yet. The hooks of <code>mem install</code> log them, and so does <code>mem log</code>.`;
-  if (timeline.length === 0) return card(title, empty(advice), { wide: true });
+  if (timeline.length === 0) return card(title, empty(advice), { shape: "wide" });
   const aside = legend({ accent: "success by week", faint: "runs" });
-  return card(title, weeklyChart(timeline), { aside, wide: true });
+  return card(title, weeklyChart(timeline), { aside, shape: "wide" });
 }
 
 function usage({ usage }: SkillOverview): Html {
@@ -28,14 +28,14 @@ function usage({ usage }: SkillOverview): Html {
     usage,
     ({ skill, totalUses, successRate, recent, trend }) =>
       row(
-        html`${skill} ${TRENDS[trend.direction]}`,
-        `${count(totalUses)} ${totalUses === 1 ? "run" : "runs"}`,
+        skill,
+        html`${runs(totalUses)} ${TRENDS[trend.direction]}`,
         html`<div class="record">${outcomeStrip(recent)}<p class="value">${percent(successRate)}</p></div>`,
       ),
     { none: "", command: "mem health" },
   );
   const aside = legend({ good: "success", warn: "partial", bad: "failed or abandoned" });
-  return card("Last ten runs, and overall success", body, { aside, wide: true });
+  return card("Last ten runs, and overall success", body, { aside, shape: "tall" });
 }
 
 function risks({ risks }: SkillOverview): Html {

@@ -24,7 +24,7 @@ h1 { font-size: 34px; line-height: 1.15; letter-spacing: -.025em; }
 h2 { margin: 40px 0 14px; font-size: 19px; letter-spacing: -.015em; }
 h3 { font-size: 14px; font-weight: 600; }
 .accent { --tone: var(--accent); } .faint { --tone: var(--faint); }
-.good { --tone: var(--good); } .warn { --tone: var(--warn); } .bad { --tone: var(--bad); }
+.good { --tone: var(--good); } .warn { --tone: #e8a723; } .bad { --tone: var(--bad); }
 rect { fill: var(--tone); }
 
 .masthead, .card > header { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: last baseline; gap: 6px 16px; }
@@ -35,8 +35,9 @@ rect { fill: var(--tone); }
 .card { display: flex; flex-direction: column; padding: 18px 20px; border: 1px solid var(--rule); border-radius: 12px; background: var(--card); break-inside: avoid; }
 .card > header { margin-bottom: 16px; }
 .card > footer { display: flex; align-items: center; gap: 12px; margin-top: auto; padding-top: 14px; }
-.card > footer code { margin-left: auto; }
+.command { margin-left: auto; }
 .wide { grid-column: 1 / -1; }
+.tall { grid-row: span 2; }
 .tiles a { color: inherit; text-decoration: none; }
 .tiles a:hover { border-color: var(--accent); }
 .tiles span { font-weight: 500; }
@@ -47,6 +48,8 @@ rect { fill: var(--tone); }
 .row > :last-child { flex: none; }
 .row > :first-child { flex: 1; overflow: hidden; }
 .value { font-weight: 600; font-variant-numeric: tabular-nums; text-align: right; }
+.count { display: inline-block; margin-left: 12px; white-space: nowrap; }
+.kind { margin-left: 6px; }
 .ruled li + li { margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--rule); }
 .bars { display: grid; gap: 13px; }
 .spread { flex: 1; align-content: space-between; }
@@ -61,6 +64,7 @@ rect { fill: var(--tone); }
 .legend i { display: inline-block; width: 8px; height: 8px; margin-right: 6px; border-radius: 2px; background: var(--tone); }
 .badge { padding: 2px 8px; border-radius: 99px; background: color-mix(in srgb, var(--tone) 12%, transparent); color: var(--tone); font-size: 11.5px; font-weight: 600; white-space: nowrap; }
 .badge.faint { --tone: var(--muted); }
+.badge.warn { --tone: var(--warn); }
 .empty { display: grid; flex: 1; place-items: center; padding: 22px 16px; border: 1px dashed var(--rule); border-radius: 8px; color: var(--muted); line-height: 1.7; text-align: center; }
 
 .plot { padding: 0 6px 0 42px; }
@@ -77,6 +81,7 @@ rect { fill: var(--tone); }
   .tiles { grid-template-columns: 1fr 1fr; gap: 10px; }
   .cards { grid-template-columns: 1fr; gap: 10px; }
   .card { padding: 15px 16px; }
-  .row > .value { max-width: 55%; }
+  .row:has(.count) { flex-wrap: wrap; row-gap: 0; }
+  .row:has(.count) > * { flex: auto; }
 }
 `;

@@ -8,7 +8,7 @@ export function triggerSection(triggers: TriggerOverview): Html {
     return section("triggers", "Triggers", [busiest(triggers), silent(triggers), overrides(triggers)]);
   }
   const advice = html`A trigger delivers a lesson at the prompt or tool call that needs it. Start with <code>mem triggers init</code> or <code>mem crystallize</code>.`;
-  return section("triggers", "Triggers", card("No triggers yet", empty(advice), { wide: true }));
+  return section("triggers", "Triggers", card("No triggers yet", empty(advice), { shape: "wide" }));
 }
 
 function busiest({ busiest }: TriggerOverview): Html {
@@ -17,7 +17,9 @@ function busiest({ busiest }: TriggerOverview): Html {
     busiest,
     ({ name, fired, blocked, overridden }) => {
       const counts = Object.entries({ advised: fired, blocked, overridden }).filter(([, times]) => times > 0);
-      const value = counts.map(([what, times]) => html` ${count(times)} <small>${what}</small>`);
+      const value = counts.map(
+        ([what, times]) => html` <span class="count">${count(times)} <small>${what}</small></span>`,
+      );
       return bar(
         name,
         value,
@@ -32,7 +34,7 @@ function busiest({ busiest }: TriggerOverview): Html {
     { kind: "bars", none: html`None has fired here yet. <code>mem doctor</code> checks that the hooks are installed.` },
   );
   const aside = busiest.total > 0 && legend({ accent: "advised", bad: "blocked", warn: "overridden" });
-  return card("Fired on this machine", body, { aside, wide: true });
+  return card("Fired on this machine", body, { aside, shape: "wide" });
 }
 
 function silent({ silent }: TriggerOverview): Html {
