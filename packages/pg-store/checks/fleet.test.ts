@@ -57,14 +57,14 @@ test.each(["fast", "immediate"])(
     expect(errors.length).toBeGreaterThan(0);
     for (const { code, message, file } of errors) {
       expect([code, message, file]).toEqual([
-        expect.stringMatching(/^(?:storage_unavailable|write_unconfirmed)$/),
+        expect.stringMatching(/^(?:storage_unavailable|storage_unconfirmed)$/),
         expect.stringMatching(/PostgreSQL.*\(.+\)\./),
         undefined,
       ]);
     }
     // The agents repeat whatever failed, so only an unconfirmed write can count twice.
     const unconfirmed = (step) =>
-      errors.filter((error) => error.step === step && error.code === "write_unconfirmed").length;
+      errors.filter((error) => error.step === step && error.code === "storage_unconfirmed").length;
     expect(references).toBeGreaterThanOrEqual(400);
     expect(references).toBeLessThanOrEqual(400 + unconfirmed("record"));
     expect(new Set(lines).size).toBe(400);

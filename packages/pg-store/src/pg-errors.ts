@@ -29,7 +29,7 @@ export function explained(cause: unknown, step: "connect" | "query" | "commit"):
   }
   return step === "commit"
     ? fail(
-        "write_unconfirmed",
+        "storage_unconfirmed",
         `PostgreSQL did not confirm a write (${detail}). It was stored whole or not at all. Check before repeating it.`,
       )
     : fail("storage_unavailable", `Cannot reach PostgreSQL (${detail}). Check that it is running, then try again.`);

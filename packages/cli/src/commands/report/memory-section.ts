@@ -38,7 +38,12 @@ function mostCited({ mostCited }: MemoryOverview): Html {
   const body = list(
     mostCited,
     ({ title, type, references }) =>
-      bar(html`${title} <small class="kind">${type}</small>`, count(references), [["accent", references]], most),
+      bar(
+        html`<span class="title">${title}</span> <small>${type}</small>`,
+        count(references),
+        [["accent", references]],
+        most,
+      ),
     {
       kind: "bars",
       none: html`No agent has cited a memory yet. The hooks of <code>mem install</code> count each citation.`,

@@ -49,7 +49,7 @@ rect { fill: var(--tone); }
 .row > :first-child { flex: 1; overflow: hidden; }
 .value { font-weight: 600; font-variant-numeric: tabular-nums; text-align: right; }
 .count { display: inline-block; margin-left: 12px; white-space: nowrap; }
-.kind { margin-left: 6px; }
+.title { margin-right: 6px; }
 .ruled li + li { margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--rule); }
 .bars { display: grid; gap: 13px; }
 .spread { flex: 1; align-content: space-between; }
