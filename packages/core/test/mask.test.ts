@@ -35,8 +35,22 @@ test.each([
   "Set `AWS_SECRET_ACCESS_KEY=§`.",
   "**Password**: `§`",
   "STRIPE_KEY=§",
+  'os.environ["API_TOKEN"] = "§"',
+  'password: "§',
+  "<password>§</password>",
+  "mysql -u root -p§ shop",
+  "docker login -u ann -p § registry.example",
+  "smtp://ann@shop.example:§@mail.example",
+  "The staging password is §.",
+  "Log in with the API key `§` first",
 ])("the value in %s is masked, and the rest stays", (template) => {
   expect(maskSecrets(template.replace("§", filler(16)))).toBe(template.replace("§", "[REDACTED]"));
+});
+
+test("a value is masked whole, past an escaped quote and however long it is", () => {
+  expect(maskSecrets(String.raw`{"password": "a\"${filler(16)}"}`)).toBe('{"password": "[REDACTED]"}');
+  expect(maskSecrets(`TOKEN=${filler(200).repeat(50)} next`)).toBe("TOKEN=[REDACTED] next");
+  expect(maskSecrets(`TOKEN="${filler(200).repeat(50)}" next`)).toBe('TOKEN="[REDACTED]" next');
 });
 
 test("a private key is masked, also when it is cut off", () => {
@@ -60,6 +74,11 @@ test.each([
   "commit 6286bf972ce376cf7b9c30b3cf329d856c08285b",
   "PRIMARY_KEY=user_id",
   "the design token: `color.primary`",
+  "the token is base64url, and the password is hashed",
+  "the token `oauth2-refresh-v2` expires",
+  "mkdir -p build && mysql -p shop",
+  "git clone ssh://git@git.example:2222/shop",
+  "see the task-admin-dashboard-for-all-the-teams branch",
 ])("%s is left alone", (text) => {
   expect(maskSecrets(text)).toBe(text);
 });
@@ -89,3 +108,27 @@ test("masking twice changes nothing more", () => {
     { seed: 1, numRuns: 1000 },
   );
 });
+
+// A quadratic pattern takes minutes on each of these, far past the time that a test has.
+test.each([
+  "_eyJ",
+  "\\neyJ",
+  "token=$",
+  'token="',
+  "://a:",
+  "curl -u ",
+  "mysql -p",
+  "SG.",
+  "-----BEGIN PRIVATE KEY-----",
+])("a megabyte of %s is scanned", (unit) => {
+  expect(maskSecrets(`${unit.repeat(2 ** 20 / unit.length)}\n\nend ghp_${filler(36)}`).slice(-14)).toBe(
+    "end [REDACTED]",
+  );
+});
+
+test.each(["sk-", "://a:", "Bearer 1", "_eyJaaaaaaaa.eyJ", "token=", "-----BEGIN PRIVATE KEY-----\n"])(
+  "%j before a word of 8 MiB overflows no stack",
+  (start) => {
+    expect(maskSecrets(`${start}${"a".repeat(2 ** 23)} ghp_${filler(36)}`).slice(-11)).toBe(" [REDACTED]");
+  },
+);

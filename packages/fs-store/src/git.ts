@@ -2,13 +2,19 @@ import type { Git } from "@mem/core";
 import { createRun } from "./run.js";
 
 // Reading must not rewrite the index, start a monitor program, or take a file name for a pattern.
+const SETTINGS = [
+  "core.fsmonitor=false",
+  "core.quotePath=false",
+  "color.ui=false",
+  "diff.autoRefreshIndex=false",
+  // A clone can hold a folder laid out as a bare repository, whose own config names filters for git to run.
+  "safe.bareRepository=explicit",
+];
 const SAFE_OPTIONS = [
   "--no-pager",
   "--no-optional-locks",
   "--literal-pathspecs",
-  ...["core.fsmonitor=false", "core.quotePath=false", "color.ui=false", "diff.autoRefreshIndex=false"].flatMap(
-    (setting) => ["-c", setting],
-  ),
+  ...SETTINGS.flatMap((setting) => ["-c", setting]),
 ];
 
 /** A `Git` that runs the installed `git` in `root`. */

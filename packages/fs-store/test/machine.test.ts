@@ -62,3 +62,19 @@ test.skipIf(process.platform === "win32")(
     expect(signal).toBe("SIGTERM");
   },
 );
+
+test("a folder that a clone laid out as a bare repository cannot make git run its filters", async () => {
+  const project = scratchProject({ "notes/a.txt": "one\n" });
+  project.commit();
+  const inner = ["--git-dir=notes", "--work-tree=notes"];
+  project.git("init", "--quiet", "--bare", "notes");
+  project.git(...inner, "add", "a.txt");
+  project.git(...inner, "commit", "--quiet", "--message", "Add a");
+  project.write({
+    "notes/config": '[core]\nrepositoryformatversion = 0\nworktree = .\n[filter "x"]\nclean = "touch ran; cat"\n',
+    "notes/.gitattributes": "a.txt filter=x\n",
+    "notes/a.txt": "two\n",
+  });
+  await createGit({ root: join(project.root, "notes"), env: project.env })(["diff", "--numstat", "HEAD"]);
+  expect(project.exists("notes/ran")).toBe(false);
+});

@@ -1,12 +1,14 @@
 // Styles travel as marks made of Unicode noncharacters. `render` strips every real control character before it turns
 // the marks into colour, so text from a file can never send the terminal an escape code.
-const MARK = /\uFDD0(\d{1,2})\uFDD1/g;
+// Each process draws its own opening mark, so a file cannot forge one either, to hide a line for instance.
+const OPEN = String.fromCharCode(...Array.from({ length: 8 }, () => 0xfdd2 + Math.floor(Math.random() * 30)));
+const MARK = new RegExp(String.raw`${OPEN}(\d{1,2})\uFDD1`, "g");
 const CONTROL = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
 
 const styled =
   (open: number, close: number) =>
   (text: string): string =>
-    `\uFDD0${open}\uFDD1${text}\uFDD0${close}\uFDD1`;
+    `${OPEN}${open}\uFDD1${text}${OPEN}${close}\uFDD1`;
 
 export const bold = styled(1, 22);
 export const dim = styled(2, 22);

@@ -1,47 +1,73 @@
-/** Credentials that their shape gives away. A repeat is bounded or anchored, so that scanning stays linear. */
+// Scanning must stay linear: a repeat that can still fail at its end is short, or cannot run into its own prefix.
+// Every counted repeat has an upper bound, because V8 runs out of stack on an open one over megabytes.
+
+/** Credentials whose prefix ends no ordinary word, so they count wherever they stand. */
 export const TOKEN_SHAPES: readonly RegExp[] = [
-  /(?:AKIA|ASIA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|ABIA|ACCA|A3T[A-Z0-9])[A-Z0-9]{16}\b/,
-  /gh[pousr]_[A-Za-z0-9]{20,}/,
-  /github_pat_\w{22,}/,
-  /gl(?:pat|ptt|rt|dt|oas|cbt|soat)-[\w.-]{19,}[\w-]/,
-  /xox[abeoprs]-[A-Za-z0-9-]{10,}/,
-  /xapp-\d-[A-Za-z0-9-]{10,}/,
-  /sk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}/,
-  /sk-[A-Za-z0-9]{20,}/,
-  /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
-  /whsec_[A-Za-z0-9+/]{24,}/,
+  /(?:AKIA|ASIA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|ABIA|ACCA|A3T[A-Z0-9])(?<![A-Z]{6})[A-Z0-9]{16}(?![A-Z0-9])/,
+  /gh[pousr]_[A-Za-z0-9]{20}\w*/,
+  /github_pat_\w{22,9999}/,
+  /gl(?:pat|ptt|rt|dt|oas|cbt|soat)-[\w-]{20,9999}(?:\.[\w-]+){0,2}/,
+  /xox[abeoprs]-[A-Za-z0-9-]{10,9999}/,
+  /xapp-\d-[A-Za-z0-9-]{10,9999}/,
+  /sk-(?:ant-[a-z]{3,5}\d\d|svcacct|or-v1)-[\w-]{20,9999}/,
+  /sk-(?:proj|admin)-[\w-]{100,9999}/,
+  /whsec_[A-Za-z0-9+/]{24,9999}/,
   /AIza[\w-]{35}/,
-  /ya29\.[\w-]{20,}/,
-  /GOCSPX-[\w-]{20,}/,
-  /npm_[A-Za-z0-9]{36,}/,
-  /pypi-AgE[\w-]{40,}/,
-  /hf_[A-Za-z0-9]{30,}/,
-  /gsk_[A-Za-z0-9]{40,}/,
-  /xai-[A-Za-z0-9]{40,}/,
-  /SG\.[\w-]{16,}\.[\w-]{16,}/,
-  /shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,}/,
-  /lin_api_\w{32,}/,
-  /ops_ey[\w+/=-]{40,}/,
+  /ya29\.[\w-]{20,9999}/,
+  /GOCSPX-[\w-]{20,9999}/,
+  /npm_[A-Za-z0-9]{36,9999}/,
+  /pypi-AgE[\w-]{40,9999}/,
+  /hf_[A-Za-z0-9]{30,9999}/,
+  /gsk_[A-Za-z0-9]{40,9999}/,
+  /xai-[A-Za-z0-9]{40,9999}/,
+  /SG\.[\w-]{16,200}\.[\w-]{16,9999}/,
+  /shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,9999}/,
+  /lin_api_\w{32,9999}/,
+  /ntn_\d{11}[A-Za-z0-9]{35,9999}/,
+  /ops_ey[\w+/=-]{40,9999}/,
   /do[opr]_v1_[a-f0-9]{64}/,
-  /dckr_pat_[\w-]{20,}/,
-  /hv[sbr]\.[\w-]{24,}/,
-  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/,
+  /dckr_(?:pat|oat)_[\w-]{20,9999}/,
+  /dapi[A-Fa-f0-9]{32}(?:-\d)?/,
+  /figd_[\w-]{40,9999}/,
+  /glc_[A-Za-z0-9+/]{32,9999}={0,2}/,
+  /glsa_[A-Za-z0-9]{32}_[A-Fa-f0-9]{8}/,
+  /vc[piark]_[A-Za-z0-9]{20,9999}/,
+  /hv[sbr]\.[\w-]{24,9999}/,
+  /sbp_[a-f0-9]{40}/,
+  /AGE-SECRET-KEY-1[A-Z0-9]{58}/,
 ];
+
+/** These count only where a word starts, because `task-` and `disk_` end the same way. */
+export const WORD_START_SHAPES: readonly RegExp[] = [
+  /sk-(?:ant|proj|admin|or)-[\w-]{20,9999}/,
+  /sk-[A-Za-z0-9]{20,9999}/,
+  /[sr]k_(?:live|test)_[A-Za-z0-9]{16,9999}/,
+  /eyJ(?:(?![_-]eyJ)[\w-]){8,1000}\.eyJ[\w-]{8,9999}\.[\w-]{8,9999}/,
+];
+
+/** Also after the letter or digit that ends `\n`, `%3D` or a colour code. */
+export const WORD_START = /(?<=^|[^A-Za-z0-9]|\\[nrt]|%[\dA-Fa-f]{2}|\[[\d;]{1,20}m)/;
 
 /** In each of these, the first group is kept and what follows it is the secret. */
 export const LABELLED_SHAPES: readonly RegExp[] = [
-  /(:\/\/[^\s:/@]{0,200}:)(?![$<{%*])[^\s/]{1,200}(?=@[\w[])/g,
-  /(hooks\.slack\.com\/(?:services|workflows|triggers)\/)[\w/]{20,}/g,
-  /(discord(?:app)?\.com\/api\/webhooks\/)\d+\/[\w-]{20,}/g,
-  /(\bAuthorization["']?[ \t]{0,4}[:=][ \t]{0,4}["']?(?:Bearer|Basic|Token) )[\w.~+/-]{8,}=*/gi,
-  /(\bBearer )(?=[\w.~+/-]{0,100}\d)[\w.~+/-]{20,}=*/g,
-  /(\bcurl\b[^\n]{0,300}? (?:-u|--user) ["']?[^\s:]{1,100}:)(?![$<{])[^\s"']+/g,
+  /(:\/\/)[^\s:/@[]+(?=:x-oauth-basic@)/g,
+  /(:\/\/[^\s:/]{0,256}:)(?![$<{*]|%[A-Z_]+%|%[s(]|x-oauth-basic@)[^\s/]+(?=@[\w[])/g,
+  /(:\/\/)(?=[A-Za-z]{0,30}\d)[A-Za-z0-9]{32,9999}(?=@\w)/g,
+  /(hooks\.slack\.com\/(?:services|workflows|triggers)\/)[\w/]{20,9999}/gi,
+  /(discord(?:app)?\.com\/api\/webhooks\/)\d+\/[\w-]{20,9999}/g,
+  /([?&](?:sig|X-Amz-Signature|X-Goog-Signature)=)[\w%+/=-]{32,9999}/g,
+  /(\bAuthorization\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?:Bearer|Basic|Token) )[\w.~+/-]{8,9999}=*/gi,
+  /(\bBearer )(?=[\w.~+/-]{0,100}\d)[\w.~+/-]{20,9999}=*/g,
+  /(<(?:password|passphrase|secret|token|apiKey)>)(?![$[{])[^\s<]{4,9999}(?=<\/)/gi,
+  /( (?:-u|--user)(?<=\bcurl\b[^\n]{0,300})[ =]["']?[^\s:]{1,100}:)(?![$<{])[^\s"']+/g,
+  /( -p(?<=\b(?:mysql(?:dump|admin)?|mariadb)\b[^\n;&|]{0,200})["']?)(?![$<{])[^\s"'`]{4,9999}/g,
+  /(\b(?:sshpass|docker login(?: \S{1,100}){0,4}?) -p ["']?)(?![$<{])[^\s"'`]{4,9999}/g,
 ];
 
 /** A PEM private key, to its end line or, when that was cut off, to the end of its Base64. */
 export const PRIVATE_KEY =
-  /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END [A-Z0-9 ]{0,40}-----|(?:(?:\s|\\n){1,40}[A-Za-z0-9+/=]{16,}){1,500})/g;
+  /-----BEGIN ?[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END ?[A-Z0-9 ]{0,40}-----|(?:(?:[\s>]|\\[nr]){1,40}[A-Za-z0-9+/=]{16,9999}){1,500})/g;
 
-/** The end of a name that says "this holds a secret", then `=`, `:` or a space, then the value. */
-export const ASSIGNMENT =
-  /(passw(?:or)?d|passphrase|pwd|[_-]pass|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|master|license)[_-]?key(?:[_-]base)?|_auth|_key)(\\?["'`]?\*{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:)(?:\*\*(?= ))?[ \t]{0,20}`?| )("[^"\n]{1,4096}"|'[^'\n]{1,4096}'|\\"[^"\n]{1,4096}\\"|(?=([^\s"'`]{1,4096})))/gi;
+/** The end of a name that says "this holds a secret", then `=`, `:`, `is` or a space. */
+export const SECRET_NAME =
+  /(passw(?:or)?d|passphrase|pwd|[_-]pass|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|master|license)[_ -]?key(?:[_-]base)?|_auth|_key)((?:\\?["'`])?\]?\*{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:)(?:\*\*(?= ))?[ \t]{0,20}`?|(?: is| was)? `?)/gi;
