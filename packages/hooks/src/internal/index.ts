@@ -5,7 +5,6 @@ export { checkHost, HOSTS } from "../hosts/host.js";
 export { LAYOUTS } from "../install/host-layouts.js";
 export { handlePayload } from "../loop/handle-payload.js";
 export type { Place, Surroundings } from "../loop/moment.js";
-export type { Parts } from "../parts/index.js";
 export {
   type Activity,
   type KnownProject,

@@ -1,7 +1,7 @@
 import { memoryRoots } from "@mem/core/internal";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
-import type { Parts } from "../parts/index.js";
+import type { Parts } from "./parts.js";
 import { pruneSessions } from "../state/activity.js";
 import { readUserSettings } from "../state/user-settings.js";
 import type { ProjectFacts } from "./cache-file.js";

@@ -2,7 +2,7 @@ import type { Config } from "@mem/core";
 import { CONFIG_PATH, memoryRoots, messageOf } from "@mem/core/internal";
 import { type Matcher, type MatcherOptions, restoreMatcher } from "@mem/triggers";
 import { shortHash } from "../hash.js";
-import type { Parts } from "../parts/index.js";
+import type { Parts } from "./parts.js";
 import { rememberProject } from "../state/activity.js";
 import { cacheFolder, type ProjectFacts, readFacts, readMatcher, writeCache } from "./cache-file.js";
 import { type FoundStore, findStores } from "./find-stores.js";

@@ -7,5 +7,3 @@ export { readLastTurn } from "./last-turn.js";
 export { followDirective, reportSubagent, tendDrafts } from "./skill-drafts.js";
 export { skillsForPrompt } from "./skill-prompt.js";
 export { finishRuns, judgeRuns, startRun } from "./skill-runs.js";
-
-export type Parts = typeof import("./index.js");

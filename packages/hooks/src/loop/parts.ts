@@ -1,0 +1,22 @@
+import type {
+  checkAction, checkStart, compileProject, finishRuns, followDirective, globalLessons, judgeRuns, readConfig, readLastTurn,
+  recordCitations, reportSubagent, skillsForPrompt, startRun, tendDrafts,
+} from "../parts/index.js";
+
+/** The heavy half of the loop, as the light half sees it. */
+export interface Parts {
+  checkAction: typeof checkAction;
+  checkStart: typeof checkStart;
+  compileProject: typeof compileProject;
+  finishRuns: typeof finishRuns;
+  followDirective: typeof followDirective;
+  globalLessons: typeof globalLessons;
+  judgeRuns: typeof judgeRuns;
+  readConfig: typeof readConfig;
+  readLastTurn: typeof readLastTurn;
+  recordCitations: typeof recordCitations;
+  reportSubagent: typeof reportSubagent;
+  skillsForPrompt: typeof skillsForPrompt;
+  startRun: typeof startRun;
+  tendDrafts: typeof tendDrafts;
+}
