@@ -1,4 +1,4 @@
-import { createConfig, createInMemoryStorage, createMemoryStore, type Storage } from "@mem/core";
+import { createConfig, createInMemoryStorage, createMemoryStore, MemError, type Storage } from "@mem/core";
 import { createHookHandler } from "@mem/hooks";
 import { readActivity, readFaults, writeUserSettings } from "@mem/hooks/internal";
 import { createReferenceTracker } from "@mem/refs";
@@ -264,6 +264,17 @@ describe("failing open", () => {
     expect((await handle(bash("git push --force"))).block).toContain("no-force");
     expect((await handle(bash("git push"))).text).toContain("Body of lease.");
     expect(await handle(stop())).toMatchObject({ reply: undefined, faults: [{ message: "the disk is gone" }] });
+  });
+
+  test("what was compiled during an outage is not cached", async () => {
+    const { storage: real } = await openSession(BLOCK);
+    let isDown = true;
+    const outage = () => Promise.reject(new MemError("storage_unavailable", "The server is down."));
+    const read = (path: string) => (isDown && path.endsWith(".md") ? outage() : real.read(path));
+    const { handle } = await openSession({}, { storage: { ...real, read } });
+    expect((await handle(bash("git push --force"))).faults).toMatchObject([{ code: "storage_unavailable" }]);
+    isDown = false;
+    expect((await handle(bash("git push --force"))).block).toBeDefined();
   });
 
   test("a broken config leaves advice only", async () => {

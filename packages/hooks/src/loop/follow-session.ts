@@ -1,11 +1,11 @@
 import { memoryRoots } from "@mem/core/internal";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
-import type { Parts } from "./parts.js";
 import { pruneSessions } from "../state/activity.js";
 import { readUserSettings } from "../state/user-settings.js";
 import type { ProjectFacts } from "./cache-file.js";
 import { type Moment, mayHoldFiles, openHome } from "./moment.js";
+import type { Parts } from "./parts.js";
 import { actionOf, addStep, maskedStart } from "./steps.js";
 
 /** Runs one of the heavy parts, loading them first. A fault gives `undefined`. */

@@ -2,11 +2,11 @@ import type { Config } from "@mem/core";
 import { CONFIG_PATH, memoryRoots, messageOf } from "@mem/core/internal";
 import { type Matcher, type MatcherOptions, restoreMatcher } from "@mem/triggers";
 import { shortHash } from "../hash.js";
-import type { Parts } from "./parts.js";
 import { rememberProject } from "../state/activity.js";
 import { cacheFolder, type ProjectFacts, readFacts, readMatcher, writeCache } from "./cache-file.js";
 import { type FoundStore, findStores } from "./find-stores.js";
 import type { Place, Surroundings } from "./moment.js";
+import type { Parts } from "./parts.js";
 
 /** How the loop reaches the code that most events do not need. */
 export interface Program {
@@ -44,7 +44,9 @@ export async function openProject(
   const fingerprint = await fingerprintOf(around, stores, config);
   const { isComplete, ...compiled } = await parts.compileProject(around, stores, config);
   compiled.faults.push(...faults);
-  if (isComplete) await writeCache(cache, folder, { ...compiled, origin, fingerprint }).catch(options.report);
+  // What was compiled during an outage must not outlast it.
+  if (isComplete && faults.length === 0)
+    await writeCache(cache, folder, { ...compiled, origin, fingerprint }).catch(options.report);
   if (project.root !== "") await rememberProject(state, project).catch(options.report);
   return { ...compiled, matcher: restoreMatcher(compiled.matcher, options) as Matcher };
 }

@@ -1,6 +1,18 @@
 import type {
-  checkAction, checkStart, compileProject, finishRuns, followDirective, globalLessons, judgeRuns, readConfig, readLastTurn,
-  recordCitations, reportSubagent, skillsForPrompt, startRun, tendDrafts,
+  checkAction,
+  checkStart,
+  compileProject,
+  finishRuns,
+  followDirective,
+  globalLessons,
+  judgeRuns,
+  readConfig,
+  readLastTurn,
+  recordCitations,
+  reportSubagent,
+  skillsForPrompt,
+  startRun,
+  tendDrafts,
 } from "../parts/index.js";
 
 /** The heavy half of the loop, as the light half sees it. */

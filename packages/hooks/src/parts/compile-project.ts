@@ -17,7 +17,7 @@ const ADVICE_ONLY = {
   skillDrafts: false,
 };
 /** Unlike a mistake in a file, these can pass without the file changing. */
-const READ_FAILURES = ["storage_failed", "storage_busy", "unreadable_file"];
+const READ_FAILURE = /^(?:storage_|unreadable_file$)/;
 
 export async function readConfig(around: Surroundings): Promise<{ config: Config; faults: HookFault[] }> {
   const flags = { enableMemories: around.memoriesByDefault };
@@ -57,13 +57,13 @@ export async function compileProject(
   const { memories, diagnostics } = isOn
     ? await loadMemories(around, stores, config)
     : { memories: [], diagnostics: [] };
-  const failures = diagnostics.filter(({ code }) => READ_FAILURES.includes(code) || code === "invalid_path");
+  const failures = diagnostics.filter(({ code }) => READ_FAILURE.test(code) || code === "invalid_path");
   return {
     config,
     skillFolders: { project: [...projectSkillFolders(config), "skills/auto-draft"], home: [...HOST_SKILL_FOLDERS] },
     awaitsTools: memories.some(({ events, triggerPretool }) => events.includes("Stop") && triggerPretool.length > 0),
     faults: failures.slice(0, 5).map(({ file, code, message }) => ({ code, message: `${file}: ${message}` })),
     matcher: serializeMatcher(memories),
-    isComplete: !failures.some(({ code }) => READ_FAILURES.includes(code)),
+    isComplete: !failures.some(({ code }) => READ_FAILURE.test(code)),
   };
 }
