@@ -46,7 +46,7 @@ export function readTask(task: string, files: readonly string[] = []): TaskReadi
       intent: bestCue<Intent>(INTENT_CUES, spoken) ?? DEFAULT_SIGNATURE.intent,
       scale: scaleOf(spoken, paths.length, new Set(domains).size),
       domain: commonest(domains)[0] ?? bestCue(DOMAIN_CUES, spoken) ?? DEFAULT_SIGNATURE.domain,
-      keywords: keywordsOf(words),
+      keywords: keywordsOf(words, paths),
     },
     terms: [...new Set(tokenize(text))].filter((term) => term.length <= LONGEST_TERM).slice(0, MOST_TERMS),
   };
@@ -102,11 +102,14 @@ function bestCue<Label extends string>(cues: Cues<Label>, spoken: string): Label
   return best?.label;
 }
 
-function keywordsOf(words: readonly string[]): string[] {
-  const bare = words.map((word) => {
-    const root = word.replace(KOREAN_ENDING, "");
-    return root.length >= 2 ? root : word;
-  });
+function keywordsOf(words: readonly string[], paths: readonly string[]): string[] {
+  const extensions = new Set(paths.map((path) => /\.(\w+)$/.exec(path.toLowerCase())?.[1]));
+  const bare = words
+    .filter((word) => !extensions.has(word))
+    .map((word) => {
+      const root = word.replace(KOREAN_ENDING, "");
+      return root.length >= 2 ? root : word;
+    });
   const telling = bare.filter(
     (word) =>
       word.length >= 2 &&

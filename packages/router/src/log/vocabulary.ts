@@ -58,7 +58,7 @@ export const DOMAIN_CUES: Cues<string> = cues({
 
 /** Words that make a request without saying what it is about. */
 export const REQUEST_WORDS: ReadonlySet<string> = new Set(
-  "please help need want like let make get use using tell give thanks hi hello src 해줘 주세요 해주세요 그리고".split(
+  "please help need want like let make get use using tell give thanks hi hello src 해줘 만들어줘 주세요 해주세요 그리고".split(
     " ",
   ),
 );

@@ -1,31 +1,78 @@
-import { setCosine } from "@mem/core/internal/text";
+import type { Experience } from "@mem/core/internal/experience";
 import type { FollowedLog } from "../log/follow-log.js";
 import type { Skill } from "../skills/discover-skills.js";
 import type { Descriptions } from "./descriptions.js";
-import { NEUTRAL, outcomeValue, type Scored, type Strategy } from "./route.js";
+import { featuresOf, letterTriples } from "./features.js";
+import { compareRuns, compareWords, Match } from "./match.js";
+import { DAY_MS, NEUTRAL, type Strategy } from "./route.js";
+import { createModeller, type SkillModel } from "./skill-model.js";
+import { createVocabulary } from "./vocabulary.js";
+import { addRunFit, chancesOf, setWordFit } from "./weights.js";
 
-/** Moves each skill's rule score towards its outcomes on tasks with the same words. */
+/** Only the likeliest skills have their runs compared with the task one by one. */
+const SHORTLIST = { byFit: 8, byRule: 2 };
+/** The evidence that it takes to move the experience score halfway from neutral. */
+const DOUBT = 0.2;
+
+/** Scores each skill by the chance that it is the right one, from its description and its runs. */
 export function learningStrategy(skills: readonly Skill[], descriptions: Descriptions, log: FollowedLog): Strategy {
-  return ({ terms, rules }) => {
-    const described = descriptions.scores(terms);
-    const wanted = new Set(terms);
-    const similar: Scored["similar"] = [];
-    const ranking = skills.map(({ name }, i) => {
-      const rule = rules.get(name)?.score ?? described[i] ?? 0;
-      let [sum, weights] = [0, 0];
-      for (const run of log.runsOf(name).slice(-50)) {
-        const similarity = setCosine(wanted, new Set(run.terms));
-        if (similarity >= 0.3) similar.push({ run, similarity });
-        sum += similarity ** 2 * outcomeValue(run);
-        weights += similarity ** 2;
-      }
-      return {
-        skill: name,
-        rule,
-        experience: weights ? sum / weights : NEUTRAL,
-        score: (rule / 2 + sum) / (0.5 + weights),
-      };
+  const vocabulary = createVocabulary(skills.length);
+  const modelFor = createModeller(skills, vocabulary);
+  const built: { runs: readonly Experience[]; day: number; model: SkillModel }[] = [];
+
+  function currentModel(skill: number, runs: readonly Experience[], day: number): SkillModel {
+    const last = built[skill];
+    if (last?.runs === runs && last.day === day) return last.model;
+    const model = modelFor(skill, runs, day);
+    vocabulary.replace(last?.model.postings ?? new Map(), model.postings);
+    built[skill] = { runs, day, model };
+    return model;
+  }
+
+  return (query) => {
+    const [day, described] = [Math.floor(query.now / DAY_MS), descriptions.scores(query.terms)];
+    const matches = skills.map(({ name }, i) => {
+      const configured = query.rules.get(name)?.score;
+      return new Match(
+        name,
+        currentModel(i, log.runsOf(name), day),
+        configured ?? described[i] ?? 0,
+        configured !== undefined,
+      );
     });
-    return { ranking: ranking.sort((a, b) => b.score - a.score), alpha: 0.5, similar };
+    const features = featuresOf(query).map(vocabulary.find);
+    compareWords(matches, features, [...new Set(letterTriples(query.terms))].map(vocabulary.find));
+    setWordFit(matches, query.terms.length);
+    const likeliest = shortlist(matches);
+    const similar = compareRuns(likeliest, features);
+    for (const match of likeliest) addRunFit(match);
+
+    const chances = chancesOf(matches, query.terms.length);
+    const scored = matches.map((match, i) => {
+      const expected = match.configured ? match.rule : (chances[i] ?? 0);
+      return { match, score: (1 - match.reliance) * expected + match.reliance * match.record };
+    });
+    scored.sort((a, b) => b.score - a.score);
+    const ranking = scored.map(({ match: { name, rule, succeeded, failed }, score }) => {
+      return { skill: name, score, rule, experience: (succeeded + DOUBT * NEUTRAL) / (succeeded + failed + DOUBT) };
+    });
+    return { ranking, alpha: shareOfExperience(scored[0]?.match), similar };
   };
+}
+
+/** Includes the skills that rules favour, whose failures may be the very reason why they fit badly. */
+function shortlist(matches: readonly Match[]): Set<Match> {
+  const related = matches.filter(({ bm25, failed }) => bm25 > 0 || failed > 0);
+  const described = matches.filter(({ rule }) => rule > 0);
+  return new Set([
+    ...related.sort((a, b) => b.fit - a.fit).slice(0, SHORTLIST.byFit),
+    ...described.sort((a, b) => b.rule - a.rule).slice(0, SHORTLIST.byRule),
+    ...matches.filter(({ configured }) => configured),
+  ]);
+}
+
+function shareOfExperience(match: Match | undefined): number {
+  if (!match) return 0;
+  const learned = match.succeeded + match.failed;
+  return match.configured ? match.reliance : learned / (learned + match.described || 1);
 }
