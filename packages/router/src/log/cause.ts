@@ -10,7 +10,7 @@ const NEVER = "(?:don't|do not|never|must not|shouldn't|should not|not supposed 
 const PATTERNS: readonly [Cause["kind"], string][] = [
   ["missing_tool", `command not found: ${TOOL}`],
   ["missing_tool", `${START}${TOOL}: command not found`],
-  ["missing_tool", String.raw`(?:^|\d: |sh: )${TOOL}: not found`],
+  ["missing_tool", String.raw`(?:^|\d: |sh: )(?!\w{0,30}error:)${TOOL}: not found`],
   ["missing_tool", `spawn(?:Sync)? ${TOOL} ENOENT`],
   ["missing_tool", `env: ${TOOL}: No such file`],
   ["missing_tool", `${START}${TOOL}(?: is|:) (?:not recognized as|not installed|executable file not found)`],
