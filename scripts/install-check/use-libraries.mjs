@@ -31,7 +31,7 @@ assert.match(JSON.stringify(await createHookHandler({ storage }).handle(event)),
 const router = await createRouter({ storage, skills: [{ name: "debug", description: "Fix a bug" }] });
 assert.equal((await router.route("fix this bug")).ranking[0].skill, "debug");
 assert.deepEqual(await createSkillLifecycle({ storage }).candidates(), []);
-await assert.rejects(storage.read("../outside"), MemError);
+await assert.rejects(storage.read("../outside"), (error) => error instanceof MemError);
 
 const require = createRequire(import.meta.url);
 for (const name of process.argv.slice(2)) {
