@@ -10,7 +10,9 @@ export interface Diagnostic {
   message: string;
 }
 
+/** A storage that is down is no bad file, so its error is thrown on: part of a store must not pass for the whole. */
 export function toDiagnostic(file: string, error: unknown): Diagnostic {
+  if (MemError.is(error) && error.code.startsWith("storage_") && error.file === undefined) throw error;
   if (!MemError.is(error)) return { file, code: "unreadable_file", message: messageOf(error) };
   const place = placeOf(file, error.line);
   const message = error.message.startsWith(place) ? error.message.slice(place.length) : error.message;

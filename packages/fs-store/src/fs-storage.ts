@@ -55,7 +55,7 @@ export function createFsStorage({ root, durable = true }: FsStorageOptions): Sto
 
   return {
     async read(path, { offset } = {}) {
-      return reading(normalizePath(path), (file) => readFrom(file, checkedOffset(offset)));
+      return reading(normalizePath(path), (file) => readFrom(file, checkedOffset(offset), path));
     },
 
     async list(prefix, { recursive = false } = {}) {
@@ -65,7 +65,7 @@ export function createFsStorage({ root, durable = true }: FsStorageOptions): Sto
 
     async update(path, change) {
       await writing(normalizePath(path), (writer, file) => {
-        const current = readFrom(file, 0);
+        const current = readFrom(file, 0, path);
         const next = change(current?.slice());
         if (next === undefined) {
           if (current) deleteFile(writer, confineParent(writer.root, normalizePath(path)));

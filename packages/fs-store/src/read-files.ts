@@ -1,24 +1,30 @@
 import type { Stats } from "node:fs";
 import { join, sep } from "node:path";
 import type { StorageEntry } from "@mem/core";
-import { compareText } from "@mem/core/internal";
+import { compareText, fileError } from "@mem/core/internal";
 import { isAllowedTarget, realLocation } from "./confine.js";
 import { errorCode, unlessMissing } from "./fs-errors.js";
 import { LOCK_FOLDER } from "./lock.js";
 import { fs } from "./node-fs.js";
 
+/** No format of ours comes near this, and reading on would exhaust the memory before a caller could refuse. */
+const LARGEST_READ = 256 * 1024 * 1024;
+
 /** The bytes of a regular file from `offset` on. */
-export function readFrom(file: string, offset: number): Uint8Array | undefined {
+export function readFrom(file: string, offset: number, path: string): Uint8Array | undefined {
   // Opening a named pipe would otherwise wait for a writer.
   const descriptor = unlessMissing(() => fs.openSync(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0)));
   if (descriptor === undefined) return undefined;
   try {
     const stats = fs.fstatSync(descriptor);
     if (!stats.isFile()) return undefined;
+    if (stats.size - offset > LARGEST_READ) {
+      throw fileError("file_too_large", path, `${stats.size} bytes is over the limit of 256 MiB. Split or shorten it.`);
+    }
     const bytes = new Uint8Array(Math.max(0, stats.size - offset));
     let filled = 0;
     while (filled < bytes.length) {
-      const count = fs.readSync(descriptor, bytes, filled, Math.min(bytes.length - filled, 2 ** 30), offset + filled);
+      const count = fs.readSync(descriptor, bytes, filled, bytes.length - filled, offset + filled);
       if (count === 0) return bytes.slice(0, filled);
       filled += count;
     }

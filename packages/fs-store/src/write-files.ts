@@ -88,9 +88,9 @@ export function holdsFiles(path: string): boolean {
 }
 
 function stagingPath({ claim }: Writer): string {
-  // Keeps what a killed writer leaves behind out of `git status`.
-  fs.writeFileSync(join(claim, ".gitignore"), "*");
-  return join(claim, "staged");
+  // Git never lists a file of this name, so what a killed writer leaves behind stays out of `git status`.
+  // A `.gitignore` beside it could itself be left half-written.
+  return join(claim, ".git");
 }
 
 function replaceAcrossMounts(staged: string, file: string): void {

@@ -4,7 +4,7 @@ import type { Lesson } from "../compare/relate.js";
 import type { Candidate, NearMemory } from "../extraction.js";
 import type { CandidateDecision, Settlement } from "./decisions.js";
 import type { CandidateOutcome } from "./review-plan.js";
-import { conflictQuestion, type Ledger, matchSettlements, settle } from "./settle.js";
+import { conflictQuestion, finishKeepingBoth, type Ledger, matchSettlements, settle } from "./settle.js";
 
 export interface CandidateContext {
   ledger: Ledger;
@@ -41,7 +41,10 @@ export async function planCandidate(
   );
   const twin = settlements.length === 0 ? nearest.find(({ relation }) => relation === "duplicate") : undefined;
   const holder = saved.get(candidateKey(candidate.source, candidate.id)) ?? twin;
-  if (holder) return { ...named, outcome: "already_stored", slug: holder.slug, path: holder.path };
+  if (holder) {
+    await finishKeepingBoth(holder.slug, settlements, ledger);
+    return { ...named, outcome: "already_stored", slug: holder.slug, path: holder.path };
+  }
 
   const { rulings, unsettled } = matchSettlements(settlements, nearest, ledger);
   if (unsettled.length > 0) return conflictQuestion(candidate.id, lesson.title, unsettled);

@@ -1,10 +1,17 @@
-import { createMemoryStore, type FileChange, type MemoryInput, maskSecrets, type Question } from "@mem/core";
+import {
+  createMemoryStore,
+  type FileChange,
+  type Memory,
+  type MemoryInput,
+  maskSecrets,
+  type Question,
+} from "@mem/core";
 import { createNearFinder, RESOLUTIONS } from "../candidates/near-memories.js";
 import type { NearMemory } from "../extraction.js";
 import type { Settlement } from "./decisions.js";
 import { createLedger } from "./ledger.js";
 import type { ProjectOptions } from "./plan-review.js";
-import { alreadySettled, conflictQuestion, matchSettlements, settle } from "./settle.js";
+import { alreadySettled, conflictQuestion, finishKeepingBoth, matchSettlements, settle } from "./settle.js";
 
 /** Options of `planRemember`. */
 export interface RememberOptions extends ProjectOptions {
@@ -35,11 +42,15 @@ export async function planRemember({ input, settlements = [], ...project }: Reme
   const [{ memory: draft } = {}] = (await store.plan([{ action: "create", input }])).results;
   const nearest = draft ? createNearFinder(memories)(draft) : [];
   const unchanged = { nearest, changes: [] };
+  const alreadyIn = async ({ slug, path }: Memory): Promise<RememberPlan> => {
+    await finishKeepingBoth(slug, settlements, ledger);
+    return { status: "already_stored", slug, path, nearest, changes: ledger.plan().changes };
+  };
 
   const twins = nearest.flatMap(({ slug, relation }) => (relation === "duplicate" ? (ledger.current(slug) ?? []) : []));
   const twin = twins.find(({ scope }) => scope === "base" || scope === draft?.scope);
   const addsBody = input.body !== undefined && !twin?.body.includes(maskSecrets(input.body).trim());
-  if (twin && !addsBody) return { status: "already_stored", slug: twin.slug, path: twin.path, ...unchanged };
+  if (twin && !addsBody) return alreadyIn(twin);
 
   const { rulings, unsettled } = matchSettlements(settlements, nearest, ledger);
   const kept = rulings.find(({ action }) => action === "keep-existing")?.memory;
@@ -61,7 +72,7 @@ export async function planRemember({ input, settlements = [], ...project }: Reme
 
   const isMerge = rulings.some(({ action }) => action === "merge");
   const holder = draft && alreadySettled(draft, rulings, ledger);
-  if (holder) return { status: "already_stored", slug: holder.slug, path: holder.path, ...unchanged };
+  if (holder) return alreadyIn(holder);
 
   const memory = await settle(input, rulings, ledger);
   const { results, changes } = ledger.plan();

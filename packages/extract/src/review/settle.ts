@@ -99,12 +99,34 @@ export async function settle(
   return saved;
 }
 
+/** Keeping both takes two writes. After a crash between them, this adds the note that the older memory still lacks. */
+export async function finishKeepingBoth(
+  slug: string,
+  settlements: readonly Settlement[],
+  ledger: Ledger,
+): Promise<void> {
+  const holder = ledger.current(slug);
+  if (!holder) return;
+  for (const partner of partnersOf(holder).flatMap((named) => ledger.current(named) ?? [])) {
+    const settlement = settlements.findLast(
+      ({ action, memory }) => action === "keep-both" && (!memory || slugOf(memory) === partner.slug),
+    );
+    if (!settlement || partnersOf(partner).includes(slug)) continue;
+    const patch = annotation(partner, holder, settlement.existingNote);
+    await ledger.add({ action: "update", slug: partner.slug, patch });
+  }
+}
+
+function partnersOf({ fields }: Memory): string[] {
+  return [fields[COEXISTS_KEY] ?? []].flat().map(String);
+}
+
 /** The memory that already holds a lesson under these rulings, so that giving the same answer twice adds nothing. */
 export function alreadySettled(lesson: Memory, rulings: readonly Ruling[], ledger: Ledger): Memory | undefined {
   const holders = rulings.flatMap(({ action, memory }) => {
     if (action === "merge") return memory.body.includes(`## ${lesson.title}\n\n${lesson.body}`) ? memory : [];
-    const partners = action === "keep-both" ? [memory.fields[COEXISTS_KEY] ?? []].flat() : [];
-    return partners.flatMap((slug) => ledger.current(String(slug)) ?? []).filter(({ title }) => title === lesson.title);
+    const partners = action === "keep-both" ? partnersOf(memory) : [];
+    return partners.flatMap((slug) => ledger.current(slug) ?? []).filter(({ title }) => title === lesson.title);
   });
   return holders[0];
 }
@@ -141,7 +163,7 @@ function annotation(
     ? sentence(note)
     : `It was recorded ${source === "adhoc" ? "by hand" : `for ${source}`}; check which of the two fits the case at hand.`;
   return {
-    description: note ? `${sentence(description)} Applies: ${when}` : description,
+    description: note ? `${sentence(description || title)} Applies: ${when}` : description,
     body: `${body}\n\n## When this applies\n\n${when} See also [[${other.slug}]]: ${sentence(other.title)}`,
     fields: { ...own.fields, [COEXISTS_KEY]: [...new Set([own.fields?.[COEXISTS_KEY] ?? [], other.slug].flat())] },
   };

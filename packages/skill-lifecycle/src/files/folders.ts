@@ -6,6 +6,7 @@ import { ATTEMPTS } from "../workspace.js";
 
 const STAGING = "skills/.staging";
 const TRASH = `${STAGING}/trash`;
+const IGNORE_FILE = `${STAGING}/.gitignore`;
 const MAX_FILES = 1000;
 const MAX_BYTES = 64 * 1024 * 1024;
 
@@ -47,6 +48,7 @@ export async function installFolder(
       await discardFolder(storage, stagingFor(destination));
       return false;
     }
+    await hideStaging(storage);
     for (const [path, bytes] of files) await storage.update(`${staged}/${path}`, () => bytes);
     const verified = digestOf(await readFolder(storage, staged)) === digest;
     if (!(await stillWanted())) {
@@ -76,19 +78,29 @@ export async function moveFolder(storage: Storage, from: string, to: string): Pr
 
 /** The folder vanishes in one step, so that a crash never leaves half a skill in sight. */
 export async function discardFolder(storage: Storage, folder: string): Promise<void> {
-  if (!(await holdsFiles(storage, folder))) return;
-  if (await moveFolder(storage, folder, `${TRASH}/${randomUUID()}`)) await emptyTrash(storage);
+  if (await holdsFiles(storage, folder)) {
+    await hideStaging(storage);
+    await moveFolder(storage, folder, `${TRASH}/${randomUUID()}`);
+  }
+  await emptyTrash(storage);
 }
 
 export async function emptyTrash(storage: Storage): Promise<void> {
   for (const path of await ownFiles(storage, TRASH)) await storage.update(path, () => undefined);
+  const [left, ...others] = await ownFiles(storage, STAGING);
+  if (left === IGNORE_FILE && others.length === 0) await storage.update(IGNORE_FILE, () => undefined);
+}
+
+/** Keeps what a crash leaves there out of `git status`. */
+function hideStaging(storage: Storage): Promise<void> {
+  return storage.update(IGNORE_FILE, (current) => current ?? utf8("*\n"));
 }
 
 /** A process that is still copying finds its copy incomplete, and makes it again. */
 export async function clearStaging(storage: Storage): Promise<void> {
   const paths = await ownFiles(storage, STAGING);
   for (const folder of new Set(paths.map((path) => path.split("/", 3).join("/")))) {
-    if (folder !== TRASH) await discardFolder(storage, folder);
+    if (folder !== TRASH && folder !== IGNORE_FILE) await discardFolder(storage, folder);
   }
   await emptyTrash(storage);
 }

@@ -24,8 +24,7 @@ export function describedText(skill: StoredSkill, procedure: Partial<Procedure>)
 
 /** Text that we did not write is first saved beside it. Returns `false` if the file has changed or moved. */
 export async function writeProcedure({ storage }: Workspace, skill: StoredSkill, text: string): Promise<boolean> {
-  if (text === skill.text) return true;
-  if (!isAsWritten(skill)) {
+  if (text !== skill.text && !isAsWritten(skill)) {
     await updateText(storage, `${skill.folder}/SKILL.${shortHash(skill.text, 6)}.bak`, () => skill.text);
   }
   let written = false;

@@ -34,8 +34,9 @@ export async function archive({ storage }: Workspace, draft: StoredSkill): Promi
   const wanted = `${FOLDERS.archived}/${draft.name}`;
   let folder = wanted;
   for (let copy = 2; await holdsFiles(storage, folder); copy++) folder = `${wanted}-${copy}`;
-  if (await moveFolder(storage, draft.folder, folder))
-    await updateMeta(storage, { folder }, () => ({ status: "ARCHIVED" }));
+  // The move comes last: until then, the next run still finds a draft to archive.
+  await updateMeta(storage, draft, () => ({ status: "ARCHIVED" }));
+  await moveFolder(storage, draft.folder, folder);
 }
 
 export async function restore(workspace: Workspace, archived: StoredSkill): Promise<void> {

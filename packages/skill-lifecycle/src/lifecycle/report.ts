@@ -1,12 +1,12 @@
 import { type Diagnostic, MemError } from "@mem/core";
 import { loadSkills, type Shelf } from "../files/load-skills.js";
-import { dequeue, enqueue } from "../files/queue.js";
+import { dequeue, enqueue, QUEUE_FILE } from "../files/queue.js";
 import type { CompletionStatus } from "../input/completion.js";
 import type { Extraction } from "../input/extraction.js";
 import { findMatch } from "../recognize/match.js";
 import { type Skill, toSkill } from "../skill.js";
 import { FOLDERS, type Workspace } from "../workspace.js";
-import { drainQueue, openShelf } from "./extract.js";
+import { drainQueue, openShelf, orDiagnose } from "./extract.js";
 import type { Publication } from "./publish.js";
 import { recordUse } from "./use.js";
 
@@ -53,6 +53,8 @@ async function decide(workspace: Workspace, extraction: Extraction, status: Comp
   const match = findMatch(shelf.skills, extraction);
   if (!match) return { ...(success ? await extract(workspace, extraction, shelf) : unsuccessful), diagnostics };
   const { counted, promoted, ...use } = await recordUse(workspace, match, { ...extraction, success });
+  // An interrupted extraction may have made this very draft, and left its entry behind.
+  await orDiagnose(QUEUE_FILE, diagnostics, () => drainQueue(workspace, diagnostics));
   const details = { ...use, diagnostics };
   if (!success) return { ...unsuccessful, ...details };
   if (!counted) return { ...skip("already_counted", `This run was already counted for ${match.name}.`), ...details };

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { formatChanges, summarizeChanges } from "../../terminal/output.js";
+import { mendIndexOn } from "./mend-index.js";
 
 export function addForget(program: Command): void {
   program
@@ -11,7 +12,9 @@ export function addForget(program: Command): void {
     .action(
       action<{ dryRun?: boolean }, [string]>(async (context, { dryRun = false }, typed) => {
         const { store } = await context.memories();
-        const plan = await store.plan([{ action: "forget", slug: typed }]);
+        const plan = await store
+          .plan([{ action: "forget", slug: typed }])
+          .catch(mendIndexOn("memory_not_found", context, dryRun));
         if (!dryRun) await store.apply(plan);
         return {
           json: { slug: plan.results[0]?.slug, dry_run: dryRun, changes: summarizeChanges(plan.changes) },

@@ -3,6 +3,7 @@ import { createUpkeep } from "@mem/refs";
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { formatChanges, summarizeChanges } from "../../terminal/output.js";
+import { mendIndexOn } from "../memories/mend-index.js";
 import { memoryType } from "../memories/options.js";
 
 export function addRestore(program: Command): void {
@@ -17,7 +18,9 @@ export function addRestore(program: Command): void {
         const { dryRun = false } = options;
         const { config } = await context.memories();
         const upkeep = createUpkeep({ storage: context.storage, config });
-        const plan = await upkeep.planRestore(typed, { type: options.type });
+        const plan = await upkeep
+          .planRestore(typed, { type: options.type })
+          .catch(mendIndexOn("not_archived", context, dryRun));
         if (!dryRun) await upkeep.apply(plan);
         const { slug, type, path } = plan.memory;
         return {
