@@ -1,0 +1,35 @@
+// `npm run test:crashes` is the full run. CRASH_SEED picks other points.
+import { afterAll, describe, test } from "vitest";
+import { seededRandom } from "../../../bench/src/measure.js";
+import { SCENARIOS } from "./crashes/scenarios.js";
+import { type Fault, prepare } from "./crashes/trial.js";
+
+const IS_FULL = process.env.MODE === "full";
+const SEED = Number(process.env.CRASH_SEED ?? 1);
+const totals = { kill: 0, ENOSPC: 0, EIO: 0 };
+
+/** One point in each of `count` equal stretches, so that no part of a long command is passed over. */
+function spread(count: number, calls: number, random: (limit: number) => number): number[] {
+  return Array.from({ length: count }, (_, part) => 1 + Math.floor((part * calls + random(calls)) / count));
+}
+
+describe.skipIf(process.platform === "win32")("a crash or a failing disk", () => {
+  for (const [place, scenario] of SCENARIOS.entries()) {
+    if (!IS_FULL && !scenario.quick) continue;
+    test(scenario.name, { timeout: 900_000 }, () => {
+      const random = seededRandom(SEED * 1000 + place);
+      const { calls, attempt } = prepare(scenario);
+      const counts = IS_FULL
+        ? { kill: Math.max(5, Math.ceil(calls.length / 5)), ENOSPC: 2, EIO: 1 }
+        : { kill: 2, ENOSPC: 1, EIO: 0 };
+      for (const kind of Object.keys(counts) as Fault["kind"][]) {
+        for (const at of spread(counts[kind], calls.length, random)) attempt({ kind, at });
+        totals[kind] += counts[kind];
+      }
+    });
+  }
+
+  afterAll(() => {
+    if (IS_FULL) process.stdout.write(`Faults injected: ${JSON.stringify(totals)}\n`);
+  });
+});
