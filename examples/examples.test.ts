@@ -6,9 +6,13 @@ import { REPOSITORY, scratchProject } from "../scripts/test-support/scratch.js";
 const EXPECTED_OUTPUT = {
   "demo.mjs":
     /\[redflag\] Never run.*\.md:\d+.*reset --force +denied.*status +runs.*references: 1.*alone: write-tests.*worked: debug/s,
+  "custom-hook.mjs": /\$ ls\n\{\}.*installs with pnpm.*Still applies.*"deny"/s,
   "draft-to-promotion.mjs": /promoted it.*published: \.claude\/skills/s,
   "extract-in-your-agent.mjs": /Saved memories\/.*Ask the user: .*conflicts with "Use OFFSET for paging"/s,
   "extract-with-a-model.mjs": /Kept: Freeze the clock.*Dropped: Retry uploads/s,
+  "in-process-hooks.mjs": /nothing to say.*was blocked.*References to .*: 1/s,
+  "own-storage-adapter.mjs": /ok {2}racing updates lose no increment/,
+  "routing-that-learns.mjs": /-> quick-fix.*-> bisect.*no good match/s,
   "track-citations.mjs": /reference 3 .*strengthen/s,
 };
 // `npm run test:postgres` runs this one.
