@@ -45,7 +45,7 @@ async function measureProject(count: number, isFull: boolean): Promise<Figure[]>
       const task = (): void => {
         const reply = runNode(
           [HOOK, "--host", "claude"],
-          JSON.stringify({ ...payload, cwd, session_id: `s${sessions++}` }),
+          JSON.stringify({ hook_event_name: "PreToolUse", ...payload, cwd, session_id: `s${sessions++}` }),
         );
         if (reply.includes(PROOF) !== fires) throw new Error(`Wrong answer for the ${name}: ${reply}`);
       };
