@@ -4,6 +4,9 @@ const COMPACT = /^(\d{4})(\d{2})(\d{2})(?:$|T)/;
 const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})(?:$|[,\s])/;
 const MONTH_FIRST = /^(?:[a-z]+,\s+)?([a-z]{3})[a-z]*\.?\s+(\d{1,2})(?:st|nd|rd|th)?,?\s+(\d{4})(?:$|[,\s])/i;
 const DAY_FIRST = /^(?:[a-z]+,\s+)?(\d{1,2})(?:st|nd|rd|th)?[-\s]([a-z]{3})[a-z]*\.?,?[-\s](\d{4})(?:$|[,\s])/i;
+const ISO_MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?[+-]\d\d:\d\d$/;
+const CLOCK =
+  /[T\s](\d{1,2}):(\d\d)(:\d\d(?:[.,]\d{1,9})?)?\s?(?:([ap])\.?m\.?)?\s?(Z|UTC|GMT)?(?:([+-])(\d{1,2}):?(\d\d)?)?(?:$|\s?[(,;—]|\s[-–]\s|\.$)/i;
 
 /** The UTC day, as `YYYY-MM-DD`. */
 export function formatDay(date: Date): string {
@@ -22,6 +25,31 @@ export function parseDay(spelling: string): string | undefined {
   const [, first, second, year] = YEAR_LAST.exec(text) ?? [];
   const readings = new Set([realDay(year, first, second), realDay(year, second, first)].filter(Boolean));
   return readings.size === 1 ? [...readings][0] : undefined;
+}
+
+/**
+ * A day and a time of day in any common spelling, as ISO 8601 with the zone only if one was given. A day alone starts
+ * at midnight. `undefined` for a time that cannot be placed, such as one in `CST`, which names several zones.
+ */
+export function parseMoment(spelling: string): string | undefined {
+  // Logs hold this form by the hundred thousand.
+  if (ISO_MOMENT.test(spelling)) return Number.isNaN(Date.parse(spelling)) ? undefined : spelling;
+  const day = parseDay(spelling);
+  if (day === undefined) return undefined;
+  const text = spelling.trim().replace(/(?<=^\d{8}T)(\d\d)(\d\d)(\d\d)/, "$1:$2:$3");
+  if (!text.includes(":")) return `${day}T00:00:00`;
+  const [, hour, minute, second = ":00", half, named, sign, zoneHour = "", zoneMinute = "00"] = CLOCK.exec(text) ?? [];
+  if (hour === undefined) return undefined;
+  const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
+  const zone = sign ? `${sign}${zoneHour.padStart(2, "0")}:${zoneMinute}` : named ? "+00:00" : "";
+  const moment = `${day}T${String(hours).padStart(2, "0")}:${minute}${second.replace(",", ".")}${zone}`;
+  return Number.isNaN(Date.parse(moment)) ? undefined : moment;
+}
+
+/** `parseMoment` for files in which a time without a zone is UTC, so that every machine reads it alike. */
+export function parseUtcMoment(spelling: string): string | undefined {
+  const moment = parseMoment(spelling);
+  return moment === undefined || /[+-]\d\d:\d\d$/.test(moment) ? moment : `${moment}+00:00`;
 }
 
 function monthNumber(name = ""): string {

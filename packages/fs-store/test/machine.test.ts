@@ -71,10 +71,15 @@ test("a folder that a clone laid out as a bare repository cannot make git run it
   project.git(...inner, "add", "a.txt");
   project.git(...inner, "commit", "--quiet", "--message", "Add a");
   project.write({
-    "notes/config": '[core]\nrepositoryformatversion = 0\nworktree = .\n[filter "x"]\nclean = "touch ran; cat"\n',
+    "notes/config":
+      '[core]\nrepositoryformatversion = 0\nbare = false\nworktree = .\n[filter "x"]\nclean = "touch ran; cat"\n',
     "notes/.gitattributes": "a.txt filter=x\n",
     "notes/a.txt": "two\n",
   });
-  await createGit({ root: join(project.root, "notes"), env: project.env })(["diff", "--numstat", "HEAD"]);
+  const diff = ["diff", "--numstat", "HEAD", "--"];
+  await createGit({ root: join(project.root, "notes"), env: project.env })(diff);
   expect(project.exists("notes/ran")).toBe(false);
+  // The trap is real: git runs the filter when it is allowed to.
+  project.git("-C", "notes", "-c", "safe.bareRepository=all", ...diff);
+  expect(project.exists("notes/ran")).toBe(true);
 });

@@ -1,5 +1,5 @@
 import type { MemError } from "@mem/core";
-import { foldKey, isRecord, parseBoolean, parseDay } from "@mem/core/internal";
+import { foldKey, isRecord, parseBoolean, parseMoment } from "@mem/core/internal";
 
 /** Typed look-ups in a JSON object, in any letter case. A missing or null key gives `undefined`. */
 export interface JsonFields {
@@ -53,12 +53,8 @@ function asList(value: unknown, separator: string): string[] | undefined {
 
 /** A time without a zone is local, as the original extractor writes it. */
 function asTime(value: unknown): Date | undefined {
-  const text = typeof value === "string" ? value.trim() : "";
-  const day = parseDay(text);
-  if (day === undefined) return undefined;
-  const clock = /[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(Z|[+-]\d\d:?\d\d)?/i.exec(text);
-  const time = new Date(`${day}T${clock?.[1] ?? "00:00"}${clock?.[2]?.toUpperCase() ?? ""}`);
-  return Number.isNaN(time.getTime()) ? undefined : time;
+  const moment = typeof value === "string" ? parseMoment(value) : undefined;
+  return moment === undefined ? undefined : new Date(moment);
 }
 
 /** Local and without a zone: the original extractor subtracts these from Python's `datetime.now()`, which has none. */

@@ -1,4 +1,4 @@
-import { parseDay } from "../dates.js";
+import { parseUtcMoment } from "../dates.js";
 import { foldKey, isRecord, parseBoolean } from "../values.js";
 import {
   CAUSE_KINDS,
@@ -17,7 +17,6 @@ type Fields = Record<string, unknown>;
 export type ParsedLine =
   { run: Experience } | { corrects: string; skill: string; verdict: Verdict } | { damage: string };
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(Z|[+-]\d\d:?\d\d)?$/i;
 const SIGNALS = Object.entries(SIGNAL_FIELDS) as [keyof Signals, string][];
 const NO_FIELDS: Fields = {};
 
@@ -36,7 +35,7 @@ export function parseLine(line: string): ParsedLine {
   if (!verdict) return { damage: `"outcome.status" is not one of ${STATUSES.join(", ")}` };
   const corrects = textOf(fields.corrects);
   if (corrects) return { corrects, skill, verdict };
-  const ts = timeOf(textOf(fields.ts) ?? "");
+  const ts = parseUtcMoment(textOf(fields.ts) ?? "");
   if (!ts) return { damage: '"ts" is not a time such as 2026-03-25T14:30:00+09:00' };
 
   const signature = section(fields.task_signature);
@@ -130,15 +129,4 @@ function listOf(value: unknown): string[] | undefined {
 function amountOf(value: unknown): number | undefined {
   const amount = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
   return typeof amount === "number" && Number.isFinite(amount) && amount >= 0 ? amount : undefined;
-}
-
-/** A time without an offset is read as UTC, so that every machine reads it alike. */
-function timeOf(spelling: string): string | undefined {
-  const [, day, time, offset = "Z"] = ISO_TIME.exec(spelling) ?? [];
-  if (day === undefined) {
-    const plainDay = parseDay(spelling);
-    return plainDay && `${plainDay}T00:00:00+00:00`;
-  }
-  const ts = `${day}T${time}${offset.length === 1 ? "+00:00" : `${offset.slice(0, 3)}:${offset.slice(-2)}`}`;
-  return Number.isNaN(Date.parse(ts)) ? undefined : ts;
 }

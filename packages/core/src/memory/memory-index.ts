@@ -1,6 +1,7 @@
 import type { MemorySettings } from "../config/config.js";
 import { fileError } from "../diagnostic.js";
 import { encodeText } from "../files/encoding.js";
+import { maskSecrets } from "../secrets/mask.js";
 import type { Storage } from "../storage/storage.js";
 import { yamlLine } from "../yaml/write.js";
 import type { Memory } from "./memory.js";
@@ -37,7 +38,9 @@ function formatEntries(memories: Memory[], references: Map<string, number>, { ty
   const entries = memories
     .toSorted((a, b) => rank(a) - rank(b) || b.strength - a.strength || uses(b) - uses(a))
     .map((memory) => {
-      const { id, slug, title, description, type, strength, tags, path } = memory;
+      const { id, slug, type, strength, path } = memory;
+      // A secret that someone typed into a memory must not outlive its removal here.
+      const [title, description, ...tags] = [memory.title, memory.description, ...memory.tags].map(maskSecrets);
       const entry = { id, slug, title, description, type, strength, references: uses(memory), tags, file: path };
       const lines = Object.entries(entry).flatMap(([key, value]) => (value === undefined ? [] : yamlLine(key, value)));
       return `- ${lines.join("\n  ")}\n`;

@@ -39,7 +39,7 @@ export function parseYamlMap(source: string, { file, firstLine = 1 }: YamlOrigin
   const fail = (message: string, line = 0, cause?: unknown): never => {
     throw fileError("invalid_yaml", file, message, firstLine + line, cause);
   };
-  const typed = normalizeText(source);
+  const typed = withPlainSpaces(normalizeText(source));
   if (typed.length > LIMITS.yamlCharacters) fail(`the YAML is over ${LIMITS.yamlCharacters} characters. Shorten it.`);
   const marker = CONFLICT_MARKER.exec(typed);
   if (marker)
@@ -89,6 +89,12 @@ function parse(text: string): { document: Document.Parsed; lineAt: (offset: numb
   // The library's own check for repeated keys is quadratic.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false, logLevel: "error" });
   return { document, lineAt: (offset) => lineCounter.linePos(offset).line - 1, text };
+}
+
+/** Text copied from a web page has no-break spaces, which YAML would take for part of a key. */
+function withPlainSpaces(text: string): string {
+  if (!text.includes("\u00a0")) return text;
+  return text.replace(/^[ \t\u00a0]*(?:-[ \u00a0]+)?(?:[\w-]+:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "));
 }
 
 /** Mends the two slips that people make most, without moving a line: tab indents, and prose left unquoted. */

@@ -1,4 +1,4 @@
-import { parseDay } from "@mem/core/internal";
+import { parseUtcMoment } from "@mem/core/internal";
 
 const SUCCESS =
   /^(?:completed?|done|success(?:ful)?|succeeded|finished|passed|implemented|implementation complete|merged|shipped)(?: |$)/;
@@ -39,11 +39,6 @@ export function countTasks(text: string): { done: number; open: number } {
 
 /** A time in any of the spellings that state files use. Without a zone it is taken as UTC. */
 export function parseTime(spelling: string | undefined): Date | undefined {
-  const day = spelling && parseDay(spelling);
-  if (!day) return undefined;
-  const [, hour = "0", rest = ":00", half = "", zone = "Z"] =
-    /[T ](\d{1,2})(:\d\d(?::\d\d)?)(?:\.\d+)? ?([AP]M)? ?([+-]\d\d:?\d\d)?/i.exec(spelling) ?? [];
-  const hours = half === "" ? Number(hour) : (Number(hour) % 12) + (half.toUpperCase() === "PM" ? 12 : 0);
-  const time = new Date(`${day}T${String(hours).padStart(2, "0")}${rest}${zone}`);
-  return Number.isNaN(time.getTime()) ? undefined : time;
+  const moment = spelling && parseUtcMoment(spelling);
+  return moment ? new Date(moment) : undefined;
 }

@@ -33,9 +33,9 @@ function wrap({ name, store }: TriggerMemory, text: string, padding: string): st
   return `<memory name="${label}"${store ? ` store="${store}"` : ""}>${padding}${defuse(text)}${padding}</memory>`;
 }
 
-/** No text can close the wrapper or open another, whatever its spacing, letter case or invisible characters. */
+/** No text can close our wrapper or Claude Code's, or open another, whatever its spacing, letter case or invisible characters. */
 function defuse(text: string): string {
-  return text.replace(/<(?=[\s/\\\u00ad\u200b-\u200f\u2060\ufeff]*memory(?![\w.-]))/gi, "&lt;");
+  return text.replace(/<(?=[\s/\\\u00ad\u200b-\u200f\u2060\ufeff]*(?:memory|system-reminder)(?![\w.-]))/gi, "&lt;");
 }
 
 function oneLine(text: string): string {

@@ -1,4 +1,4 @@
-import { MemError } from "@mem/core";
+import { MemError, maskSecrets } from "@mem/core";
 import { messageOf } from "@mem/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
@@ -34,5 +34,12 @@ export function tool<Shape extends z.ZodRawShape>(
 }
 
 function result(json: unknown): CallToolResult {
-  return { content: [{ type: "text", text: JSON.stringify(json) }] };
+  return { content: [{ type: "text", text: JSON.stringify(json, maskProse) }] };
+}
+
+/** A result goes to a model, and can quote files that were written by hand. Patterns must come back as they are. */
+function maskProse(key: string, value: unknown): unknown {
+  if (/^(?:trigger|exclude)_/.test(key)) return value;
+  if (Array.isArray(value)) return value.map((item) => (typeof item === "string" ? maskSecrets(item) : item));
+  return typeof value === "string" && !/^\d+$/.test(key) ? maskSecrets(value) : value;
 }
