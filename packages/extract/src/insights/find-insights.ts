@@ -5,6 +5,7 @@ import type { Source } from "./read/passage.js";
 import { readPassages } from "./read/read-passages.js";
 import { createCorroborator } from "./weigh/corroborate.js";
 import { hasCue, isSpecific, signCount } from "./weigh/cues.js";
+import { withDeclarations } from "./weigh/declared.js";
 import { type Group, mergeRestatements, withoutRepeats } from "./weigh/merge.js";
 import { cautionFor, withoutOverruled } from "./weigh/trust.js";
 import { type Weighed, weigh } from "./weigh/weigh.js";
@@ -18,6 +19,8 @@ import type { TitleOption } from "./word/title-options.js";
 
 /** The least strength that is worth a reader's time. */
 const BAR = 3;
+/** A decision, a cause or a fault is worth it at a little less. */
+const LOWER_BAR = 2.5;
 /** Unless one lesson is this strong, the item is routine work and its weak passages are noise. */
 const ITEM_BAR = 3.5;
 /** A mention in a checklist or a requirement is no restatement. */
@@ -39,11 +42,11 @@ interface Item {
 /** Every insight that is worth a reader's time, strongest first. */
 export async function findInsights({ files, diff }: InsightSources): Promise<Insight[]> {
   const parse = await loadParser();
-  const passages = files.flatMap((file) => readPassages(file, parse));
+  const passages = files.flatMap((file) => withDeclarations(readPassages(file, parse)));
   const weighed = passages.map(weigh).filter(({ weight, text }) => weight >= RESTATING_WEIGHT && isEnglish(text));
   const lines = new Map(files.map(({ path, text }) => [path, text.split("\n")]));
   const item: Item = {
-    subjectOf: createSubjectFinder(new Set(passages.map(({ source }) => source))),
+    subjectOf: createSubjectFinder(passages),
     changedFileFor: createCorroborator(diff, files),
     linesOf: ({ path }) => lines.get(path) ?? [],
   };
@@ -62,12 +65,16 @@ function insightOf(group: Group, item: Item): Insight | undefined {
     (isTelling ? Math.min(recurrence - 1, 3) / 2 : 0) +
     (group.length > recurrence ? 0.25 : 0) +
     (changedFile ? 0.5 : 0);
-  const telling = support >= BAR - 0.5 ? bestTelling(group, item) : undefined;
+  const telling = support >= LOWER_BAR - 0.5 ? bestTelling(group, item) : undefined;
   if (!telling) return undefined;
   const { main, title } = telling;
   // A lesson that its author put into one clear sentence is more often a real one.
-  const strength = support + (Math.min(title.quality, 6) - 4) / 4;
-  if (strength < BAR) return undefined;
+  const clarity = (Math.min(title.quality, 6) - 4) / 4;
+  // A lighter passage does not inherit all the weight of one that could not be worded.
+  const earned = support + clarity - Math.max(0, group[0].weight - main.weight - 1) / 2;
+  const strength = main.offered ? Math.max(earned, ITEM_BAR) : earned;
+  const isGrounded = main.passage.section === "decision" || hasCue(main.text, "cause") || hasCue(main.text, "failure");
+  if (strength < (isGrounded ? LOWER_BAR : BAR)) return undefined;
 
   const restatements = group.filter((member) => member !== main).slice(0, MOST_TELLINGS);
   const description = describe(main, restatements, title.text, item.subjectOf(main.passage.source));

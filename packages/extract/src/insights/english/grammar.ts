@@ -16,6 +16,8 @@ const OPENING_CONDITION =
 const POINTS_BACK =
   /^(?:this|that|these|those|it|its|they|their|them|both|such|here|there|also|but|and|or|so|then|however|therefore|thus|otherwise|instead|only (?:then|afterward)|doing so|same|each|neither|either|another|the (?:same|former|latter|above|other|rest|first|second|only|fix|change|result))\b/i;
 
+const COMMON_ENDING = /[a-z]{3}(?:tions?|ments?|ness|ity|ing|ed|ive|able|ous)$|n['’]t$/;
+
 function wordsOf(text: string): string[] {
   return maskAsides(text)
     .replace(/\s\(X*\)/g, "")
@@ -46,6 +48,7 @@ function isFiniteVerb(words: readonly string[], index: number): boolean {
   if (AUXILIARY.test(word)) return true;
   if (BEFORE_NOUN.test(before) || after === "" || word !== word.toLowerCase()) return false;
   if (word === "cut" || word === "hit") return true;
+  if (/^(?:read|put|split|reset)$/.test(word) && OPENS_OBJECT.test(after) && index > 1) return true;
   // A word that takes an object is a verb, whether or not it is in the list.
   if (ARTICLE.test(after) && /(?:ed|[^s']s)$|^(?:put|set|read)$/.test(word) && !STOP_WORDS.has(word)) return true;
   const form = verbOf(word)?.form;
@@ -128,11 +131,13 @@ export function isCommonWord(word: string): boolean {
   );
 }
 
-/** For the middle of a sentence. A word loses its capital only if it is common, or `source` has it in lower case. */
-export function uncapitalize(text: string, source = ""): string {
+/** For the middle of a sentence. A word loses its capital only if it is common, or is among `commonWords`. */
+export function uncapitalize(text: string, commonWords?: ReadonlySet<string>): string {
   const [first = ""] = text.split(/[\s,]/);
   const lower = first.toLowerCase();
-  const isName = !/^[A-Z][^A-Z]*$/.test(first) || !(isCommonWord(first) || source.includes(` ${lower} `));
+  const isName =
+    !/^[A-Z][^A-Z]*$/.test(first) ||
+    !(isCommonWord(first) || commonWords?.has(lower.split("-")[0] ?? "") || COMMON_ENDING.test(first));
   return isName ? text : lower + text.slice(first.length);
 }
 

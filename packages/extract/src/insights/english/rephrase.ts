@@ -1,7 +1,8 @@
 import { capitalize, isInstruction, isReport, splitAtVerb } from "./grammar.js";
 import { presentOf, verbOf } from "./verbs.js";
 
-const NARRATOR = /^(?:We|I) (?:(?:decided|chose|opted|had|need|have) to |now |will )?|^(?:Decided|Chose|Opted|Had) to /;
+const NARRATOR =
+  /^(?:We|I) (?:(?:decided|chose|opted|had|need|have) to |now |will )?|^(?:Decided|Chose|Opted|Had) to |^(?:The )?(?:[Pp]lan|[Ii]mplementation) (?=\w+ed )/;
 const PASSIVE = /^(?:\w+ly )?\S+ (?:in|by|during|at|as|from|under)\b/;
 const JOINED_VERB = /(^(?:\w+ly )?|, (?:and |then )?| (?:and|then) )([\w-]+)(?= (?!by|in)\S)/g;
 const OFTEN_ADJECTIVE =
@@ -41,6 +42,16 @@ export function asPresent(text: string): string {
   const plural = /[^su]s$/.test(subject);
   if (verb === "be") return `${subject} ${plural ? "are" : "is"}${predicate.slice(future.length)}`;
   return verbOf(verb) ? `${subject} ${plural ? verb : presentOf(verb)}${predicate.slice(future.length)}` : text;
+}
+
+/** Notes leave out "is": "`prepack` used for the build". */
+export function withCopula(text: string): string {
+  const [, subject = "", rest] =
+    /^((?:\S+ ){1,3}?(?:\([^()]*\) )?)((?:used|chosen|selected|preferred|required|needed) (?:for|over|because|as|when) .*)$/.exec(
+      text,
+    ) ?? [];
+  if (!rest || /\b(?:is|are|was|were|be|been|not|we|I) $/i.test(subject)) return text;
+  return `${subject}${/[^su]s $/.test(subject) ? "are" : "is"} ${rest}`;
 }
 
 function asInstruction(text: string): string {

@@ -8,6 +8,7 @@ const REVIEW_TAGS = /^(?:\[(?:AI-)?Review\] ?)(?:\[[^\]]{1,20}\] ?)*/i;
 const BRACKETED_RISK = /^\[(?:(?:Risk|Trade-off)\] ([^→]+?)|(?:Risk: )?([^\]]{10,})\]) (?:→|->) (?:Mitigation: )?/;
 const REMEDY_AFTER_DASH = / [—–] (?=(?:fixed|added|now|replaced|changed|moved|use[ds]?|switched|wrapped|removed)\b)/i;
 
+const ID = /^[A-Z]{1,4}-?\d+$/;
 const REMARK = /(?:^|(?<= [—–-] | \(|\. ))(Note|Finding|Learning|Deviation|Gotcha): /;
 /** The roles that must be missing from a passage for a block of this role to continue it. */
 const CONTINUES_UNLESS: Partial<Record<Role, Role[]>> = {
@@ -32,7 +33,7 @@ export interface Labelled {
 
 /** Tells a label, which gives a role, from a headline, which is the author's own title. */
 export function labelOf(block: Prose): Labelled {
-  const lead = withoutNumbering(block.lead);
+  const lead = withoutNumbering(block.lead).replace(ID, "");
   const role = roleOf(lead);
   if (role) return { role, label: lead, lead: "", text: block.text };
   const problem = lead ? undefined : problemIn(block.text);

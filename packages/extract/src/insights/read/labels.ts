@@ -42,6 +42,7 @@ const SECTIONS: [Section, string][] = [
     "problem",
     "(?:didn't|did not|not) (?:go|work)(?: so)? well|didn't work|could (?:be|have been|have gone) (?:better|improved)|struggles|pain points",
   ],
+  ["notes", "existing code(?:base)?"],
   ["praise", "went well|worked well|successes|strengths|wins|benefits|achievements|highlights|kudos"],
   [
     "lesson",
@@ -69,7 +70,7 @@ const SECTIONS: [Section, string][] = [
   ],
   [
     "routine",
-    "^(?:sub)?tasks?|^files?|file list|references?|metadata|verification|verify|validation$|compliance|self-check|scores?",
+    "^(?:sub)?tasks?|^files?$|^files? (?:to|created|modified|changed|affected|structure|touched)|file list|references?|metadata|verification|verify|validation$|compliance|self-check|scores?",
   ],
   [
     "routine",
@@ -77,7 +78,7 @@ const SECTIONS: [Section, string][] = [
   ],
   [
     "notes",
-    "notes?|log|why|context|background|motivation|findings|research|summary|overview|accomplishments|observations?|feedback",
+    "notes?|log|why|context|background|motivation|findings|research|summary|overview|^description$|accomplishments|observations?|feedback",
   ],
 ];
 

@@ -16,8 +16,10 @@ export interface Source {
   stage: "planned" | "happened" | "unknown";
   /** Its first heading. */
   title: string;
-  /** The agent that it is assigned to. */
-  agent?: string;
+  /** From which line on the work is assigned to which agent. */
+  assignments: { line: number; agent: string }[];
+  /** The words that its prose has in lower case, and that are therefore no names. */
+  commonWords: ReadonlySet<string>;
 }
 
 /** One thought: a paragraph, list item or table row, with the cause, fix or rationale that follows it. */
@@ -37,6 +39,8 @@ export interface Passage {
   minor: boolean;
   /** Quoted from a tool or a log. */
   pasted: boolean;
+  /** Its author offers it as a lesson. */
+  declared?: boolean;
 }
 
 export function textOf({ lead, sentences }: Passage): string {

@@ -144,7 +144,9 @@ function openerOf(
   const name = lead || (text.split(" ").length <= 5 ? text.replace(/:$/, "") : "");
   const frame = frameOf(name);
   // Several problems or lessons under one label are separate thoughts; several reasons are one.
-  const separate = isLabelOnly && (role === "problem" || role === "lesson" || (!role && frame.section));
+  const separate = isLabelOnly
+    ? role === "problem" || role === "lesson" || (!role && frame.section)
+    : frame.section === "lesson";
   return separate ? { ...frameOf(label || name), depth } : { ...frame, depth, role, passage };
 }
 

@@ -1,4 +1,5 @@
 import type { WorkFile } from "../../work-file.js";
+import { maskCode } from "../english/mask.js";
 import type { Source } from "./passage.js";
 
 const HAPPENED =
@@ -7,7 +8,8 @@ const PLANNED =
   /(?:^|[^a-z])(?:plans?|tasks|requirements|checklists?|contracts|quickstart|validation|data-model)(?:\.\w+$|\/[^/]+$)/i;
 const FRONT_MATTER_TITLE = /^---\n(?:.+\n){0,8}?title: ["']?(\w.*?)["']?\n/;
 const ASSIGNMENT =
-  /^[\s*-]{0,8}(?:assigned (?:sub)?agent|subagent|agent)[\s*]{0,4}:[\s*`]{0,6}([a-z][\w-]{0,60})`?\s*$/im;
+  /^[\s*|#-]{0,8}(?:assigned[ _](?:(?:sub)?agent|to)|(?:sub)?agent|(?:agent )?work log)[\s*]{0,4}[:|(—][\s*`"@]{0,6}([a-z][\w-]{0,60})[`*")]{0,3}(?: ?\([^()]*\)| \|)?\s*$/i;
+const COMMON_WORD = /(?<= )[a-z]{2,30}(?=[ ,]|\.\s)/g;
 
 /** What a file's name and opening lines say about it. With no title there, its first heading fills that in later. */
 export function sourceOf({ path, text }: WorkFile): Source {
@@ -22,6 +24,10 @@ export function sourceOf({ path, text }: WorkFile): Source {
     path,
     stage,
     title: FRONT_MATTER_TITLE.exec(text.slice(0, 2000))?.[1] ?? "",
-    agent: ASSIGNMENT.exec(text.slice(0, 2000))?.[1],
+    assignments: text.split("\n").flatMap((line, index) => {
+      const agent = ASSIGNMENT.exec(line.slice(0, 200))?.[1];
+      return agent ? [{ line: index + 1, agent }] : [];
+    }),
+    commonWords: new Set(maskCode(text).match(COMMON_WORD)),
   };
 }

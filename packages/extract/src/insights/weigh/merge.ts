@@ -2,6 +2,7 @@ import { setCosine } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
 import type { Evidence } from "../../work-file.js";
 import { codeSpans } from "../english/mask.js";
+import type { Passage } from "../read/passage.js";
 import type { Weighed } from "./weigh.js";
 
 /** A passage lighter than this can support a lesson but cannot found or attract one. */
@@ -62,9 +63,14 @@ export function withoutRepeats<T extends { title: string; evidence: readonly Evi
     const subject = /^`[^`]+`/.exec(lesson.title)?.[0];
     const title = new Set(tokenize(lesson.title));
     const quotes = new Set(tokenize(lesson.evidence.map(({ quote }) => quote).join(" ")));
+    const [best] = lesson.evidence;
     const repeats = kept.some((other) => {
       const titles = Math.max(setCosine(title, other.title), subject && subject === other.subject ? 0.5 : 0);
-      return titles + setCosine(quotes, other.quotes) >= SAME_LESSON;
+      const [cited] = other.lesson.evidence;
+      const sameFile = best?.file === cited?.file;
+      // Two lessons on one line share their quote. Within one file, the merge has already seen both side by side.
+      if (sameFile && best?.from === cited?.from) return titles >= SAME_LESSON;
+      return titles + setCosine(quotes, other.quotes) >= SAME_LESSON + (sameFile ? 0.3 : 0);
     });
     if (!repeats) kept.push({ lesson, subject, title, quotes });
   }
@@ -77,9 +83,16 @@ function termsOf({ text }: Weighed): string[] {
   return [...new Set([...tokenize(pathless), ...codeSpans(pathless).map((code) => `\`${code}`)])];
 }
 
+/** Entries that an author set side by side, as lessons or under their own headlines, are meant to differ. */
+function areSiblings(a: Passage, b: Passage): boolean {
+  if (a.source !== b.source || a.sectionName !== b.sectionName || a.form === "measurement") return false;
+  return (a.declared === true && b.declared === true) || (a.lead !== "" && b.lead !== "" && a.lead !== b.lead);
+}
+
 /** Authors repeat themselves across files and under one heading, and seldom elsewhere in a file. */
 function likenessNeeded({ passage: a }: Weighed, { passage: b }: Weighed): number {
   if (a.source !== b.source) return 0.3;
+  if (areSiblings(a, b)) return 0.6;
   const sharesTopic =
     a.topic !== "" && a.topic === b.topic && [a, b].every(({ lead, topic }) => !lead || lead === topic);
   return sharesTopic || (a.form === "measurement" && b.form === "measurement") ? 0.1 : 0.35;

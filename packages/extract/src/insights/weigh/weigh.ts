@@ -1,5 +1,6 @@
-import { isReport } from "../english/grammar.js";
+import { isInstruction, isReport } from "../english/grammar.js";
 import { maskAsides } from "../english/mask.js";
+import { verbOf } from "../english/verbs.js";
 import type { Section } from "../read/labels.js";
 import { hasRole, type Passage, type Sentence } from "../read/passage.js";
 import { type Cue, hasCue, isSpecific, signCount } from "./cues.js";
@@ -21,6 +22,13 @@ const STAGE_WEIGHTS = { happened: 0.5, unknown: 0, planned: -0.5 };
 const FENCE = /^(?:do not|don't) (?:modify|change|touch|break)\b/i;
 /** Sections that are filled in afterwards, in a file that began as a plan. */
 const ACCOUNT = /\b(?:(?:work|debug) log|(?:execution|completion) notes|blockers encountered)\b/i;
+/** Where an item says what was wrong before it began. */
+const MOTIVE = /^(?:why|context|background|motivation|overview|description)\b/i;
+/** Enough to make the list, and to come before a passage that merely has the right words. */
+const DECLARED_WEIGHT = 4.5;
+const PROMISE = /\bwill be \w+ed\b/;
+/** "Do not X. It is …": what follows a ban is its reason, with or without "because". */
+const IMPLIED_REASON = /^(?:never|do not|don't|avoid) [^.—]{5,160}(?:\. (?:this|it|they|that) | — )/i;
 const EMPHASIS = /\b(?:NOT|NEVER|IMPORTANT|CRITICAL|WARNING)\b/;
 /** A long passage meets more cues by chance, so only this many sentences count. */
 const WINDOW = 4;
@@ -32,6 +40,8 @@ export interface Weighed {
   text: string;
   /** It has both a problem and its fix, or a decision and its reason. */
   joined: boolean;
+  /** Its author offers it as a lesson, and it is neither a requirement, a procedure nor applause. */
+  offered: boolean;
   weight: number;
 }
 
@@ -49,7 +59,7 @@ export function weigh(passage: Passage): Weighed {
   const explained = justified || hasRole(passage, "cause") || has("cause");
   const passing = has("passing") && !explained && !has("rule");
   if (opensWith("nothing") || hasCue(fix, "dismissed") || has("template") || passing)
-    return { passage, core, text, joined, weight: Number.NEGATIVE_INFINITY };
+    return { passage, core, text, joined, offered: false, weight: Number.NEGATIVE_INFINITY };
 
   const { section, form } = passage;
   const fails = has("failure") && section !== "praise";
@@ -60,6 +70,12 @@ export function weigh(passage: Passage): Weighed {
   const signs = signCount(text);
   // A wish under "Problem", and a risk that names nothing, are how every proposal is filled in.
   const isWish = /^(?:the )?problems?\b/i.test(passage.sectionName) && !fails && !has("lack");
+  const isProcedure =
+    section !== "decision" &&
+    core.some(
+      ({ text, listed }, index) =>
+        !listed && core[index + 1]?.listed && verbOf(text.split(" ")[0] ?? "")?.form === "base",
+    );
   const points: [applies: boolean, points: number][] = [
     [
       true,
@@ -67,10 +83,14 @@ export function weigh(passage: Passage): Weighed {
         (section ? SECTION_WEIGHTS[section] : 0),
     ],
     [explained, 1.5],
+    [justified && section === "decision", 0.5],
     [repaired && !isWish, section === "risk" ? 0.5 : 1.5],
+    [!explained && IMPLIED_REASON.test(maskAsides(body)) && !FENCE.test(body), 1],
     [gains, 1.5],
     [fails, 1],
+    [fails && explained && section === "notes" && MOTIVE.test(passage.sectionName), 0.5],
     [has("contrast"), 1],
+    [section === "future" && has("proposal"), 1],
     [has("rule"), 1],
     [has("discovery"), 1],
     [has("measurement") || form === "measurement", 0.5],
@@ -79,13 +99,15 @@ export function weigh(passage: Passage): Weighed {
 
     [opensWith("requirement"), -3],
     [has("forecast"), -2],
+    [PROMISE.test(body) && !joined && !fails, -2],
     [isWish, -3],
+    [isProcedure, -3],
     [has("housekeeping") && section !== "lesson", -2],
     [opensWith("intent") && !fails, -1],
     // That something failed, with no cause and no name, teaches nothing.
     [fails && signs === 1 && !joined && !explained && !isSpecific(text) && section !== "lesson", -1],
     [section === "risk" && !isSpecific(text), -1],
-    [section === "decision" && !joined && signs === 0, -1],
+    [section === "decision" && !joined && signs === 0 && !isInstruction(passage.lead), -1],
     [form === "task", -1],
     [passage.minor, -1],
     [has("praise") && !fails, -1],
@@ -96,13 +118,11 @@ export function weigh(passage: Passage): Weighed {
     [text.split(" ").length < 10 && !gains && signs === 0, -1],
     [form === "row", -0.5],
   ];
-  return {
-    passage,
-    core,
-    text,
-    joined,
-    weight: points.reduce((sum, [applies, value]) => sum + (applies ? value : 0), 0),
-  };
+  const earned = points.reduce((sum, [applies, value]) => sum + (applies ? value : 0), 0);
+  const isApplause = has("applause") && !fails && !explained;
+  const offered =
+    passage.declared === true && !isApplause && !opensWith("requirement") && !isProcedure && !FENCE.test(body);
+  return { passage, core, text, joined, offered, weight: offered ? Math.max(earned + 0.5, DECLARED_WEIGHT) : earned };
 }
 
 function coreOf({ sentences }: Passage): Sentence[] {

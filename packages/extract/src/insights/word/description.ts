@@ -1,11 +1,12 @@
 import { tokenize } from "@mem/core/text";
-import { isClause, isStatement, pointsBack } from "../english/grammar.js";
+import { capitalize, isClause, isStatement, pointsBack } from "../english/grammar.js";
 import { asAdvice } from "../english/rephrase.js";
 import type { Role } from "../read/labels.js";
 import type { Passage, Sentence } from "../read/passage.js";
 import { hasCue, signCount } from "../weigh/cues.js";
 import type { Weighed } from "../weigh/weigh.js";
-import { clausesOf } from "./clauses.js";
+import { clausesOf, firstClause } from "./clauses.js";
+import { phrase } from "./phrase.js";
 import { tidy, withoutEnding } from "./tidy.js";
 
 const ROOM = 550;
@@ -28,9 +29,10 @@ export function describe(main: Weighed, restatements: readonly Weighed[], title:
     explained ||= other.joined;
   }
   // What an author files under "Lessons" is meant to hold beyond this piece of work.
-  const needsPlace = main.passage.section !== "lesson" && newShare(itemSubject, `${title} ${text}`) > 0.5;
+  const needsPlace =
+    main.passage.section !== "lesson" && itemSubject.includes(" ") && newShare(itemSubject, `${title} ${text}`) > 0.5;
   return text && needsPlace && !hasCue(itemSubject, "paperwork")
-    ? `${text} From the work on "${withoutEnding(tidy(itemSubject))}".`
+    ? `${text} From the work on ${itemSubject.startsWith("`") ? itemSubject : `"${withoutEnding(tidy(itemSubject))}"`}.`
     : text;
 }
 
@@ -49,7 +51,8 @@ function retell(sentences: readonly Sentence[], headline: string, continues: boo
   let previous: Sentence | undefined;
   for (const [index, sentence] of sentences.entries()) {
     const follows = continues || previous !== undefined;
-    const words = shorten(sentence.role === "fix" && follows ? asAdvice(tidy(sentence.text)) : tidy(sentence.text));
+    const plain = withoutFiling(tidy(sentence.text));
+    const words = shorten(sentence.role === "fix" && follows ? asAdvice(plain) : plain);
     // A line that announces a code block says nothing without it.
     const dangles = follows && sentence.text.endsWith(":") && !sentences[index + 1]?.listed;
     const isSpare = text.length + words.length > ROOM || hasCue(words, "paperwork") || hasCue(words, "intent");
@@ -64,13 +67,15 @@ function retell(sentences: readonly Sentence[], headline: string, continues: boo
   return text;
 }
 
-/** The author's headline or heading, where it says something that the rest does not. */
-function headlineOf({ lead, topic }: Passage, sentences: readonly Sentence[], title: string): string {
-  const words = withoutEnding(tidy(lead || topic));
+/** The author's headline, where the rest leans on it or it makes a claim of its own. A mere label is left out. */
+function headlineOf({ lead }: Passage, sentences: readonly Sentence[], title: string): string {
+  const words = withoutEnding(tidy(lead));
   const [first] = sentences;
-  const isNeeded = lead !== "" && (!first || pointsBack(first.text) || first.listed);
+  const isNeeded = !first || pointsBack(first.text) || first.listed || !isClause(tidy(first.text));
   const adds =
-    newShare(words, [title, ...sentences.map(({ text }) => text)].join(" ")) >= 0.5 && !hasCue(words, "paperwork");
+    phrase(words, "lead") !== undefined &&
+    newShare(words, [title, ...sentences.map(({ text }) => text)].join(" ")) >= 0.5 &&
+    !hasCue(words, "paperwork");
   if (!words || !(isNeeded || adds)) return "";
   return words.split(" ").length > 4 || !first ? `${words}.` : `${words}:`;
 }
@@ -101,6 +106,13 @@ function withoutPreamble(sentences: readonly Sentence[], title: string): readonl
 function leadsUpTo(sentence: string, key: string): boolean {
   if (hasCue(tidy(sentence), "paperwork") || hasCue(sentence, "forecast")) return false;
   return signCount(sentence) > 0 || newShare(sentence, key) < 0.9;
+}
+
+/** "Add to task 3: update the index" as "Update the index". */
+function withoutFiling(sentence: string): string {
+  const head = firstClause(sentence);
+  const rest = capitalize(sentence.slice(head.length + 2));
+  return sentence.startsWith(": ", head.length) && hasCue(head, "paperwork") && isClause(rest) ? rest : sentence;
 }
 
 function shorten(sentence: string): string {

@@ -11,6 +11,7 @@ import {
 import { codeSpans, maskAsides, maskCode } from "../english/mask.js";
 import { asAdvice } from "../english/rephrase.js";
 import type { Role } from "../read/labels.js";
+import type { Passage } from "../read/passage.js";
 import { hasCue } from "../weigh/cues.js";
 import { firstClause } from "./clauses.js";
 
@@ -23,6 +24,7 @@ const FAULT =
   /^(?:no|missing|stale|duplicated?|hard-?coded|race|potential|possible|silent|(?:un|in)\w+(?:ed|ent|ect|ete|id|safe)) /i;
 const FAULT_NOUN =
   /\b(?:collision|race|race condition|leak|mismatch|drift|regression|crash|overflow|bypass) (?:in|on|between|during) /;
+const NOUN_CHAIN = /^(?:[\w-]+ ){1,2}\w+(?:[ts]ion|ment|ity) (?:with|of|in|from|between) /;
 const DIARY =
   /^(?:\w+ly )?(?:fix|address|resolve|diagnose|verify|confirm|validate|find|catch|discover|notice|investigate|analyze|complete|try|assume|expect|miss|forget|lose|break|spend|fail|hit|see|get|run|cause|take|do (?!not))\b/i;
 
@@ -48,12 +50,17 @@ export function phrase(clause: string, role: Part): string | undefined {
 }
 
 /** A decision or a finding that is only named gets the verb that its label implies. */
-export function completed(name: string, role: Part): string | undefined {
-  if (!isWhole(name) || isClause(name) || firstClause(name) !== name) return undefined;
+export function completed(name: string, role: Part, { section, source: { commonWords } }: Passage): string | undefined {
+  const head = firstClause(name);
+  // "Dual storage: cookies for guests" names a choice and spells it out.
+  const isSpeltOut = role === "decision" && !isClause(head) && !isClause(name.slice(head.length + 2).trim());
+  if (!isWhole(name) || isClause(name) || (head !== name && !isSpeltOut)) return undefined;
   if (role === "problem" && (FAULT.test(name) || FAULT_NOUN.test(name)) && termCount(name) >= 5)
-    return `Watch for ${uncapitalize(name.replace(/^No /, "missing "))}`;
+    return `Watch for ${uncapitalize(name.replace(/^No /, "missing "), commonWords)}`;
+  if (role === "statement" && section === "future" && termCount(name) >= 5)
+    return `Consider ${uncapitalize(name, commonWords)}`;
   if (role !== "decision" || /^(?:no|yes|not|option)\b/i.test(name)) return undefined;
-  return `Use ${uncapitalize(name.replace(/ (?:selected|chosen)$/, ""))}`;
+  return `Use ${uncapitalize(name.replace(/ (?:selected|chosen)$/, ""), commonWords)}`;
 }
 
 function isWhole(clause: string): boolean {
@@ -65,6 +72,7 @@ function isWhole(clause: string): boolean {
 function isLabel(text: string): boolean {
   if (/^(?:use|never|always|do not|don't|avoid|prefer|keep|move)\b/i.test(text)) return false;
   return (
+    (!isStatement(text) && NOUN_CHAIN.test(text)) ||
     text.split(" ").length < (isStatement(text) ? 4 : 5) ||
     !/ (?!(?:for|of|and|the|to|in|as|vs|with|on) )[a-z`]/.test(text)
   );

@@ -1,6 +1,6 @@
 import { capitalize, isInstruction, isReport, splitAtVerb } from "../english/grammar.js";
 import { maskCode, replaceInProse } from "../english/mask.js";
-import { asPresent, withoutFrame } from "../english/rephrase.js";
+import { asPresent, withCopula, withoutFrame } from "../english/rephrase.js";
 import { hasRole, type Passage, type Sentence } from "../read/passage.js";
 import { hasCue, isSpecific, signCount } from "../weigh/cues.js";
 import type { Weighed } from "../weigh/weigh.js";
@@ -22,11 +22,11 @@ const ROLE_POINTS: Record<Part, number> = {
   aside: -2,
 };
 const LOOSE_REFERENCE =
-  /\b(?:this(?! (?:repo|project|codebase))|these|those|here|above|below|of them|would then|therefore|in the same|the (?:original |same |current )?(?:fix|change|issue|implementation|spec|plan)|^(?:spec|plan))\b/i;
+  /\b(?:this(?! (?:repo|project|codebase))|these|those|here|above|below|of them|would then|therefore|in the same|the (?:original |same |current )?(?:fix|change|issue|implementation|spec|plan)|^(?:spec|plan|implementation))\b/i;
 const LOOSE_OBJECT = /^((?:\S+ ){1,4})(?:it|them)(?=$|[ ;,])/;
 const DATED = / (?:now|currently|initially|also)(?= \w)/g;
 const WORK_DONE =
-  /\b(?:was|were|has been|have been|is) (?:not )?(?:modified|updated|added|created|noted|maintained|considered|documented|implemented|completed)\b/i;
+  /\b(?:was|were|has been|have been|is) (?:not )?(?:modified|updated|added|created|noted|maintained|considered|documented|implemented|completed)\b|` (?:added|updated|created|modified)\b(?!.* (?:to (?:prevent|avoid)|because|so) )/i;
 
 export interface TitleOption {
   text: string;
@@ -40,7 +40,7 @@ export interface TitleOption {
 /** Every clause of a passage that could head it, rated. */
 export function titleOptions({ passage, core }: Weighed): TitleOption[] {
   return [
-    ...optionsOf(passage.lead, "lead", 0, isInstruction(passage.lead) ? 1 : 0),
+    ...optionsOf(passage, passage.lead, "lead", 0, isInstruction(passage.lead) ? 1 : 0),
     ...core.flatMap((sentence, index) => {
       const { text, listed } = sentence;
       const role = isNoAdvice(sentence, passage) ? "problem" : sentence.role;
@@ -48,6 +48,7 @@ export function titleOptions({ passage, core }: Weighed): TitleOption[] {
       // The title should come from the sentence that made the passage worth keeping.
       const points = Math.min(signCount(text), 2) / 2 - position / 4 - (listed && role !== "reason" ? 1 : 0);
       return optionsOf(
+        passage,
         withPronounsResolved(text, passage.sentences[passage.sentences.indexOf(sentence) - 1]?.text ?? ""),
         role,
         position,
@@ -59,7 +60,7 @@ export function titleOptions({ passage, core }: Weighed): TitleOption[] {
 
 /** A past action is advice only if it was a choice with a reason. It may have backfired, or been undone by a fix. */
 function isNoAdvice({ role, text }: Sentence, passage: Passage): boolean {
-  if (role !== "statement" || !isReport(text.replace(/^(?:we|I) /i, ""))) return false;
+  if (role !== "statement" || !isReport(tidy(text).replace(/^(?:we|I) /i, ""))) return false;
   const isChoice =
     passage.section === "decision" ||
     hasCue(text, "cause") ||
@@ -81,11 +82,11 @@ function withPronounsResolved(sentence: string, previous: string): string {
     .replace(LOOSE_OBJECT, (_, before) => before + subject);
 }
 
-function optionsOf(sentence: string, role: Part, position: number, points: number): TitleOption[] {
+function optionsOf(passage: Passage, sentence: string, role: Part, position: number, points: number): TitleOption[] {
   const opensList = sentence.endsWith(":");
-  return clausesOf(asPresent(withoutFrame(tidy(sentence)))).flatMap(({ text: clause, later, cut }) => {
+  return clausesOf(withCopula(asPresent(withoutFrame(tidy(sentence))))).flatMap(({ text: clause, later, cut }) => {
     const undated = replaceInProse(later ? capitalize(clause) : clause, DATED, "");
-    const text = phrase(undated, role) ?? (later || cut ? undefined : completed(undated, role));
+    const text = phrase(undated, role) ?? (later || cut ? undefined : completed(undated, role, passage));
     if (text === undefined || text.length > LONGEST_TITLE) return [];
     const instructs = isInstruction(firstClause(text));
     const penalty = (later ? (/ there\b/.test(text) ? 3 : 0.75) : 0) + (cut ? 0.25 : 0) + (opensList && !cut ? 1.5 : 0);
