@@ -32,7 +32,7 @@ export function maskedStart(text: string, length = LONGEST_TEXT): string {
 export function addStep(run: Pick<OpenRun, "steps" | "toolCalls">, event: HookEvent, root: string): void {
   const { command, file } = actionOf(event, root);
   const failed = event.exit_code === undefined ? undefined : event.exit_code !== 0;
-  run.steps = [...run.steps, { command: command && maskedStart(command), file, failed, error: errorOf(event) }];
-  run.steps = run.steps.slice(-MOST_STEPS);
+  const step = { command: command && maskedStart(command), file: file && maskedStart(file), failed };
+  run.steps = [...run.steps, { ...step, error: errorOf(event) }].slice(-MOST_STEPS);
   run.toolCalls++;
 }

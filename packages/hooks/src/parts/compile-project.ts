@@ -1,5 +1,5 @@
 import { type Config, createConfig, createMemoryStore, type Diagnostic, loadConfig } from "@mem/core";
-import { toDiagnostic } from "@mem/core/internal";
+import { maskSecrets, toDiagnostic } from "@mem/core/internal";
 import { HOST_SKILL_FOLDERS, projectSkillFolders } from "@mem/router/internal";
 import { serializeMatcher, type TriggerMemory, type TriggerStore, toTriggerMemory } from "@mem/triggers";
 import { readTriggerStores } from "@mem/triggers/internal";
@@ -48,6 +48,13 @@ async function loadMemories(
   }
 }
 
+/** A file written by hand was never masked, and from here its prose goes into the cache and to the model. */
+function forDelivery(memory: TriggerMemory): TriggerMemory {
+  const { title, description, body } = memory;
+  const prose = { title: title && maskSecrets(title), description: maskSecrets(description), body: maskSecrets(body) };
+  return { ...memory, ...prose, examplesFire: [], examplesSilent: [] };
+}
+
 export async function compileProject(
   around: Surroundings,
   stores: readonly TriggerStore[],
@@ -63,7 +70,7 @@ export async function compileProject(
     skillFolders: { project: [...projectSkillFolders(config), "skills/auto-draft"], home: [...HOST_SKILL_FOLDERS] },
     awaitsTools: memories.some(({ events, triggerPretool }) => events.includes("Stop") && triggerPretool.length > 0),
     faults: failures.slice(0, 5).map(({ file, code, message }) => ({ code, message: `${file}: ${message}` })),
-    matcher: serializeMatcher(memories),
+    matcher: serializeMatcher(memories.map(forDelivery)),
     isComplete: !failures.some(({ code }) => READ_FAILURE.test(code)),
   };
 }

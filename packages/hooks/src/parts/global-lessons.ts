@@ -1,4 +1,3 @@
-import { maskSecrets } from "@mem/core";
 import { setCosine, sharedCount } from "@mem/core/internal/text";
 import { createSearchIndex, tokenize } from "@mem/core/text";
 import { recordsOf, textOf } from "../json-values.js";
@@ -34,6 +33,6 @@ export async function globalLessons({ state, project }: Moment, prompt: string):
   if (relevant.length === 0) return undefined;
   const lines = relevant
     .slice(0, MOST_LESSONS)
-    .map(({ project, text }) => `- ${plainLine(maskSecrets(text), 300)} (${plainLine(project, 60)})`);
+    .map(({ project, text }) => `- ${plainLine(text, 300)} (${plainLine(project, 60)})`);
   return ["[mem] Lessons from the user's other projects, which may not hold here:", ...lines].join("\n");
 }

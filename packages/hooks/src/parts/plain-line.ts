@@ -1,6 +1,8 @@
-/** Text from a file as one short line, which cannot close a tag that the host wraps around our context. */
+import { maskSecrets } from "@mem/core";
+
+/** Text from a file as one short, masked line, which cannot close a tag that the host wraps around our context. */
 export function plainLine(text: string, length: number): string {
-  const line = text
+  const line = maskSecrets(text)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .replaceAll("</", "<\\/")
     .trim();
