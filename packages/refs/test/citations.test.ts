@@ -62,3 +62,12 @@ test("any title is found again by its indicator", () => {
   });
   fc.assert(property, { seed: 5, numRuns: 300 });
 });
+
+test("a title may be retyped without its backticks or full stop, and with other quotes and dashes", () => {
+  const reset = { title: 'Don\'t run `db reset` - it wipes "staging".' };
+  for (const copy of ['Don\'t run db reset - it wipes "staging".', "Don’t run `db reset` — it wipes “staging”"])
+    expect(findCitations(`[memory:${copy}]`, [reset])).toEqual([reset]);
+  const twins = [{ title: "Use `make`" }, { title: "Use make" }];
+  expect(findCitations("[memory:Use make]", twins)).toEqual([twins[1]]);
+  expect(findCitations("Use make", twins, withFormat("`{title}`"))).toEqual([]);
+});

@@ -5,6 +5,15 @@ const HEAD_LENGTH = 8;
 // Scripts written without spaces have no word edges to respect.
 const WORD_CHARACTER = /[\d_a-z\u00c0-\u052f]/;
 
+const withoutBackticks = (title: string): string => title.replaceAll("`", "");
+const withoutStop = (title: string): string => title.replace(/[.。]$/, "");
+const SPELLINGS: readonly ((title: string) => string)[] = [
+  (title) => title,
+  withoutBackticks,
+  withoutStop,
+  (title) => withoutStop(withoutBackticks(title)),
+];
+
 interface Titled {
   title: string;
   type?: string;
@@ -21,7 +30,8 @@ export function formatIndicator(
 
 /**
  * The memories whose indicator is in an agent's reply, each once, in order of appearance.
- * Letter case, line wrapping and Markdown escapes are ignored. Where one indicator starts another, the longer counts.
+ * Letter case, line wrapping, Markdown escapes and the style of quotes and dashes are ignored, and a title may have
+ * lost its backticks or its full stop. Where one indicator starts another, the longer counts.
  */
 export function findCitations<T extends Titled>(
   reply: string,
@@ -34,10 +44,15 @@ export function findCitations<T extends Titled>(
   if (parts.length < 2 || !text.includes(opening)) return [];
 
   const byMark = new Map<string, T>();
-  for (const memory of memories) {
-    const mark = fold(parts.join(memory.title));
-    const holder = byMark.get(mark);
-    if (memory.title.trim() !== "" && (!holder || holder.type === "archived")) byMark.set(mark, memory);
+  // Exact titles go first, so that a loose spelling never takes another memory's mark.
+  for (const spell of SPELLINGS) {
+    for (const memory of memories) {
+      const title = spell(memory.title);
+      if (title.trim() === "" || (spell !== SPELLINGS[0] && title === memory.title)) continue;
+      const mark = fold(parts.join(title));
+      const holder = byMark.get(mark);
+      if (!holder || holder.type === "archived") byMark.set(mark, memory);
+    }
   }
   // Titles may hold any character, so the end of a mark is found by trying the lengths of those that start alike.
   const marks = [...byMark.keys()].sort((a, b) => b.length - a.length);
@@ -71,6 +86,9 @@ function fold(text: string): string {
   return text
     .normalize("NFC")
     .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[\u2010-\u2014]/g, "-")
     .replace(/\\+([!-/:-@[\]-`{-~])?/g, (run, escaped?: string) => escaped ?? run.slice(0, 1))
     .replace(/\s+/g, (run, at: number, all: string) =>
       isWordAt(all, at - 1) && isWordAt(all, at + run.length) ? " " : "",

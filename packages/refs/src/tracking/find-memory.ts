@@ -23,7 +23,7 @@ export function createMemoryFinder(
   }
 
   return async (target) => {
-    const slug = typeof target === "string" ? target : slugOf(target.path);
+    const slug = typeof target === "string" ? slugOf(target.replaceAll("\\", "/")) : slugOf(target.path);
     const known = typeof target === "string" ? located.get(slug) : target.path;
     const usual = (USUAL_SLUG.test(slug) ? MEMORY_TYPES.toSorted() : []).map((type) =>
       memoryPath(settings.storage, { scope: "base", type, slug, compressed: false }),

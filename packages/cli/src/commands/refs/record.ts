@@ -11,7 +11,7 @@ export function addRecord(refs: Command): void {
   refs
     .command("record")
     .description("count one use of a memory")
-    .argument("<slug>", "its slug or id")
+    .argument("<slug>", "its slug, id or file")
     .option("--conversation <id>", "the conversation that used it")
     .addOption(new Option("--work <id>", "the work item that used it").conflicts("conversation"))
     .option("--context <text>", "how it was used")
