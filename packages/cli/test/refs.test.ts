@@ -53,6 +53,8 @@ test("sleep needs a decision, leaves conflicts alone, and can be undone", () => 
     actions: [{ action: "archive", slug: "old" }],
     conflicts: [{ slugs: ["no-pnpm", "pnpm"] }],
   });
+  expect(project.mem(["recall", "fax"]).stdout).toContain("Add --archived");
+  expect(project.mem(["sleep"]).stdout).toContain("coexists_with");
   expect(project.memJson(["restore", "old"]).json.path).toBe("memories/redflag/old.memory.md");
   expect(project.memJson(["sleep"])).toMatchObject({ status: 0, json: { actions: [] } });
 });
@@ -79,4 +81,11 @@ test("git sums both branches' references, and leaves markers when a side is dama
 
   expect(() => merge("damaged", () => project.write({ [TRACKER]: "oops\n" }), record("d"))).toThrow(TRACKER);
   expect(project.read(TRACKER)).toMatch(/<<<<<<< ours[\s\S]*references: 5[\s\S]*oops/);
+});
+
+test("record takes a memory's file for its slug", () => {
+  const project = scratchProject(PNPM);
+  project.mem(["refs", "record", "memories/core/pnpm.memory.md", "--work", "w"]);
+  project.mem(["refs", "record", "pnpm.memory.crux.md", "--work", "w"]);
+  expect(project.read(TRACKER)).toContain("references: 2");
 });

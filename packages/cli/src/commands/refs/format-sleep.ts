@@ -13,6 +13,9 @@ const HEADINGS: Record<UpkeepAction["action"], string> = {
   archive: "Archive",
 };
 
+const HOW_TO_SETTLE =
+  "To settle a pair, edit one or run `mem forget SLUG`. To keep both, put `coexists_with: [other-slug]` in either.";
+
 export function describeAction(step: UpkeepAction): string {
   return "to" in step ? `${step.from} → ${step.to}, ${step.reason}` : step.reason;
 }
@@ -36,5 +39,6 @@ export function formatSleep({ actions, ruleSuggestions, flagged, conflicts, near
   ];
   const filled = sections.filter(([, entries]) => entries.length > 0);
   const texts = filled.map(([heading, entries]) => `${bold(heading)} (${entries.length})\n${entries.join("\n")}`);
+  if (conflicts.length + nearDuplicates.length > 0) texts.push(HOW_TO_SETTLE);
   return wrap(texts.join("\n\n"), columns());
 }

@@ -46,14 +46,22 @@ export async function recallMemories(
   { full = false, ...filter }: RecallFilter & { full?: boolean } = {},
 ): Promise<Reply> {
   const { config } = await context.memories();
-  const { results, omitted, diagnostics } = await openRecall(context, config)(query, filter);
+  const recall = openRecall(context, config);
+  const { results, omitted, diagnostics } = await recall(query, filter);
   const entries = results.map((hit, i) => formatHit(hit, i + 1, full));
   if (omitted > 0) entries.push(`${plural(omitted, "match", "matches")} left out. Raise --budget to see more.`);
+  if (entries.length === 0) entries.push(await noMatch(recall, query, filter));
   return {
     json: { results: results.map((hit) => toJson(hit, config)), omitted, diagnostics },
-    text: wrap(entries.join("\n\n") || "No memory matches.", columns()),
+    text: wrap(entries.join("\n\n"), columns()),
     diagnostics,
   };
+}
+
+/** A memory that a sleep archived must not look as if it had never been saved. */
+async function noMatch(recall: Recall, query: string, filter: RecallFilter): Promise<string> {
+  const { results } = await recall(query, { ...filter, includeArchived: true });
+  return results.length === 0 ? "No memory matches." : "Only archived memories match. Add --archived to see them.";
 }
 
 function openRecall(context: Context, config: Config): Recall {
