@@ -82,3 +82,11 @@ test("process archives an old draft of the original, and a wrong name gets a sug
   });
   expect(project.mem(["skills", "restore", "sync-fils"]).stderr).toContain("Did you mean sync-files-0a1b2c?");
 });
+
+test("process names a promoted skill that still waits for its steps", () => {
+  const project = scratchProject();
+  const { skill_name: name } = trigger(project, completion("Export sales"));
+  const hint = `mem skills describe ${name}`;
+  expect(project.mem(["skills", "promote", name]).stdout).toContain(hint);
+  expect(project.mem(["skills", "process"]).stdout).toContain(hint);
+});

@@ -82,12 +82,16 @@ async function change(context: Context, { dryRun = false }: ChangeOptions, reque
   const result: SkillResult = dryRun
     ? { done: plan.steps.map((step) => ({ ...step, publications: [] })), diagnostics: [] }
     : await skills.apply(plan);
-  const after = dryRun ? [] : await skills.candidates();
+  const after = await skills.candidates();
   const lines = result.done.flatMap(({ action, name, reason, publications }) => [
     `${dryRun ? `Would ${action}` : DONE[action]} ${name}${request ? "" : `: ${reason}`}`,
     ...publicationLines(publications),
-    ...(action === "promote" || action === "publish" ? procedureHint(after.find((skill) => skill.name === name)) : []),
   ]);
+  // A skill that a hook promoted waits unseen for its steps, so `process` names every such skill.
+  const asked = request && result.done.filter(({ action }) => action === "promote" || action === "publish");
+  const waiting = after
+    .filter(({ name, stage }) => stage === "promoted" && (asked?.some((step) => step.name === name) ?? true))
+    .flatMap(procedureHint);
   const proposals = plan.proposals.flatMap(({ name, reason }) => demotionHint(name, reason));
   const diagnostics = [...plan.diagnostics, ...result.diagnostics];
   const unpublished = result.done.some(({ publications }) => publications.some(({ status }) => status === "failed"));
@@ -99,7 +103,7 @@ async function change(context: Context, { dryRun = false }: ChangeOptions, reque
       proposals: plan.proposals.map(({ action, name, reason }) => ({ action, name, reason })),
       diagnostics,
     },
-    text: [...lines, ...proposals].join("\n") || (result.diagnostics.length > 0 ? "" : "Nothing to do."),
+    text: [...lines, ...waiting, ...proposals].join("\n") || (result.diagnostics.length > 0 ? "" : "Nothing to do."),
     diagnostics,
     exitCode: result.diagnostics.length > 0 || unpublished ? EXIT.failed : EXIT.done,
   };
