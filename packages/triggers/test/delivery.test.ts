@@ -124,3 +124,9 @@ test.each(["Stop", "PreToolUse,Stop"])("with tool specs and events %s, it waits 
   next("Bash: git push");
   expect([forms(next("Stop: done")), forms(next("Stop: done"))]).toEqual(["summary", ""]);
 });
+
+test("a description that opens the body, as in an extracted lesson, is said once", () => {
+  expect(session([onDeploy("a", "", "About a\n\n## Evidence")])("deploy").text).toBe(
+    '<memory name="a">\nAbout a\n\n## Evidence\n</memory>',
+  );
+});

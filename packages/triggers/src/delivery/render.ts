@@ -10,7 +10,9 @@ export function renderEntry({ memory, enforce }: Match, form: DeliveryForm, foot
   const { name, description, body, path } = memory;
   if (form === "reminder") return wrap(memory, `Still applies: ${oneLine(description || name)}`, "");
   const text =
-    form === "full" ? [description === body ? "" : description, body] : [oneLine(description), `source: ${path}`];
+    form === "full"
+      ? [body.startsWith(description) ? "" : description, body]
+      : [oneLine(description), `source: ${path}`];
   const nudge = enforce === "suggest" ? "Consider what this memory recommends before you make such a call again." : "";
   return wrap(memory, [...text, nudge, footer].filter(Boolean).join("\n"), "\n");
 }
