@@ -136,3 +136,14 @@ test("in CSV, what looks like a formula stays text and numbers stay numbers", ()
     `'=a,"b;=c"\n'=1+1,'+1,'-a,'@x,' =1,"'\tx"\n-1,-9007199254740993,,"","a,""b""\nc","[""x""]"\n`,
   );
 });
+
+test("three failures in a row put a young skill at risk", async () => {
+  const runs = (skill, from, marks) =>
+    [...marks].map((m, i) => run(from + i, skill, m === "+" ? "success" : "failure"));
+  const { store, sync } = machine({
+    [`shop/${LOG}`]: [...runs("broken", 0, "++++---"), ...runs("mended", 10, "---++++")].join(""),
+  });
+  await sync("shop");
+  const { skills } = await store.health();
+  expect(skills.filter(({ atRisk }) => atRisk).map(({ skill }) => skill)).toEqual(["broken"]);
+});

@@ -25,7 +25,7 @@ export interface SkillRecord {
   /** Over its last ten runs. */
   recentSuccessRate: number;
   avgTokens?: number;
-  /** At least three of its last ten runs fell short, and they are half of those runs or mark a decline. */
+  /** At least three of its last ten runs fell short, and they are the last three, half of all ten or mark a decline. */
   atRisk: boolean;
 }
 
@@ -47,14 +47,15 @@ const TYPES = "SELECT type, count(*) AS count FROM learnings GROUP BY type ORDER
 
 const SKILLS = `
 WITH latest AS (
-  SELECT skill, status FROM experience WHERE status <> 'unknown'
-  QUALIFY row_number() OVER (PARTITION BY skill ORDER BY ts DESC, rowid DESC) <= 10
+  SELECT skill, status, row_number() OVER (PARTITION BY skill ORDER BY ts DESC, rowid DESC) AS age
+  FROM experience WHERE status <> 'unknown' QUALIFY age <= 10
 ), recent AS (
-  SELECT skill, count(*) FILTER (status <> 'success') AS misses, count(*) FILTER (status = 'success') / count(*) AS rate
+  SELECT skill, count(*) FILTER (status <> 'success') AS misses, count(*) FILTER (status = 'success') / count(*) AS rate,
+    bool_and(status <> 'success') FILTER (age <= 3) AS broken
   FROM latest GROUP BY skill
 )
 SELECT skill, total_uses AS "totalUses", projects, success_rate AS "successRate", rate AS "recentSuccessRate",
-  avg_tokens AS "avgTokens", misses >= 3 AND (rate <= 0.5 OR success_rate - rate > 0.05) AS "atRisk"
+  avg_tokens AS "avgTokens", misses >= 3 AND (broken OR rate <= 0.5 OR success_rate - rate > 0.05) AS "atRisk"
 FROM skill_health JOIN recent USING (skill) ORDER BY total_uses DESC, skill`;
 
 export async function readHealth(session: Session): Promise<GlobalHealth> {

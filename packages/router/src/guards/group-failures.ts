@@ -42,8 +42,9 @@ export function spansDomains({ signature }: Experience): boolean {
 
 /** The causes that at least two runs share, the commonest first. */
 export function groupFailures(runs: readonly Experience[], surroundings: Surroundings = {}): FailureGroup[] {
+  const { project, testCommand = namedTestCommand(runs) } = surroundings;
   const caused = runs.filter(wentWrong).flatMap((run) => {
-    const cause = causeOf(run, surroundings);
+    const cause = causeOf(run, { project, testCommand });
     return cause ? { run, cause } : [];
   });
   const groups = new Map<string, FailureGroup>();
@@ -64,6 +65,13 @@ export function groupFailures(runs: readonly Experience[], surroundings: Surroun
   return [...groups.values()]
     .filter((group) => group.runs.length >= RUNS_PER_CAUSE)
     .sort((a, b) => b.runs.length - a.runs.length);
+}
+
+/** "The tests fail" and "npm test fails" are one cause, as long as the runs name no other test command. */
+function namedTestCommand(runs: readonly Experience[]): string | undefined {
+  const named = runs.flatMap(({ cause }) => (cause?.kind === "check_failed" && cause.subject) || []);
+  const [only, ...others] = new Set(named.filter((command) => /test|jest|mocha|rspec/.test(command)));
+  return others.length === 0 ? only : undefined;
 }
 
 /** Why no script can check this cause, or `undefined` when one can. */

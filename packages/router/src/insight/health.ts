@@ -37,7 +37,7 @@ export interface Health {
   timeline: WeekTally[];
   /** Every skill with a known outcome, the most used first. */
   usage: SkillHealth[];
-  /** Skills that are declining, or that fell short in at least three and half of their last ten runs. */
+  /** Skills that are declining, or that fell short three times in a row or in three and half of their last ten runs. */
   risks: { skill: string; reason: string }[];
   /** Skills that never ran. */
   dead: string[];
@@ -85,9 +85,11 @@ function riskOf({ skill, trend, recent }: SkillHealth): Health["risks"] {
     ];
   }
   const short = recent.filter((status) => status !== "success").length;
-  return short >= 3 && short >= recent.length / 2
-    ? [{ skill, reason: `fell short in ${short} of the last ${recent.length} runs` }]
-    : [];
+  if (short >= 3 && short >= recent.length / 2)
+    return [{ skill, reason: `fell short in ${short} of the last ${recent.length} runs` }];
+  // The trend compares the last ten runs with all of them, so it cannot see a young skill break.
+  const streak = recent.length - 1 - recent.lastIndexOf("success");
+  return streak >= 3 ? [{ skill, reason: `fell short in its last ${streak} runs` }] : [];
 }
 
 function timelineOf(runs: readonly Experience[]): WeekTally[] {

@@ -12,7 +12,7 @@ const PATTERNS: readonly [Cause["kind"], string][] = [
   ["missing_tool", `${START}${TOOL}: command not found`],
   ["missing_tool", String.raw`(?:^|\d: |sh: )(?!\w{0,30}error:)${TOOL}: not found`],
   ["missing_tool", `spawn(?:Sync)? ${TOOL} ENOENT`],
-  ["missing_tool", `env: ${TOOL}: No such file`],
+  ["missing_tool", String.raw`(?:env|make(?:\[\d{1,3}\])?): ${TOOL}: No such file`],
   ["missing_tool", `${START}${TOOL}(?: is|:) (?:not recognized as|not installed|executable file not found)`],
   ["missing_tool", `${START}${TOOL}(?:이|가)? 설치(?:되어 있지 않|되지 않|가 안)`],
   ["port_in_use", String.raw`(?:EADDRINUSE|address already in use)[^\n]{0,60}:(\d{2,5})\b`],
@@ -22,7 +22,7 @@ const PATTERNS: readonly [Cause["kind"], string][] = [
     "uncommitted changes|unstaged changes|local changes.{0,40} would be overwritten|working (?:tree|directory) (?:is )?(?:dirty|not clean)",
   ],
   ["missing_file", String.raw`no such file or directory[,:] (?:\w{1,10} )?${QUOTED_PATH}`],
-  ["missing_file", `${START}${PATH}: No such file`],
+  ["missing_file", String.raw`${START}${PATH}: (?:\[Errno 2\] )?No such file`],
   ["missing_file", `file not found: ${PATH}`],
   ["forbidden_command", String.raw`${NEVER} (?:run|use) ["\x60]([^"\x60\n]{2,100})["\x60]`],
   [
@@ -34,7 +34,7 @@ const PATTERNS: readonly [Cause["kind"], string][] = [
   ["missing_change", `(?:forgot to|didn't|did not) (?:update|change|write) (?:the )?${PATH}`],
   [
     "check_failed",
-    String.raw`\b(?:tests?|build|lint)(?: are| is| were| was)?(?: still| left)? fail|\b[1-9]\d{0,5} fail(?:ed|ing)\b|^FAIL\b|테스트.{0,6}실패`,
+    String.raw`\b(?:tests?|build|lint)(?: are| is| were| was)?(?: still| left)? fail|\b[1-9]\d{0,5} fail(?:ed|ing)\b|^(?:--- )?FAIL\b|^FAILED \S{1,200}::|테스트.{0,6}실패`,
   ],
 ];
 const PATH_KINDS: ReadonlySet<Cause["kind"]> = new Set(["missing_file", "forbidden_path", "missing_change"]);

@@ -64,7 +64,9 @@ async function generate(
   if (checks.length === 0) {
     // Rejects a mistyped name, with the ones that were probably meant.
     const { stats } = await (await openRouter(context)).router.profile(skill);
-    const text = `No guard for ${skill}: that takes two failures with one cause, and it has ${stats.failure + stats.partial} in all.\n${dim("`mem log` records a cause from --error, --feedback or --cause.")}`;
+    const short = stats.failure + stats.partial;
+    const found = short < 2 ? `It has ${short === 0 ? "none" : "only one"}.` : `Its ${short} share no known cause.`;
+    const text = `No guard for ${skill}: that takes two failures with one cause. ${found}\n${dim("`mem log` records a cause from --error, --feedback or --cause.")}`;
     return { json, text, diagnostics };
   }
 

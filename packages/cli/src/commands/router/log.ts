@@ -57,7 +57,7 @@ export function addLog(program: Command): void {
     .action(
       action<LogOptions, [string | undefined, string[]]>(async (context, options, skill, words) => {
         const { signature, context: facts, files } = taskDetails(context, options);
-        const verdict = { ...verdictOf(options, skill), ...(files && { files }) };
+        const verdict = { ...verdictOf({ ...options, files }, skill), ...(files && { files }) };
         if (options.correct !== undefined) {
           if (verdict.outcome || verdict.signals || verdict.error || verdict.cause)
             return correctRun(context, options.correct, verdict);
@@ -104,9 +104,9 @@ function reply(verb: string, run: Experience, opened: OpenRouter): Reply {
 }
 
 function verdictOf(options: LogOptions, skill: string | undefined): VerdictInput {
-  const { outcome, feedback, error, cause, dirtyAtStart, command: commands } = options;
+  const { outcome, feedback, error, cause, dirtyAtStart, files, command: commands } = options;
   // Words given as feedback are about the run, so they do not show that the user moved on.
-  const { userProceeded, ...said } = signalsFromPrompt(feedback ?? "", { skill });
+  const { userProceeded, ...said } = signalsFromPrompt(feedback ?? "", { skill, files, commands });
   const signals = { ...said, ...options.signal };
   const metrics = { durationSec: options.duration, tokensUsed: options.tokens, toolCalls: options.toolCalls };
   return {
