@@ -18,6 +18,11 @@ export interface MemoryListing {
 
 type Parsed = ReturnType<typeof parseMemory>;
 
+type Cache = Map<string, Parsed & { stamp: string }>;
+
+/** One command often opens the same storage several times: to compare, to plan, and to rebuild the index. */
+const caches = new WeakMap<Storage, { agentMemoriesDir: string; files: Cache }>();
+
 /** Finds and parses memory files, and parses a file again only when its stamp changes. */
 export interface MemoryFiles {
   /** Plain files come first, so that the first file of a slug is the one that counts. */
@@ -29,7 +34,6 @@ export interface MemoryFiles {
 
 export function openMemoryFiles(storage: Storage, settings: MemorySettings): MemoryFiles {
   const { agentMemoriesDir } = settings.storage;
-  let cache = new Map<string, Parsed & { stamp: string }>();
 
   async function entries(): Promise<StorageEntry[]> {
     const listings = await Promise.all(
@@ -55,11 +59,13 @@ export function openMemoryFiles(storage: Storage, settings: MemorySettings): Mem
   }
 
   async function load(): Promise<MemoryListing> {
-    const fresh: typeof cache = new Map();
+    const last = caches.get(storage);
+    const cache = last?.agentMemoriesDir === agentMemoriesDir ? last.files : undefined;
+    const fresh: Cache = new Map();
     const bySlug = new Map<string, Memory>();
     const diagnostics: Diagnostic[] = [];
     for (const entry of await entries()) {
-      const known = cache.get(entry.path);
+      const known = cache?.get(entry.path);
       const parsed = known?.stamp === entry.stamp ? known : { ...(await parse(entry)), stamp: entry.stamp };
       fresh.set(entry.path, parsed);
       diagnostics.push(...parsed.diagnostics);
@@ -68,7 +74,7 @@ export function openMemoryFiles(storage: Storage, settings: MemorySettings): Mem
       if (first) diagnostics.push(shadowed(entry.path, first));
       else bySlug.set(parsed.memory.slug, parsed.memory);
     }
-    cache = fresh;
+    caches.set(storage, { agentMemoriesDir, files: fresh });
     return { memories: [...bySlug.values()].sort((a, b) => compareText(a.path, b.path)), diagnostics };
   }
 

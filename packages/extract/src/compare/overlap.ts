@@ -61,6 +61,15 @@ function sharesField(a: Profile, b: Profile): boolean {
 }
 
 function sharesPhrase(a: Profile, b: Profile): boolean {
-  const ours = new Set(a.claims.flatMap(({ phrases }) => phrases.map(String)));
-  return b.claims.some(({ phrases }) => phrases.some((phrase) => ours.has(String(phrase))));
+  const theirs = phrasesOf(b);
+  for (const phrase of phrasesOf(a)) if (theirs.has(phrase)) return true;
+  return false;
+}
+
+const knownPhrases = new WeakMap<Profile, Set<string>>();
+
+function phrasesOf(profile: Profile): Set<string> {
+  const phrases = knownPhrases.get(profile) ?? new Set(profile.claims.flatMap((claim) => claim.phrases.map(String)));
+  knownPhrases.set(profile, phrases);
+  return phrases;
 }

@@ -56,6 +56,7 @@ function nameOtherThings({ claims: [ours] }: Profile, { claims: [theirs] }: Prof
 function list(shared: readonly string[], { spellings }: Profile): string {
   const telling = shared.filter((term) => weightOf(term) === 1);
   const wanted = new Set(telling.length > 0 ? telling : shared);
-  const words = new Set([...spellings].flatMap(([term, word]) => (wanted.has(term) ? [`"${word}"`] : [])));
-  return [...words].slice(0, 3).join(", ") || "one subject";
+  const words = new Set<string>();
+  for (const [term, word] of spellings) if (wanted.has(term) && words.add(`"${word}"`).size === 3) break;
+  return [...words].join(", ") || "one subject";
 }

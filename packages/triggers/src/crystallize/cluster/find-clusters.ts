@@ -28,6 +28,8 @@ interface Profile {
 }
 
 const SHARED_WORDS = 3;
+/** The score that the fewest shared tokens, or the fewest shared words, add up to. */
+const ENOUGH = SHARED_WORDS * SHARED_TOKENS;
 // Every rule has these, whatever it is about.
 const RULE_WORDS = new Set(["always", "never", "use", "instead", "user"].map(stem));
 
@@ -38,8 +40,9 @@ export function findClusters(fresh: readonly ManifestMemory[], installed: readon
     profile: profileOf(member.memory),
     cluster: { id: member.memory.name, members: [member], reasons: [] } as Cluster,
   }));
+  const laterKin = indexKin(nodes);
   for (const [i, node] of nodes.slice(0, fresh.length).entries()) {
-    for (const other of nodes.slice(i + 1)) {
+    for (const other of laterKin(i)) {
       const reasons = likeness(node.profile, other.profile);
       if (reasons.length === 0) continue;
       const [kept, absorbed] = [node.cluster, other.cluster];
@@ -52,7 +55,8 @@ export function findClusters(fresh: readonly ManifestMemory[], installed: readon
   return [...new Set(nodes.map(({ cluster }) => cluster))]
     .filter((cluster) => cluster.members.length > 1)
     .map((cluster) => {
-      const ordered = members.filter((member) => cluster.members.includes(member));
+      const own = new Set(cluster.members);
+      const ordered = members.filter((member) => own.has(member));
       return { ...cluster, id: ordered[0]?.memory.name ?? cluster.id, members: ordered };
     })
     .sort((a, b) => compareText(a.id, b.id));
@@ -60,6 +64,31 @@ export function findClusters(fresh: readonly ManifestMemory[], installed: readon
 
 export function gatesTools({ events }: ManifestMemory): boolean {
   return events.includes("PreToolUse") || events.includes("PostToolUse");
+}
+
+/** Finds the later nodes that share enough with one to be alike, without looking at every pair. */
+function indexKin<Node extends { profile: Profile }>(nodes: readonly Node[]): (place: number) => Node[] {
+  const holdersOf = new Map<string, number[]>();
+  const entries = nodes.map(({ profile: { tokens, words, specs } }, place) => {
+    const post = (key: string, weight: number): { holders: number[]; next: number; weight: number } => {
+      const holders = holdersOf.get(key) ?? [];
+      holdersOf.set(key, holders);
+      return { holders, next: holders.push(place), weight };
+    };
+    return [
+      ...[...tokens].map((token) => post(`prompt ${token}`, SHARED_WORDS)),
+      ...[...words].map((word) => post(`description ${word}`, SHARED_TOKENS)),
+      ...specs.flatMap((spec) => [spec.pattern, ...spec.words].map((part) => post(`${spec.tool}:${part}`, ENOUGH))),
+    ];
+  });
+  return (place) => {
+    const scores = new Map<number, number>();
+    for (const { holders, next, weight } of entries[place] ?? []) {
+      for (const other of holders.slice(next)) scores.set(other, (scores.get(other) ?? 0) + weight);
+    }
+    const kin = [...scores].flatMap(([other, score]) => (score >= ENOUGH && other !== place ? other : []));
+    return kin.sort((a, b) => a - b).map((other) => nodes[other] as Node);
+  };
 }
 
 function likeness(a: Profile, b: Profile): Cluster["reasons"] {
