@@ -1,7 +1,7 @@
 // Each command in a busy project, and in one that holds ten times as much of everything.
 // SCALE=5 makes both five times larger, and ONLY=sleep picks commands by a pattern.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -46,6 +46,9 @@ const COMMANDS: Readonly<Record<string, string>> = {
   "skills process": "",
   install: "--host claude",
   doctor: "",
+  report: "",
+  "global sync": "",
+  "global search": "bababa kikiki",
 };
 
 function openProject(folder: string, scale: number): (args: string[]) => Usage {
@@ -61,16 +64,16 @@ function openProject(folder: string, scale: number): (args: string[]) => Usage {
     execFileSync("git", line.split(" "), options);
   }
   return (args) => {
-    const { output } = spawnSync(process.execPath, ["--require", PRELOAD, MEM, ...args, "--json"], {
+    const { stdout, stderr } = spawnSync(process.execPath, ["--require", PRELOAD, MEM, ...args, "--json"], {
       ...options,
       input: JSON.stringify(COMPLETION),
-      stdio: ["pipe", "pipe", "pipe", "pipe"],
+      env: { ...options.env, USAGE_FILE: join(folder, "usage.json") },
       encoding: "utf8",
       maxBuffer: 2 ** 30,
     });
-    const { error } = JSON.parse(output[1] || '{ "error": "no output" }');
-    if (error) throw new Error(`mem ${args.join(" ")} failed: ${error}\n${output[2]}`);
-    return JSON.parse(output[3] ?? "");
+    const { error } = JSON.parse(stdout || '{ "error": "no output" }');
+    if (error) throw new Error(`mem ${args.join(" ")} failed: ${error}\n${stderr}`);
+    return JSON.parse(readFileSync(join(folder, "usage.json"), "utf8"));
   };
 }
 

@@ -1,7 +1,12 @@
 // `npm run test:crashes` is the full run. CRASH_SEED picks other points.
-import { afterAll, describe, test } from "vitest";
+import { spawnSync } from "node:child_process";
+import { dirname } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { MEM_BIN, scratchProject } from "../../../../scripts/test-support/scratch.js";
+import { USUAL, writeBusyProject } from "../../../bench/src/busy-project.js";
 import { seededRandom } from "../../../bench/src/measure.js";
 import { SCENARIOS } from "./crashes/scenarios.js";
+import { readTree, restoreTree } from "./crashes/trees.js";
 import { type Fault, prepare } from "./crashes/trial.js";
 
 const IS_FULL = process.env.MODE === "full";
@@ -28,6 +33,28 @@ describe.skipIf(process.platform === "win32")("a crash or a failing disk", () =>
       }
     });
   }
+
+  // DuckDB writes from native code, which no preload sees. These kills go by the clock.
+  test.runIf(IS_FULL)("global sync", { timeout: 900_000 }, () => {
+    const project = scratchProject();
+    writeBusyProject(project.root, project.home, 1);
+    const query = "select (select count(*) from learnings) as lessons, (select count(*) from experience) as runs";
+    const syncAndCount = () => [project.mem(["global", "sync"]).status, project.memJson(["global", "sql", query]).json];
+    const start = readTree(dirname(project.root));
+    const expected = syncAndCount();
+    expect(JSON.stringify(expected)).toContain(String(USUAL.runs));
+    const killedAfter = (timeout: number): boolean => {
+      restoreTree(dirname(project.root), start);
+      const options = { cwd: project.root, env: project.env, timeout, killSignal: "SIGKILL" } as const;
+      return spawnSync(process.execPath, [MEM_BIN, "global", "sync"], options).signal === "SIGKILL";
+    };
+    const began = performance.now();
+    killedAfter(100_000);
+    for (const ms of spread(12, Math.round(performance.now() - began), seededRandom(SEED))) {
+      if (killedAfter(ms)) totals.kill++;
+      expect.soft(syncAndCount(), `killed after ${ms} ms`).toEqual(expected);
+    }
+  });
 
   afterAll(() => {
     if (IS_FULL) process.stdout.write(`Faults injected: ${JSON.stringify(totals)}\n`);

@@ -69,6 +69,7 @@ const MEMORY_SCENARIOS: Scenario[] = [
   { name: "restore", files: MEMORIES, setUp: indexed, command: words("restore telex"), whenDone: "not_archived" },
   { name: "sleep", files: MEMORIES, command: words("sleep --yolo"), ignored: /\/rem-\d+\.md$/, quick: true },
   { name: "refs record", files: MEMORIES, command: words("refs record pnpm --work w"), counts: true },
+  { name: "report", files: MEMORIES, command: words("report --out report.html") },
   { name: "refs rule", files: MEMORIES, command: words("refs rule pnpm --host claude") },
   { name: "refs setup-merge", files: { ".gitattributes": "*.png binary\n" }, command: words("refs setup-merge") },
   {
@@ -89,6 +90,28 @@ const FORCE = {
 
 const TRIGGER_SCENARIOS: Scenario[] = [
   { name: "triggers init", command: words("triggers init") },
+  {
+    name: "triggers lint --fix",
+    files: {
+      ...STORE,
+      ".workflow/synapsys/force.md": FORCE[".workflow/synapsys/force.md"].replace(":git", ":(?i)git"),
+    },
+    command: words("triggers lint --fix"),
+  },
+  {
+    name: "crystallize write",
+    files: STORE,
+    command: words("crystallize write"),
+    input: JSON.stringify({
+      memories: ["canary", "okta"].map((name) => ({
+        name,
+        description: `Use ${name}`,
+        events: ["UserPromptSubmit"],
+        trigger_prompt: `(${name})`,
+        body: "Slowly.",
+      })),
+    }),
+  },
   {
     name: "crystallize",
     files: STORE,
@@ -122,6 +145,7 @@ const SKILL_SCENARIOS: Scenario[] = [
     ignored: /last-skill-run/,
   },
   { name: "skills invoke", setUp: steps(DRAFT), command: words(`skills invoke ${SKILL} --run-id r`) },
+  { name: "skills pin", setUp: steps(DRAFT), command: words(`skills pin ${SKILL}`) },
   { name: "skills describe", setUp: steps(DRAFT), command: words(DESCRIBE) },
   { name: "skills promote", setUp: steps(DRAFT, DESCRIBE), command: words(PROMOTE), quick: true },
   {
@@ -146,6 +170,12 @@ const FAILURE = "log deploy ship the shop --outcome failure --cause missing_file
 
 const ROUTER_SCENARIOS: Scenario[] = [
   { name: "log", files: DEPLOY, setUp: steps(FAILURE), command: words(FAILURE), counts: true },
+  {
+    name: "reflect --apply",
+    files: DEPLOY,
+    setUp: steps(FAILURE, FAILURE, FAILURE),
+    command: words("reflect deploy --apply"),
+  },
   { name: "harness", files: DEPLOY, setUp: steps(FAILURE, FAILURE), command: words("harness deploy") },
   {
     name: "harness --approve",
