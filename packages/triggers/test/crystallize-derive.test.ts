@@ -103,6 +103,44 @@ it.each([
     ["mcp__jira__create: x"],
     ["mcp__jira__search: x"],
   ],
+  [
+    "Keep the checks on",
+    "Never pass --skip-checks when committing.",
+    ["Bash: git commit --skip-checks"],
+    ["Bash: git commit"],
+  ],
+  [
+    "Keep history safe",
+    "Never add --force when pushing.",
+    ["Bash: git push -f"],
+    ["Bash: git push", "Bash: rm --force a"],
+  ],
+  ["Run cargo clippy before committing", "", ["Bash: git commit -m x"], ["Bash: git push", "Bash: cargo build"]],
+  [
+    "The user likes a linear history",
+    "When merging PRs, pick squash.",
+    ["Bash: gh pr merge 4"],
+    ["Bash: git merge-base a b"],
+  ],
+  ["Invoices are immutable", "**Why:** we found out after pushing.", ["reissue the invoice"], ["Bash: git push"]],
+  [
+    "Push notifications go through Courier",
+    "Never push notifications at night.",
+    ["set up Courier"],
+    ["Bash: git push"],
+  ],
+  [
+    "Clients are generated",
+    "Code under sdk/clients is overwritten.",
+    ["Edit: /a/sdk/clients/x.ts"],
+    ["Edit: /a/sdk/x.ts"],
+  ],
+  ["Leave the gen folder alone", "", ["Write: /a/gen/x.go"], ["Write: /a/oxygen/x.go"]],
+  ["Never run restic --prune here", "", ["Bash: restic forget --prune"], ["Bash: restic snapshots"]],
+  ["Use pytest -x", "", ["Bash: python -m pytest tests"], ["Bash: python app.py"]],
+  ["Never write to Postgres by hand", "", ["Bash: psql -c 'select 1'"], ["Bash: ls"]],
+  ["Use ky instead of axios", "", ["Edit: a.ts <<< import a from 'axios'"], ["Edit: a.ts <<< import a from 'ky'"]],
+  ["푸시 전에 타입 검사", "", ["Bash: git push"], ["Bash: git commit"]],
   ["배포 전에 스테이징에서 확인", "", ["지금 배포해줘"], ["파일 확인"]],
   ["提交前先运行数据库迁移", "", ["帮我写一个迁移"], ["你好"]],
 ])("%s fires where it matters", async (description, body, fire, silent) => {
@@ -111,6 +149,18 @@ it.each([
   for (const example of fire) expect(await project.fired(example), example).toEqual(["rule"]);
   for (const example of silent) expect(await project.fired(example), example).toEqual([]);
 });
+
+it("takes word pairs that name a thing, and no others", () => {
+  const { trigger_prompt, examples_fire } = fieldsOf("Don't skip git hooks", "CI fails when you modify existing ones.");
+  expect([trigger_prompt, examples_fire[0]]).toEqual(["\\b(git[ -]hooks?)\\b", "a prompt that mentions git hooks"]);
+});
+
+it.each(["Use composition over inheritance", "Use snake_case, not camelCase"])(
+  "names no library: %s",
+  (description) => {
+    expect(fieldsOf(description).events).toEqual(["UserPromptSubmit"]);
+  },
+);
 
 describe("a note with nothing specific", () => {
   it.each(["Be careful", "Always write good code", "", ".*"])("asks for example phrases: %j", (description) => {

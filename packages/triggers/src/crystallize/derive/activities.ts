@@ -1,99 +1,79 @@
 import { commandGate } from "./command-gates.js";
-import { anyOf, type Gate, unique } from "./patterns.js";
+import { ACTIVITIES, type Activity } from "./known-activities.js";
+import { type Gate, unique } from "./patterns.js";
+import { type Sentence, stanceAt } from "./sentences.js";
 
-/** Work that a description names in words, and the family of tool calls that does it. */
-interface Activity extends Gate {
-  named: RegExp;
-  /** How a user asks for it. */
-  phrases?: string[];
+/** An activity that a note names. */
+export interface ActivityMention extends Activity {
+  /** The rule applies when it happens, as in "before committing". */
+  occasion: boolean;
+  headline: boolean;
 }
 
-const RUNNER = String.raw`\b(npm|pnpm|yarn|bun)\s+(run\s+)?`;
-const bash = (named: RegExp, pattern: string, example: string, phrases?: string[]): Activity => ({
-  named,
-  specs: [`Bash:${pattern}`],
-  example: `Bash: ${example}`,
-  phrases,
-});
-
-const ACTIVITIES: readonly Activity[] = [
-  bash(/\b(?:dev|development|local) server\b/i, String.raw`${RUNNER}(dev|start|serve)\b`, "pnpm dev", ["start dev"]),
-  bash(/\b(?:PR|pull request|review) (?:comment|thread|review)s?\b/i, String.raw`\bgh\s+(pr|api)\b`, "gh pr view 1"),
-  bash(
-    /\b(?:open|creat)\w* (?:a |the )?(?:PR|pull request)|\b(?:PR|pull request) (?:title|description|body|template)/i,
-    String.raw`\bgh\s+pr\s+(create|edit)\b`,
-    "gh pr create",
-  ),
-  bash(
-    /\bcommit (?:message|subject|trailer)s?\b|\b(?:in|to|on|for) (?:git )?commits\b/i,
-    String.raw`\bgit\s+commit\b`,
-    "git commit",
-  ),
-  bash(
-    /\bbranch nam|\b(?:new|creat\w+ a) branch\b/i,
-    String.raw`\bgit\s+(checkout\s+-b|switch\s+-c)\b`,
-    "git switch -c fix",
-  ),
-  bash(/\b(?:CI|workflow) (?:run|log|failure|status)s?\b/i, String.raw`\bgh\s+(run|pr\s+checks)\b`, "gh run view"),
-  bash(
-    /\brun(?:ning)? (?:\w+ ){0,2}tests\b|\btest suite\b/i,
-    String.raw`${RUNNER}test\b|\b(pytest|vitest|jest|(go|cargo)\s+test)\b`,
-    "npm test",
-  ),
-  bash(
-    /\b(?:add|install)\w* (?:\w+ ){0,2}(?:dependenc|package)/i,
-    String.raw`\b(npm|pnpm|yarn|bun|pip|uv|poetry|cargo)\s+(add|install)\s+\w`,
-    "npm install zod",
-  ),
-  bash(/\bdeploy(?:s|ing)?\b/i, String.raw`\bdeploy(\.sh)?(?![\w./-])`, "make deploy"),
-  bash(/\bpublish(?:ing)?\b/i, String.raw`\b(npm|pnpm|yarn|cargo|poetry|uv)\s+publish\b`, "npm publish"),
-  bash(
-    /\b(?:run|running|apply|applying) (?:\w+ ){0,2}migrations?\b/i,
-    String.raw`\bmigrate(?![\w./-])`,
-    "make migrate",
-  ),
-];
-
+const MOST_ACTIVITIES = 3;
+/** Further into a body, "before committing" is one step of a playbook and not what the note is about. */
+const OPENING_SENTENCES = 3;
 const SLASH_COMMAND = /(?<![^\s`(])\/(?!tmp|etc|usr|var|api)([a-z][\w:-]*\w)(?![\w/]|\.\w)/g;
-const GIT_VERB = "(?:force[- ])?(?:commit|push|amend|rebas|merg|stash|cherry-pick)(?:e|es|ed|t?ing)?";
-// "Never commit/amend/push" and "before pushing" are git; "push notifications" is not.
-const GIT_ACTION = new RegExp(
-  String.raw`\b(?:never|not|don['’]?t|no|always|before|after|when|only) (?:you |auto-?)?(${GIT_VERB}(?:(?:/|, | or | and )${GIT_VERB})*)\b(?! notif)`,
-  "i",
-);
-const GIT_SUBCOMMANDS = ["commit", "push", "amend", "rebase", "merge", "stash", "cherry-pick"];
+const RULE_LEAD =
+  /\b(?:never|not|don['’]?t|no|avoid|always|before|after|when|whenever|only|without|than|instead of) (?:you |we |an? |any |each |every |auto-?|\w+ly )?/gi;
+// "Never commit/amend/push" forbids all three.
+const LISTED_VERB = /^[\w-]+(?:\/|,? (?:or|and) |, )/;
 
-export function findActivities(description: string): Activity[] {
-  return [...gitActivity(description), ...ACTIVITIES.filter(({ named }) => named.test(description))];
+/** What the description names, else what the body says the rule applies to or forbids. */
+export function findActivities(sentences: readonly Sentence[]): ActivityMention[] {
+  const stated = sentences.filter(({ headline }) => headline).flatMap((sentence) => mentionsIn(sentence, () => true));
+  const applied = sentences
+    .filter(({ headline, label }) => !headline && label !== "why")
+    .filter(({ label }, i) => i < OPENING_SENTENCES || label === "how to apply")
+    .flatMap((sentence) =>
+      mentionsIn(sentence, (at) => {
+        const stance = stanceAt(sentence, at, sentence.text.length);
+        return (
+          stance === "occasion" || stance === "avoid" || (stance === "neutral" && sentence.label === "how to apply")
+        );
+      }),
+    );
+  const mentions = stated.length > 0 ? stated : applied;
+  const distinct = mentions.filter(({ example }, i) => mentions.findIndex((m) => m.example === example) === i);
+  return distinct.slice(0, MOST_ACTIVITIES);
+}
+
+function mentionsIn(sentence: Sentence, counts: (at: number) => boolean): ActivityMention[] {
+  const { text, prose, headline } = sentence;
+  const starts = verbStarts(prose);
+  const mentions = ACTIVITIES.flatMap((activity) => {
+    const at =
+      starts.find((start) => activity.verb?.test(prose.slice(start))) ??
+      activity.named?.exec(headline ? text : prose)?.index;
+    if (at === undefined || !counts(at)) return [];
+    return { ...activity, headline, occasion: stanceAt(sentence, at, text.length) === "occasion" };
+  });
+  const [only] = mentions;
+  if (mentions.length !== 1 || only?.example !== "Bash: git push" || !/force/i.test(text)) return mentions;
+  const forced = commandGate({ program: "git", subcommands: ["push"], flags: ["--force"] });
+  return [{ ...forced, allowed: "git push", headline, occasion: only.occasion }];
+}
+
+/** The offsets at which a rule names an action. */
+function verbStarts(prose: string): number[] {
+  return [...prose.matchAll(RULE_LEAD)].flatMap(({ 0: lead, index }) => {
+    const starts = [];
+    let at = index + lead.length;
+    for (let step = 1; step > 0 && starts.length < 5; at += step) {
+      starts.push(at);
+      step = LISTED_VERB.exec(prose.slice(at))?.[0].length ?? 0;
+    }
+    return starts;
+  });
 }
 
 /** A slash command, which the user types or the agent loads as a skill. */
 export function slashCommands(description: string): Activity[] {
   return [...description.matchAll(SLASH_COMMAND)].slice(0, 2).map(({ 1: name = "" }) => ({
-    named: SLASH_COMMAND,
     specs: [`Skill:\\b${name}(?![\\w-])`],
     example: `Skill: ${name}`,
     phrases: [`/${name}`],
   }));
-}
-
-function gitActivity(description: string): Activity[] {
-  const said = GIT_ACTION.exec(description)?.[1]?.toLowerCase();
-  if (said === undefined) return [];
-  const verbs = GIT_SUBCOMMANDS.filter((verb) => said.includes(verb.replace(/e$/, "")));
-  if (verbs.join() === "push" && /force/i.test(description)) {
-    return [
-      {
-        named: GIT_ACTION,
-        allowed: "git push",
-        ...commandGate({ program: "git", subcommands: ["push"], flags: ["--force"] }),
-      },
-    ];
-  }
-  const amend = verbs.includes("commit") ? "commit" : String.raw`commit\b.*--amend`;
-  const forms = verbs.map((verb) => (verb === "amend" ? amend : verb));
-  const example = verbs[0] === "amend" ? "commit --amend" : verbs[0];
-  return [bash(GIT_ACTION, String.raw`\bgit\s+${anyOf(forms)}\b`, `git ${example}`)];
 }
 
 /** Gates on the agent's own tools: MCP tools that the note names, and subagent calls about its subject. */

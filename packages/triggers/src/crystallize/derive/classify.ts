@@ -43,5 +43,10 @@ export function chooseInject(description: string, body: string): "full" | "summa
   const short = body.length <= LONGEST_FULL_CHARACTERS && body.trim().split("\n").length <= LONGEST_FULL_BODY;
   // The words of a rule are known only in English.
   const english = !/(?![a-z])\p{L}/iu.test(description);
-  return short && (!english || RULE.test(description) || RULE.test(body)) ? "full" : "summary";
+  return short && (!english || isRule(description, body)) ? "full" : "summary";
+}
+
+/** Whether a note tells the agent what to do, rather than giving background. */
+export function isRule(description: string, body: string): boolean {
+  return RULE.test(description) || RULE.test(body);
 }

@@ -1,7 +1,15 @@
 import { stem } from "@mem/core/internal/text";
 import type { Command } from "./commands.js";
 import { anyOf, escapeRegex, type Gate, unique } from "./patterns.js";
-import { EVERYDAY_PROGRAMS, RIVALS, ROUTINE_SUBCOMMANDS, SHORT_FLAGS } from "./programs.js";
+import {
+  CLIENTS,
+  EVERYDAY_PROGRAMS,
+  PROGRAM_SPELLINGS,
+  RIVALS,
+  ROUTINE_SUBCOMMANDS,
+  SHORT_FLAGS,
+  SINGLE_PURPOSE_PROGRAMS,
+} from "./programs.js";
 import { isProhibition, type Sentence, stanceAt } from "./sentences.js";
 import { splitWords } from "./words.js";
 
@@ -33,6 +41,8 @@ function subjects(commands: readonly Command[], described: ReadonlySet<string>):
       return rivals.map((program) => ({ ...bare, program }));
     }
     if (named.has(command.program) && !EVERYDAY_PROGRAMS.has(command.program)) return [bare];
+    if (command.headline && command.stance === "neutral" && command.flags.length > 0) return [command];
+    if (named.has(command.program) && SINGLE_PURPOSE_PROGRAMS.has(command.program)) return [bare];
     // The mistake to catch is leaving the recommended flags out.
     const flagless = { ...command, flags: [] };
     const action = command.subcommands.at(-1);
@@ -46,7 +56,9 @@ function subjects(commands: readonly Command[], described: ReadonlySet<string>):
 function isTelling({ program, subcommands, flags, stance, headline }: Command, named: boolean): boolean {
   if (!EVERYDAY_PROGRAMS.has(program) || flags.length > 0) return true;
   const last = subcommands.at(-1);
-  if (last === undefined) return stance === "avoid" && headline && program !== "git";
+  if (last === undefined) {
+    return stance === "avoid" && (headline || SINGLE_PURPOSE_PROGRAMS.has(program)) && program !== "git";
+  }
   return named || headline || stance === "avoid" || !ROUTINE_SUBCOMMANDS.has(last);
 }
 
@@ -70,19 +82,28 @@ export function commandGate({ program, subcommands, flags }: Pick<Command, "prog
   const spellings = flag && anyOf([flag, SHORT_FLAGS.get(flag) ?? flag.replace(/^-(\w)(\w)$/, "-$2$1")]);
   const ending = spellings ? `\\b${SAME_COMMAND}\\s${spellings}(?![\\w-])` : words ? "\\b" : "(?![\\w./-])";
   return {
-    specs: [`Bash:\\b${escapeRegex(program)}${words}${ending}`],
+    specs: [`Bash:\\b${PROGRAM_SPELLINGS.get(program) ?? escapeRegex(program)}${words}${ending}`],
     example: `Bash: ${[program, ...subcommands, ...flags].join(" ")}`,
   };
 }
 
 /** A flag that is forbidden on its own, such as `--no-verify`, whatever the program. */
-export function flagGates(sentences: readonly Sentence[]): Gate[] {
+export function flagGates(sentences: readonly Sentence[], commands: readonly Command[], hasActivity: boolean): Gate[] {
+  // Every program has a `--force`, so an activity says more about where it is forbidden.
+  const attached = new Set([...commands.flatMap(({ flags }) => flags), ...(hasActivity ? SHORT_FLAGS.keys() : [])]);
   const flags = sentences.flatMap((sentence) =>
     [...sentence.text.matchAll(/(?<![\w-])--[a-z][\w-]+/g)]
-      .filter(({ 0: flag, index }) => stanceAt(sentence, index, index + flag.length) === "avoid")
+      .filter(({ 0: flag, index }) => !attached.has(flag) && stanceAt(sentence, index, index + flag.length) === "avoid")
       .map(([flag]) => flag),
   );
   return unique(flags)
     .slice(0, MOST_COMMANDS)
-    .map((flag) => ({ specs: [`Bash:\\s${flag}(?![\\w-])`], example: `Bash: tool ${flag}` }));
+    .map((flag) => ({ specs: [`Bash:\\s${flag}(?![\\w-])`], example: `Bash: any-command ${flag}` }));
+}
+
+/** The command line of a product that the description names. */
+export function clientGates(description: string): Gate[] {
+  return CLIENTS.filter(([product]) => product.test(description)).map(([, program]) =>
+    commandGate({ program, subcommands: [], flags: [] }),
+  );
 }

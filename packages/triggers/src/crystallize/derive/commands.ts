@@ -1,3 +1,4 @@
+import { isCommonWord } from "./common-words.js";
 import { unique } from "./patterns.js";
 import { AMBIGUOUS_PROGRAMS, COMMAND_GROUPS, LAUNCHER, PROGRAMS, SUBCOMMANDS } from "./programs.js";
 import { type Sentence, type Stance, stanceAt } from "./sentences.js";
@@ -17,6 +18,8 @@ const INTERPRETED = /^(?:node|python3?|bash|sh|ruby|tsx) (?=\S+\.\w+(?: |$))/;
 const RUN_BEFORE = /\b(?:run|runs|running|ran|call|calling|invoke|execute)\s+`?$/i;
 // In "run `a`, `b` or `c`" the verb goes for all three.
 const LISTED_BEFORE = /(?:[·,]| or | and | ){1,200}$/;
+const LINKED_FLAG = /^((?: [a-z]+)?) with(?: the)?(?= --?[a-z])/;
+const COMPARED_BEFORE = /\b(?:not|never|instead of|rather than) $/i;
 const FLAG = /^--?[a-z][\w-]*/i;
 
 export function findCommands(sentences: readonly Sentence[]): Command[] {
@@ -44,19 +47,33 @@ function quotedCommands(sentence: Sentence): Command[] {
 function proseCommands(sentence: Sentence): Command[] {
   const { prose, headline } = sentence;
   const commands: Command[] = [];
+  let end = 0;
   for (const { 0: word, index } of prose.matchAll(/(?<![\w./@-])[A-Za-z][\w-]*(?![\w/-]|\.\w)/g)) {
     const program = word.toLowerCase();
-    if (!PROGRAMS.has(program)) continue;
+    // "Run jest with -u" is `jest -u`.
+    const after = prose.slice(index + word.length).replace(LINKED_FLAG, "$1");
+    const known = PROGRAMS.has(program);
+    if (index < end || !(known || isUnknownProgram(word, after))) continue;
     const told = RUN_BEFORE.test(prose.slice(0, index));
-    const rest = /^(?: [\w-]+)*/.exec(prose.slice(index + word.length))?.[0].split(" ") ?? [];
+    const rest = /^(?: [\w-]+)*/.exec(after)?.[0].split(" ") ?? [];
     const parsed = parseArguments(program, rest.slice(1), told && program === "make");
-    if (AMBIGUOUS_PROGRAMS.has(program) && !told && parsed.flags.length === 0) continue;
-    // A capitalised name in the body is the product, as in "hosted on Vercel".
-    if (word !== program && !headline && parsed.subcommands.length === 0) continue;
+    const compared = commands.length > 0 && COMPARED_BEFORE.test(prose.slice(0, index));
+    if (AMBIGUOUS_PROGRAMS.has(program) && !told && !compared && parsed.flags.length === 0) continue;
+    // A capitalised name in the body is the product, as in "hosted on Vercel", unless it is said to fail.
+    const isProduct = word !== program && !headline && parsed.subcommands.length === 0;
+    if (isProduct && !/^ (?:fails|hangs|crashes)\b/.test(after)) continue;
+    end = index + [word, ...parsed.subcommands].join(" ").length;
     const text = unique([program, ...parsed.subcommands, ...parsed.flags]).join(" ");
     commands.push({ ...parsed, text, stance: stanceAt(sentence, index, index + text.length), headline });
   }
   return commands;
+}
+
+/** An uncommon word is a program when a flag follows it, at once or after a subcommand. */
+function isUnknownProgram(word: string, after: string): boolean {
+  const { 0: found, 1: subcommand } = /^ (?:([a-z]+) )?--?[a-z]/.exec(after) ?? [];
+  if (found === undefined || !/^[a-z][a-z0-9-]+$/.test(word) || /(?:ing|ed|ly)$/.test(word)) return false;
+  return !isCommonWord(word) && (subcommand === undefined || SUBCOMMANDS.has(subcommand));
 }
 
 /** In quoted code any leading word is a subcommand. In prose only a known one is, and the command ends there. */

@@ -19,15 +19,30 @@ const FILLER = `
   next none note nothing now often ok okay old one onto otherwise outside per plain please possible prefer pretty
   probably proper put quite rather really reason rely remember require right said say see seem seen several show
   shown silently simple simply since someone something sometimes soon still sure take taken tell thing think though
-  three thus today together told took toward try twice two unless upon use used useful user usual via want way well went
+  themselves yourself itself behave rewritten three thus today together told took toward try twice two unless upon use used useful user usual via want way well went
   whatever whenever whether whole wish within without wrong yes yesterday yet`;
 
+/** Everyday words that are verbs far more often than nouns, and so no part of a name such as "dev server". */
+const VERBS = `
+  accept add affect agree appear arrive assume begin belong break broke catch choose clean close connect contain
+  continue convert create cut define delete describe disable drop edit enable exist expect explain fail fall fetch fill
+  finish fix generate handle hang hide ignore improve include install kill learn manage miss modify move offer open own
+  pass pay pick prevent print produce provide reach read receive reduce refuse reject remain remove rename replace reply
+  resolve restart return run save send set sit skip spend start stay stop suggest throw touch treat turn understand
+  update verify wait watch wipe write`;
+
+let verbForms: ReadonlySet<string> | undefined;
 let fillerStems: ReadonlySet<string> | undefined;
 let everydayStems: ReadonlySet<string> | undefined;
 
 export function isFiller(word: string): boolean {
   fillerStems ??= new Set([...wordSet(FILLER), ...STOP_WORDS].map(stem));
   return fillerStems.has(stem(word));
+}
+
+export function isVerb(word: string): boolean {
+  verbForms ??= new Set([...wordSet(VERBS)].map(stem));
+  return verbForms.has(stem(word)) && !/(?:ion|ment|er|al|nce)s?$/.test(word);
 }
 
 /** Whether a lower-case word, in any inflection, is too common to say what a prompt is about. */

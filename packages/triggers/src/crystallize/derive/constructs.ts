@@ -21,6 +21,11 @@ const HTML_TAG =
   /^<(?:a|b|br|button|dialog|div|form|h\d|i|iframe|img|input|p|script|select|span|style|svg|table|textarea)\b/;
 const EXCEPTION = /\b(?:unless|except (?:if|when)|if not) .*/i;
 
+// In "use date-fns rather than moment", the first name shows that the second is a library too.
+const LIBRARY_CHOICE =
+  /\b(?:[Uu]se|[Pp]refer) `?([a-z@][\w/-]+)`?,? (?:rather than|instead of|not|over) `?([a-z@][\w/-]+)`?(?=$|[.,;]| (?:for|in)\b)/;
+const CONCEPT = /[A-Z_]|(?:[st]ion|[ae]nce|ity|ing|[^nosu]s)$/;
+
 export function findConstructs(sentences: readonly Sentence[], commands: readonly Command[]): Construct[] {
   const commandTexts = new Set(commands.map(({ text }) => text));
   const found = sentences.flatMap((sentence) => {
@@ -30,8 +35,16 @@ export function findConstructs(sentences: readonly Sentence[], commands: readonl
       .filter(({ code, index }) => stanceAt(sentence, index, index + code.length) === "avoid")
       .map(({ code }) => ({ ...describe(code), code, headline: sentence.headline }));
   });
+  if (found.length === 0 && commands.length === 0) return rejectedLibrary(sentences[0]?.text ?? "");
   const first = found.filter(({ pattern }, i) => i < 50 && found.findIndex((c) => c.pattern === pattern) === i);
   return first.slice(0, MOST_CONSTRUCTS);
+}
+
+function rejectedLibrary(description: string): Construct[] {
+  const [, chosen, name] = LIBRARY_CHOICE.exec(description) ?? [];
+  if (!chosen || !name || isCommonWord(chosen) || CONCEPT.test(chosen) || CONCEPT.test(name)) return [];
+  const pattern = `\\b(from|import|require)[\\s('"]+${name}(?![\\w-])`;
+  return [{ code: `import "${name}"`, pattern, phrases: [], headline: false }];
 }
 
 /** Patterns for content that is already right, from a clause such as "unless the file imports Button". */

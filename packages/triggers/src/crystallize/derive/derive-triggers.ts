@@ -44,7 +44,7 @@ export type Derivation =
   | { status: "needs_user_input"; question: Question };
 
 /** Starts the example prompts that are made up here, which tells them from a user's own. */
-export const SAMPLE_PROMPT = "what about ";
+export const SAMPLE_PROMPT = "a prompt that mentions ";
 
 /** Works out when a note should fire, without a model. It never returns a catch-all, and never sets `enforce`. */
 export function deriveTriggers(options: DeriveOptions): Derivation {
@@ -80,7 +80,7 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   // A Stop memory gets none, because it would wait for that command.
   const closest = events.includes("Stop") ? [] : [`Bash:${prompt}`];
   const specs = gates.length > 0 ? unique(gates.flatMap((gate) => gate.specs)) : closest;
-  const prompts = examples.length > 0 ? examples : keywords.slice(0, 1).map(({ text }) => `${SAMPLE_PROMPT}${text}?`);
+  const prompts = examples.length > 0 ? examples : keywords.slice(0, 1).map(({ text }) => `${SAMPLE_PROMPT}${text}`);
   const calls = unique(gates.flatMap(({ example }) => example ?? []));
   const silent = allowedCalls(commands, gates);
   const forbidden =

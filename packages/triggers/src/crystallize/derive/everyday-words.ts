@@ -90,5 +90,5 @@ export const EVERYDAY_WORDS: string = `
   version versus view violate visible visit visual vital voice wait walk warm warn warning waste watch weak web
   wednesday week weight weird welcome white wide width wild willing win window wipe wire wise wonder word worker
   workflow workspace world worry worse worst worth wrap written wrote yaml year young zero
-  확인 사용 금지 항상 먼저 반드시 경우 파일 코드 작업 수정 필요 使用 不要 必须 需要 可以 文件 代码 运行 之前 之后 问题
+  매일 모든 절대 직접 대신 확인 사용 금지 항상 먼저 반드시 경우 파일 코드 작업 수정 필요 使用 不要 必须 需要 可以 文件 代码 运行 之前 之后 问题
   时候 用户 修改 する ない こと 必ず 場合 確認 ファイル コード`;

@@ -1,5 +1,5 @@
 import { stem } from "@mem/core/internal/text";
-import { isCommonWord, isFiller } from "./common-words.js";
+import { isCommonWord, isFiller, isVerb } from "./common-words.js";
 import { escapeRegex } from "./patterns.js";
 import { PROGRAMS } from "./programs.js";
 import type { Sentence } from "./sentences.js";
@@ -20,10 +20,13 @@ export const MOST_KEYWORDS = 8;
 const ENOUGH_KEYWORDS = 4;
 const STRONG = 2;
 const STATED = 3;
-/** A phrase that is off the subject only fills it up to this one. */
-const FEWEST_KEYWORDS = 3;
+/** Phrases rarely fire by accident, so even those off the subject may fill it up to this one. */
+const ENOUGH_WITH_PHRASES = 5;
 const ASIDE = 0.1;
 const WEIGHT = { description: 4, name: 2, body: 1 };
+const BEFORE_VERB = /^(?:never|always|don|must|should|can|will|we|you|they|it)$/;
+const ARTICLE = /^(?:a|an|the|your|their|our|it|them)$/;
+const NUMBER = /^(?:four|five|six|seven|eight|nine|ten|hundred|thousand)$/;
 const NOTE_KIND = /^(?:feedback|project|reference|user)[-_ ]/i;
 
 /** The note's most telling words and phrases, best first. */
@@ -52,7 +55,7 @@ export function findKeywords(name: string, sentences: readonly Sentence[], ignor
         const named = word.name || PROGRAMS.has(word.text);
         const pattern = inflected({ ...word, name: named });
         add(stem(word.text), { text: word.text, pattern }, weight + (named ? 1 : 0));
-      } else if (previous && isPhrase(previous, word)) {
+      } else if (previous && !isDistinctive(previous, true) && isCompound(words, i)) {
         const onSubject = subject.has(stem(previous.text)) || subject.has(stem(word.text));
         add(
           `${stem(previous.text)} ${stem(word.text)}`,
@@ -64,10 +67,13 @@ export function findKeywords(name: string, sentences: readonly Sentence[], ignor
   }
   for (const word of ignored) candidates.delete(stem(word.toLowerCase()));
   const ranked = [...candidates.values()].sort((a, b) => b.score - a.score);
-  const room = (score: number): number =>
-    score >= STRONG ? MOST_KEYWORDS : score > ASIDE ? ENOUGH_KEYWORDS : FEWEST_KEYWORDS;
+  const room = ({ score, text }: Candidate): number =>
+    score >= STRONG ? MOST_KEYWORDS : text.includes(" ") ? ENOUGH_WITH_PHRASES : ENOUGH_KEYWORDS;
   // Asides alone say nothing about the subject.
-  return ranked.some(({ score }) => score > ASIDE) ? ranked.filter(({ score }, i) => i < room(score)) : [];
+  if (!ranked.some(({ score }) => score > ASIDE)) return [];
+  const kept: Keyword[] = [];
+  for (const candidate of ranked) if (kept.length < room(candidate)) kept.push(candidate);
+  return kept;
 }
 
 /** What to look for so that a user's example fires: its telling words, else its word pairs, else all of it. */
@@ -75,7 +81,7 @@ export function exampleKeywords(example: string): Keyword[] {
   const words = splitWords(example.slice(0, 200));
   const telling = words.filter((word) => isDistinctive(word, true));
   if (telling.length > 0) return telling.slice(0, 2).map((word) => ({ text: word.text, pattern: inflected(word) }));
-  const at = words.findIndex((word, i) => i > 0 && isPhrase(words[i - 1] as Word, word));
+  const at = words.findIndex((word, i) => i > 0 && isPair(words[i - 1] as Word, word));
   if (at > 0) return [phraseOf(words.slice(at - 1, at + 1))];
   const whole = example
     .slice(0, 200)
@@ -101,15 +107,27 @@ function wordsOf({ text }: Sentence): Word[] {
 function isDistinctive({ text, name }: Word, stated: boolean): boolean {
   if (text.length > 40 || /^\d|^[a-f\d]{7,}$|^mcp__|-(?:to|of|and|by|the)-/.test(text) || isCommonWord(text))
     return false;
-  if (isCjk(text)) return text.length >= 2;
+  // A Korean word that ends in 다 is the predicate.
+  if (isCjk(text)) return text.length >= 2 && !text.endsWith("다");
   if (text.length < 4) return text.length === 3 && stated && (name || PROGRAMS.has(text));
   return name || !(stated ? /ly$/ : /(?:ly|ed)$/).test(text);
 }
 
-/** Two words that are too common alone, as in "dev server". */
-function isPhrase(first: Word, second: Word): boolean {
+function isPair(first: Word, second: Word): boolean {
   const usable = ({ text }: Word): boolean => /^[a-z]{2,}$/.test(text) && !isFiller(text);
-  return second.joined && usable(first) && usable(second) && !isDistinctive(first, true);
+  return second.joined && usable(first) && usable(second);
+}
+
+/** Whether the word at `index` and the one before name one thing, as "dev server" does and "CI fails" does not. */
+function isCompound(words: readonly Word[], index: number): boolean {
+  const [lead, first, second, next] = [-2, -1, 0, 1].map((step) => words[index + step]);
+  if (!first || !second || !isPair(first, second) || isVerb(first.text) || isVerb(second.text)) return false;
+  // "40 item carts" and "ten years" are amounts.
+  if (/^\d/.test(lead?.text ?? "") || NUMBER.test(first.text)) return false;
+  const isOrder = first.joined && BEFORE_VERB.test(lead?.text ?? "");
+  const takesObject = next?.joined && ARTICLE.test(next.text);
+  // The first noun of a compound is singular.
+  return !isOrder && !takesObject && !/(?:[^sui]s|ly)$/.test(first.text) && !/.{3}(?:ly|ed)$/.test(second.text);
 }
 
 function phraseOf(words: readonly Word[]): Keyword {

@@ -1,3 +1,4 @@
+import { isCommonWord, isFiller } from "./common-words.js";
 import { anyOf, escapeRegex, type Gate, unique, wordSet } from "./patterns.js";
 import { type Sentence, type Stance, stanceAt } from "./sentences.js";
 
@@ -18,6 +19,15 @@ const EXTENSIONS = wordSet(`${SOURCE_EXTENSIONS} css scss html md mdx json jsonc
   lua mdc proto graphql prisma lock txt csv ipynb gradle plist conf cfg snap`);
 const EVERYDAY_FILES =
   /^(?:package\.json|readme\.md|claude\.md|agents\.md|memory\.md|(?:src|lib|tests?|docs|tmp)\/?)$/i;
+const USUAL_FOLDERS =
+  wordSet(`api app apps assets bin build cmd components config data db deploy dist docs gen generated
+  infra internal legacy lib migrations packages pkg public scripts services src static templates test tests tools vendor`);
+/** Words that describe a folder without naming it. */
+const ANY_FOLDER = wordSet(
+  "working root home parent project repo source target output main local temp top-level entire",
+);
+const PLACE_BEFORE = /\b(?:under|inside|(?:files?|code|anything|everything|lives?) in)\s+(?:the\s+)?$/i;
+const FOLDER_AFTER = /^`? (?:folder|directory|dir)\b/i;
 const PRODUCT_NAME = /^(?:[A-Z][a-z]+|node|next|nuxt|vue|three)\.js$/;
 const LANGUAGES: readonly (readonly [RegExp, string])[] = [
   [/\bTypeScript\b/i, "ts tsx"],
@@ -38,15 +48,18 @@ export function findPaths(sentences: readonly Sentence[]): PathMention[] {
   return sentences.flatMap((sentence) =>
     [...sentence.text.matchAll(/[\w.~*@/-]+/g)].flatMap(({ 0: word, index }) => {
       const span = sentence.spans.find((s) => index >= s.index && index < s.index + s.code.length);
-      const path = word.replace(/\.{1,3}$/, "");
-      if ((span && span.code !== word) || !isPath(path, span !== undefined)) return [];
+      const bare = word.replace(/\.{1,3}$/, "").replace(/^(Docker|Make)files$/, "$1file");
+      const [before, after] = [sentence.text.slice(0, index), sentence.text.slice(index + word.length)];
+      const quoted = span !== undefined;
+      const path = isPath(bare, quoted) ? bare : isFolder(bare, before, after, quoted) ? `${bare}/` : undefined;
+      if ((span && span.code !== word) || path === undefined) return [];
       const extension = /^(?:\*\*\/)?\*?\.(\w+)$/.exec(path)?.[1];
       return {
         path,
         ...(extension !== undefined && EXTENSIONS.has(extension) && { extension }),
         stance: stanceAt(sentence, index, index + word.length),
         headline: sentence.headline,
-        read: /\b(?:read|reading|source|open|cat|print)\s+(?:\S+\s+)?`?$/i.test(sentence.text.slice(0, index)),
+        read: /\b(?:read|reading|source|open|cat|print)\s+(?:\S+\s+)?`?$/i.test(before),
       };
     }),
   );
@@ -59,6 +72,20 @@ export function isPath(word: string, quoted: boolean): boolean {
   // A slash command has one part, and prose uses a slash for "or".
   if (!word.slice(1).includes("/") || /^(?:origin|upstream)\//.test(word)) return false;
   return quoted || word.endsWith("/") || /^(?:[~.]|src\/|packages\/)/.test(word);
+}
+
+/** A folder in plain prose: "under db/migrations", "the dist directory". */
+function isFolder(word: string, before: string, after: string, quoted: boolean): boolean {
+  if (!/^[a-z_][\w-]+(?:\/[\w-]+){0,8}$/.test(word)) return false;
+  const [first = "", ...rest] = word.split("/");
+  if (rest.length === 0) {
+    const isName = USUAL_FOLDERS.has(first) || (/\bthe $/i.test(before) && !isFiller(first) && !ANY_FOLDER.has(first));
+    return FOLDER_AFTER.test(after) && (quoted || isName);
+  }
+  // "Build/test" is a choice of two words, and "origin/main" a branch.
+  const isChoice = rest.length === 1 && /^(?:build|test|deploy)$/.test(first) && isCommonWord(rest[0] ?? "");
+  if (/^(?:origin|upstream)$/.test(first)) return false;
+  return PLACE_BEFORE.test(before) || FOLDER_AFTER.test(after) || (USUAL_FOLDERS.has(first) && !isChoice);
 }
 
 /** Gates on the files that the note is about: those in its description or under a rule, else those it cites. */
@@ -89,7 +116,9 @@ function isSourceKind({ extension }: PathMention): boolean {
 
 function toGate({ path, extension, read }: PathMention): Gate {
   const relative = path.replace(/^(?:~|\.{1,2}|\*\*)\//, "");
-  const pattern = extension ? extensionPattern([extension]) : relative.split(/\*+/).map(escapeRegex).join(".*");
+  // Without a boundary, `gen/` would be found in `oxygen/`.
+  const literal = (/^\w/.test(relative) ? "\\b" : "") + relative.split(/\*+/).map(escapeRegex).join(".*");
+  const pattern = extension ? extensionPattern([extension]) : literal;
   const file = extension ? `example.${extension}` : relative.replace(/\*+/g, "x").replace(/\/$/, "/example");
   if (read) return { specs: [`Bash:${pattern}`, `Read:${pattern}`], example: `Read: ${file}` };
   return { specs: editSpecs(pattern), example: `Edit: ${file}` };

@@ -5,6 +5,9 @@ export const EVERYDAY_PROGRAMS = wordSet(`
   git gh npm npx pnpm yarn bun node deno python python3 pip pip3 uv poetry cargo go make docker curl bash sh ls cat cd
   cp mv rm mkdir echo grep rg find sed awk head tail jq tsc pytest jest vitest java ruby php dotnet mvn gradle bundle`);
 
+/** Everyday programs that do one job, so that a note which names one is about its every call. */
+export const SINGLE_PURPOSE_PROGRAMS = wordSet("pytest jest vitest tsc mvn gradle dotnet curl sed awk jq");
+
 export const PROGRAMS: ReadonlySet<string> = new Set([
   ...EVERYDAY_PROGRAMS,
   ...wordSet(`
@@ -14,12 +17,38 @@ export const PROGRAMS: ReadonlySet<string> = new Set([
   phpunit conda pipenv pipx tox ruff mypy pyright black flake8 eslint prettier biome playwright cypress mocha webpack
   vite turbo nx lerna changeset rustup cmake bazel gradlew xcodebuild xcrun swift pod fastlane flutter adb expo eas
   brew apt apt-get dnf nix systemctl journalctl crontab sudo ssh scp rsync wget chmod chown kill pkill killall dd tar
-  openssl gpg ffmpeg tmux nvm glab svn buf protoc mix sbt`),
+  openssl gpg ffmpeg tmux nvm glab svn buf protoc mix sbt bq`),
 ]);
 
 /** Program names that are ordinary words too, so prose has to mark them as commands. */
 export const AMBIGUOUS_PROGRAMS = wordSet(`
   go make find head tail cat echo node bundle black swift pod mix kill tar python ruby java php bash rails serverless`);
+
+/** Programs that go by more than one name. */
+export const PROGRAM_SPELLINGS: ReadonlyMap<string, string> = new Map([
+  ["gradle", "gradlew?"],
+  ["mvn", "mvnw?"],
+  ["pip", "pip3?"],
+  ["python", "python3?"],
+  ["flyctl", "fly(ctl)?"],
+]);
+
+/** Products whose command has another name. */
+export const CLIENTS: readonly (readonly [product: RegExp, program: string])[] = [
+  [/\b(?:kubernetes|k8s)\b/i, "kubectl"],
+  [/\bpostgres(?:ql)?\b/i, "psql"],
+  [/\bredis\b/i, "redis-cli"],
+  [/\bmongo(?:db)?\b/i, "mongosh"],
+  [/\bsqlite\b/i, "sqlite3"],
+  [/\bbigquery\b/i, "bq"],
+  [/\b(?:gcp|google cloud)\b/i, "gcloud"],
+  [/\bazure\b/i, "az"],
+  [/\bcloudflare\b/i, "wrangler"],
+  [/\bfly\.io\b/i, "flyctl"],
+  [/\bhomebrew\b/i, "brew"],
+  [/\bmaven\b/i, "mvn"],
+  [/\bxcode\b/i, "xcodebuild"],
+];
 
 /** Programs that start the real command. */
 export const LAUNCHER = /^(?:(?:[A-Z_]+=\S*|npx|bunx|uvx|(?:pnpm|bundle) exec|(?:uv|poetry) run|python3? -m) )+/;

@@ -6,6 +6,8 @@ export interface Sentence {
   spans: { code: string; index: number }[];
   /** Whether it is part of the description, which states the note's subject. */
   headline: boolean;
+  /** The bold label that its line starts with, in lower case: "why", "how to apply". */
+  label?: string;
 }
 
 /** What a sentence says of something: do not do it, the rule applies when it happens, do it, or none of these. */
@@ -15,6 +17,7 @@ export type Stance = "avoid" | "occasion" | "prefer" | "neutral";
 const LONGEST_NOTE = 20_000;
 const LONGEST_SENTENCE = 600;
 
+const LABEL = /^(?:[-*] )?\*\*([^*:]{1,20})(?::\*\*|\*\*:) ?/;
 const SHELL_FENCE = /^(?:bash|sh|shell|zsh|console)?$/i;
 // An order reaches to the end of its clause. A plain "not" rules out only what comes right after it.
 const NEGATION =
@@ -23,11 +26,15 @@ const OCCASION = /\b(?:before|after|when|whenever|while|prior to)\b/gi;
 const PREFERENCE = /\b(?:uses?|prefer|always|run|pass|via|through|only|switch to|(?:do not|don['’]?t) forget)\b/gi;
 const CLAUSE_END = /[;:—(]|, (?:but|so|since|because|as|which|and then|use|run|prefer)\b| - |\b(?:unless|except)\b/g;
 const HARM =
-  /^[^,;]{0,30}\b(?:is (?:banned|forbidden|deprecated|not allowed)|breaks|broke|hangs|fails|wipe[sd]|corrupt(?:s|ed))\b/i;
+  /^[^,;]{0,30}\b(?:is (?:banned|forbidden|deprecated|not allowed)|breaks|broke|hangs|fails|crashes|hid|hides|wipe[sd]|erase[sd]|(?:corrupt|destroy|clobber)(?:s|ed))\b/i;
 
 export function splitSentences(description: string, body: string): Sentence[] {
   const of = (lines: string[], headline: boolean): Sentence[] =>
-    lines.flatMap((line) => line.split(/(?<=[.!?。])\s+(?=[^a-z\s])/)).map((text) => toSentence(text, headline));
+    lines.flatMap((line) => {
+      const { 0: prefix = "", 1: label } = LABEL.exec(line) ?? [];
+      const texts = line.slice(prefix.length).split(/(?<=[.!?。])\s+(?=[^a-z\s])/);
+      return texts.map((text) => ({ ...toSentence(text, headline), label: label?.toLowerCase() }));
+    });
   return [...of([description.slice(0, LONGEST_NOTE)], true), ...of(proseLines(body.slice(0, LONGEST_NOTE)), false)];
 }
 

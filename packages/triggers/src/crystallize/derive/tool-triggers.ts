@@ -1,10 +1,11 @@
 import { findActivities, slashCommands } from "./activities.js";
-import { commandGates, flagGates } from "./command-gates.js";
+import { isRule } from "./classify.js";
+import { clientGates, commandGates, flagGates } from "./command-gates.js";
 import type { Command } from "./commands.js";
 import { findConstructs } from "./constructs.js";
 import { findPaths, pathGates, scopeGate } from "./paths.js";
 import { type Gate, unique } from "./patterns.js";
-import type { Sentence } from "./sentences.js";
+import { isProhibition, type Sentence } from "./sentences.js";
 
 interface ToolTriggers {
   gates: Gate[];
@@ -23,10 +24,12 @@ export function findToolTriggers(
   const description = headlines.map(({ text }) => text).join(" ");
   const paths = findPaths(sentences);
   const constructs = findConstructs(sentences, commands);
-  const named = findActivities(description);
-  const commanded = commands.length + named.length === 0 ? flagGates(sentences) : commandGates(commands, description);
+  const named = findActivities(sentences);
+  const flagged = flagGates(sentences, commands, named.length > 0);
+  const commanded = [...commandGates(commands, description), ...flagged];
   const aboutWrittenContent = constructs.some(({ headline }) => headline);
-  const aboutCommands = commanded.length > 0 && commands.some((c) => c.headline || c.stance === "avoid");
+  const forbids = flagged.length > 0 || commands.some(({ stance }) => stance === "avoid");
+  const aboutCommands = commanded.length > 0 && (forbids || commands.some(({ headline }) => headline));
   // A content list applies to every spec, so it cannot stand beside gates on commands or on whole files.
   if (aboutWrittenContent || (constructs.length > 0 && !aboutCommands && pathGates(paths, false).length === 0)) {
     return {
@@ -37,9 +40,13 @@ export function findToolTriggers(
     };
   }
   const activities = named.length > 0 ? named : slashCommands(description);
-  const actions = aboutCommands ? commanded : [...activities, ...commanded];
+  // "Run X before Y" matters at Y. "Never pass X when Y" matters only at X, and may come to block it.
+  const occasions = named.filter(
+    ({ occasion, headline }) => occasion && (!forbids || (headline && !isProhibition(description))),
+  );
+  const gates = [...(aboutCommands ? occasions : activities), ...commanded, ...pathGates(paths, !aboutCommands)];
   return {
-    gates: [...actions, ...pathGates(paths, !aboutCommands)],
+    gates: gates.length > 0 || !isRule(description, body) ? gates : clientGates(description),
     content: [],
     phrases: activities.flatMap(({ phrases }) => phrases ?? []),
     aboutWrittenContent,
