@@ -32,6 +32,22 @@ test("reporting changes nothing, yolo saves with triggers, and a second yolo add
   expect(git("status", "--porcelain")).toBe("");
 });
 
+test("a word that the lessons of one item share is no trigger for them all", () => {
+  const lessons = [
+    "Always recompute the voucher total on the server, because anyone can edit the request.",
+    "Never cache a voucher in Redis, because a revoked one stays valid for an hour.",
+    "Voucher webhooks must be idempotent, because Stripe delivers the same event twice.",
+  ];
+  const notes = `# Notes\n\n## Lessons learned\n\n${lessons.map((lesson) => `- ${lesson}\n`).join("")}`;
+  const { memJson } = scratchProject({ ...ENABLED_CONFIG, ...FINISHED, [`${ITEM}/notes.md`]: notes });
+  const { outcomes } = memJson(["extract", ITEM, "--yolo"]).json.review;
+  const patterns = outcomes
+    .filter(({ title }) => /voucher/i.test(title))
+    .map(({ triggers }) => triggers.trigger_prompt);
+  expect(patterns).toHaveLength(3);
+  expect(patterns.filter((pattern) => new RegExp(pattern).test("add a voucher"))).toEqual([]);
+});
+
 test("without a terminal a question exits 3, also under yolo, until --proceed", () => {
   const { mem, memJson, exists } = scratchProject({ ...ENABLED_CONFIG, [`${ITEM}/notes.md`]: NOTES });
   expect(memJson(["extract", ITEM, "--yolo"])).toMatchObject({

@@ -19,7 +19,7 @@ export async function askDecisions(
   const { candidates, moreCandidates, resolvedBugs } = extraction;
   const decisions: Decision[] = [];
   const askEach = async (list: Candidate[]): Promise<void> => {
-    for (const candidate of list) decisions.push(...(await askCandidate(candidate, triggers)));
+    for (const candidate of list) decisions.push(...(await askCandidate(candidate, extraction, triggers)));
   };
   await askEach(only ? [...candidates, ...moreCandidates].filter(({ id }) => only.includes(id)) : candidates);
   if (
@@ -36,7 +36,11 @@ export async function askDecisions(
   return decisions;
 }
 
-async function askCandidate(candidate: Candidate, offerTriggers: boolean): Promise<CandidateDecision[]> {
+async function askCandidate(
+  candidate: Candidate,
+  extraction: Extraction,
+  offerTriggers: boolean,
+): Promise<CandidateDecision[]> {
   const { id, conflicts, nearest } = candidate;
   print(`\n${styleReport(formatCandidate(candidate))}`);
   const twin = conflicts.length === 0 ? nearest.find(({ relation }) => relation === "near-duplicate") : undefined;
@@ -65,7 +69,7 @@ async function askCandidate(candidate: Candidate, offerTriggers: boolean): Promi
   );
   if (host && !edit) edit = { title: await askText("Title of the merged memory", host.title, titleProblem) };
 
-  const proposed = offerTriggers ? triggersFor(lesson) : undefined;
+  const proposed = offerTriggers ? triggersFor(lesson, extraction) : undefined;
   if (proposed) print(`\n${formatTriggers(proposed)}`);
   const triggers = proposed !== undefined && (await confirm("Keep these triggers?", true));
   const actions = settlements.length > 0 ? settlements : [{ action: "accept" as const }];

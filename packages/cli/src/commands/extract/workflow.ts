@@ -49,7 +49,7 @@ export async function reviewExtraction(
     extraction,
     decisions,
     yolo,
-    triggersFor: triggers ? triggersFor : undefined,
+    triggersFor: triggers ? (lesson) => triggersFor(lesson, extraction) : undefined,
   });
   if (!dryRun) await applyReview({ ...project, plan });
   return plan;
