@@ -60,6 +60,12 @@ describe("the same task again", () => {
     ["Add a database migration for orders", "Created a DB migration that adds an email column", true],
     ["Rotate the TLS certificates", "TLS certificate renewal for the staging domain", true],
     ["运行数据库迁移并检查结果", "运行数据库迁移然后检查结果", true],
+    ["Rotated the TLS certificates on the load balancer", "Load balancer TLS certificate rotation", true],
+    ["Convert the invoices to PDF", "Invoice PDF conversion", true],
+    ["Revert the search service", "Roll the search service back to v4", true],
+    ["Updated the npm dependencies", "Upgrade outdated npm packages", true],
+    ["Migrate the postgres users table", "Back up the postgres users table", false],
+    ["Spin up the demo cluster", "Tear down the demo cluster", false],
     ["운영 서버 배포", "회의록 요약", false],
     ["Draft the release notes", "Translate the release notes into German", false],
     ["Draft the release notes", "Fix a typo in the release notes page footer", false],
@@ -70,6 +76,13 @@ describe("the same task again", () => {
     const { complete } = workspace();
     await complete(first);
     expect((await complete(second)).action).toBe(same ? "reinvoke" : "extract");
+  });
+
+  test("what recurs in a skill's wordings weighs more than one run's circumstances", async () => {
+    const { complete } = workspace();
+    await complete("Export the sales report");
+    await complete("Export the sales report as CSV for the finance team in Berlin");
+    expect((await complete("Export the Berlin finance team CSV")).action).toBe("extract");
   });
 
   test("one run counts once, however it is reported", async () => {

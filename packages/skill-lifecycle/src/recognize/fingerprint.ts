@@ -1,7 +1,7 @@
 import { tokenize } from "@mem/core/text";
 import { shortHash } from "../hash.js";
 import { readTask } from "./read-task.js";
-import { spelledOut } from "./vocabulary.js";
+import { usualForm } from "./vocabulary.js";
 
 const MAX_TERMS = 24;
 const HEAD_WEIGHT = 1.3;
@@ -12,7 +12,7 @@ const DENSE_OVERLAP = 3;
 const CONTEXT_SHARE = 0.25;
 
 /** The likeness above which two tasks are of one kind. */
-export const SAME_KIND = 0.6;
+export const SAME_KIND = 0.55;
 
 interface Fingerprint {
   action: string;
@@ -33,18 +33,43 @@ export function fingerprintOf(text: string, tags: readonly string[] = []): strin
   return parts.map(hashTerms).join("|");
 }
 
+/** From 0 to 1: how well a task fits the wordings that a skill is known by, each alone or all together. */
+export function fit(fingerprint: string, known: readonly string[]): number {
+  const task = parse(fingerprint);
+  const wordings = known.filter((wording) => wording !== "").map(parse);
+  const best = Math.max(0, ...wordings.map((wording) => likeness(wording, task)));
+  const pooled = pooledLikeness(task, wordings) ?? best;
+  // Resembling one stray wording is not enough, or a skill would drift from task to task.
+  return Math.max(pooled, (best + pooled) / 2);
+}
+
+/** What recurs in a skill's wordings is its subject, and what occurs once is a circumstance of that run. */
+function pooledLikeness(task: Fingerprint, wordings: readonly Fingerprint[]): number | undefined {
+  const terms = new Set(wordings.flatMap((wording) => [...wording.terms]));
+  const object = new Map<string, number>();
+  for (const term of terms) {
+    const count = wordings.filter((wording) => wording.terms.has(term)).length;
+    if (count > 1) object.set(term, count - 1);
+  }
+  if (object.size === 0) return undefined;
+  const pool = { action: "", laterActions: [], verb: "", object, terms };
+  const agreement = Math.max(...wordings.map((wording) => actionAgreement(wording, task)));
+  return Math.sqrt(coverage(pool, task) * coverage(task, pool)) * agreement;
+}
+
 /**
  * From 0 to 1: how far each task mentions what the other one works on. Shared circumstances add a little, unshared
  * ones cost nothing, and a different action costs much.
  */
-export function likeness(a: string, b: string): number {
-  const [first, second] = [parse(a), parse(b)];
+function likeness(first: Fingerprint, second: Fingerprint): number {
   const objects = Math.sqrt(coverage(first, second) * coverage(second, first));
   const shared = [...first.terms].filter((term) => second.terms.has(term)).length;
   const overall = shared / Math.sqrt(first.terms.size * second.terms.size || 1);
   // Long summaries order their clauses freely, so many shared terms can stand in for a shared object.
-  const dense = shared >= DENSE_OVERLAP ? Math.sqrt(overall) : 0;
-  return Math.max(dense, objects + (1 - objects) * CONTEXT_SHARE * overall) * actionAgreement(first, second);
+  // It takes one more when the actions are not known to agree.
+  const agreement = actionAgreement(first, second);
+  const dense = shared >= DENSE_OVERLAP + Number(agreement < LATER_ACTION) ? Math.sqrt(overall) : 0;
+  return Math.max(dense, objects + (1 - objects) * CONTEXT_SHARE * overall) * agreement;
 }
 
 function coverage({ object }: Fingerprint, other: Fingerprint): number {
@@ -66,7 +91,7 @@ function actionAgreement(a: Fingerprint, b: Fingerprint): number {
 }
 
 function hashTerms(words: readonly string[]): string {
-  const terms = [...new Set(tokenize(words.map(spelledOut).join(" ")))].slice(0, MAX_TERMS);
+  const terms = [...new Set(tokenize(words.map(usualForm).join(" ")))].slice(0, MAX_TERMS);
   return terms
     .map((term) => shortHash(term, 4))
     .sort()

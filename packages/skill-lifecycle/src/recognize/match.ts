@@ -1,6 +1,6 @@
 import type { StoredSkill } from "../files/load-skills.js";
 import type { Extraction } from "../input/extraction.js";
-import { fingerprintOf, likeness, SAME_KIND } from "./fingerprint.js";
+import { fingerprintOf, fit, SAME_KIND } from "./fingerprint.js";
 import { nameWords, slugOf } from "./names.js";
 
 /** The skill that a run belongs to: by its chosen name, by having been counted before, or by its kind of task. */
@@ -17,10 +17,10 @@ export function hasCounted({ meta }: Pick<StoredSkill, "meta">, run: string): bo
 function mostAlike(skills: readonly StoredSkill[], extraction: Extraction): StoredSkill | undefined {
   const wordings = [extraction.fingerprint, fingerprintOf(extraction.procedure.description ?? "", extraction.tags)];
   const scored = skills
-    .map((skill) => ({
-      skill,
-      score: Math.max(...wordingsOf(skill).flatMap((known) => wordings.map((wording) => likeness(known, wording)))),
-    }))
+    .map((skill) => {
+      const known = wordingsOf(skill);
+      return { skill, score: Math.max(...wordings.map((wording) => fit(wording, known))) };
+    })
     .filter(({ score }) => score > SAME_KIND);
   const inUse = ({ stage }: StoredSkill): number => Number(stage !== "archived");
 

@@ -1,5 +1,14 @@
 import { STOP_WORDS, stem } from "@mem/core/internal/text";
-import { ACTIONS, CONNECTIVES, DETERMINERS, FILLER, PARTICLES, VAGUE } from "./vocabulary.js";
+import {
+  actionOf,
+  CONNECTIVES,
+  DETERMINERS,
+  FILLER,
+  NOUNS_TOO,
+  PARTICLES,
+  PHRASAL_VERBS,
+  VAGUE,
+} from "./vocabulary.js";
 
 /** A task's wording in parts: "Draft | the release notes | for 2.1 from the merged pull requests". */
 export interface TaskWording {
@@ -16,25 +25,26 @@ export interface TaskWording {
 const WORD = /[\p{L}\p{N}\p{M}_]+|[,;:.!?(\n]/gu;
 const MAX_WORDS = 60;
 const MAX_OBJECT_WORDS = 5;
+const FARTHEST_PARTICLE = 6;
 // Addresses, paths, versions and ids differ on each occasion, and are the likeliest to be private.
 const PARTICULAR = /[@\\=]|:\/\/|^[~.]?\/|\/.*[/.]|\d{3}|^\W?v?\d|^.{40}/;
 const UNSPACED_SCRIPT = /[\u2e80-\ud7ff]/;
 const PARTICIPLE_OR_ADVERB = /^[a-z]{3,}(?:[^e]ed|ing|ly)$/;
 const CLAUSE_START = /^(?:and|then|[,;.\n])$/;
-const ACTION_NOUN = /(?:tion|ment|al|ysis)$/i;
+const ACTION_NOUN = /(?:[st]ion|ment|al|ysis|ison|backup|cleanup|rollback)$/i;
 
 export function readTask(text: string): TaskWording {
-  const words = wordsOf(text);
+  const words = joinPhrasalVerbs(wordsOf(text));
   const start = Math.max(0, words.findIndex(isContent));
   const verb = isVerb(words, start) ? words[start]?.toLowerCase() : undefined;
   const [first = [], second = [], ...rest] = phrasesOf(words.slice(verb ? start + 1 : start));
-  let action = verb && ACTIONS.get(stem(verb));
+  let action = verb && actionOf(verb);
   let object = first.slice(-MAX_OBJECT_WORDS);
   const context = first.slice(0, -MAX_OBJECT_WORDS);
 
   // "A translation of the notes" and "database restore" name their action with a noun.
   const last = object.at(-1) ?? "";
-  const named = ACTIONS.get(stem(last.toLowerCase()));
+  const named = actionOf(last);
   const isAction = named && (verb ? action === "create" && ACTION_NOUN.test(last) : true);
   if (isAction) action = named;
   if (isAction && !verb) context.push(...object.splice(-1));
@@ -48,7 +58,7 @@ export function readTask(text: string): TaskWording {
   if (telling.length > 0) object = telling;
   object = isVague ? [...object, ...borrowed] : [...borrowed, ...object];
   const laterActions = words.flatMap((word, i) =>
-    i > start && CLAUSE_START.test(words[i - 1] ?? "") ? (ACTIONS.get(stem(word.toLowerCase())) ?? []) : [],
+    i > start && CLAUSE_START.test(words[i - 1] ?? "") ? (actionOf(word) ?? []) : [],
   );
   return { verb, action: action || undefined, laterActions, object, context: [...context, ...second, ...rest.flat()] };
 }
@@ -60,6 +70,23 @@ function wordsOf(text: string): string[] {
   return (general.match(WORD) ?? []).slice(0, MAX_WORDS);
 }
 
+/** Makes one word of "back up", and of "roll the service back". */
+function joinPhrasalVerbs(words: readonly string[]): string[] {
+  const joined = [...words];
+  for (const [i, word] of joined.entries()) {
+    if (DETERMINERS.has(joined[i - 1]?.toLowerCase() ?? "")) continue;
+    const root = stem(word.toLowerCase());
+    const reach = DETERMINERS.has(joined[i + 1] ?? "") ? FARTHEST_PARTICLE : 1;
+    const verbs = joined.slice(i + 1, i + 1 + reach).map((next) => PHRASAL_VERBS.get(`${root} ${next.toLowerCase()}`));
+    const at = verbs.findIndex((verb) => verb !== undefined);
+    if (at < 0) continue;
+    joined[i] = verbs[at] ?? word;
+    // A particle further on still ends the phrase before it.
+    joined.splice(i + 1 + at, 1, ...(at > 0 ? [":"] : []));
+  }
+  return joined;
+}
+
 function isContent(word: string): boolean {
   const lower = word.toLowerCase();
   return /[\p{L}\p{N}]/u.test(word) && !STOP_WORDS.has(lower) && !FILLER.has(stem(lower));
@@ -69,7 +96,11 @@ function isContent(word: string): boolean {
 function isVerb(words: readonly string[], index: number): boolean {
   const [before = "", word = "", next = ""] = [-1, 0, 1].map((step) => words[index + step]?.toLowerCase());
   if (DETERMINERS.has(before)) return false;
-  return ACTIONS.has(stem(word)) || /^[a-z]{2,}[^e]ed$/.test(word) || DETERMINERS.has(next) || PARTICLES.has(next);
+  // "Load balancer certificate rotation" has its action in a noun.
+  const [phrase = []] = phrasesOf(words.slice(index));
+  const last = phrase.length > 1 ? (phrase.at(-1) ?? "") : "";
+  if (NOUNS_TOO.has(word) && ACTION_NOUN.test(last) && actionOf(last)) return false;
+  return actionOf(word) !== undefined || /^[a-z]{2,}[^e]ed$/.test(word) || DETERMINERS.has(next) || PARTICLES.has(next);
 }
 
 function isIncidental(word: string): boolean {

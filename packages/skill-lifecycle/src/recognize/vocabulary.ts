@@ -8,9 +8,9 @@ const ACTION_GROUPS = [
    implement scaffold author introduce put set setup configure provision summarize summarise`,
   "update upgrade bump refresh renew rotate replace change edit modify adjust sync regenerate rebuild",
   "fix repair resolve debug diagnose troubleshoot investigate correct patch stabilize stabilise mend solve",
-  "remove delete drop prune purge clean clear uninstall revoke disable deprecate retire",
+  "remove delete drop prune purge clean clear uninstall revoke disable deprecate retire teardown destroy flush invalidate",
   "review audit check inspect verify validate scan analyze analyse examine assess proofread",
-  "deploy ship publish upload launch promote push",
+  "deploy ship publish upload launch promote push submit rollout",
   "revert rollback undo downgrade restore recover",
   "translate localize localise",
   "optimize optimise speed tune profile reduce shrink compress",
@@ -19,11 +19,52 @@ const ACTION_GROUPS = [
   "explain describe document",
   "fetch download collect gather retrieve scrape import load",
   "install",
+  "backup dump snapshot archive",
+  "restart reboot relaunch",
+  "compare diff benchmark",
+  "enable activate grant allow",
+  "schedule book",
   "send sent email post announce notify",
 ].map(words);
 
-export const ACTIONS: ReadonlyMap<string, string> = new Map(
+const ACTIONS: ReadonlyMap<string, string> = new Map(
   ACTION_GROUPS.flatMap((group) => group.map((verb): [string, string] => [stem(verb), group[0] ?? verb])),
+);
+
+/** Nouns whose stem is not their verb's, as that of "rotation" is. */
+const NOUN_VERBS: ReadonlyMap<string, string> = new Map(
+  words(`analysis:analyze cleanup:clean comparison:compare conversion:convert creation:create deployment:deploy description:describe
+    modification:modify notification:notify recovery:recover reduction:reduce resolution:resolve revocation:revoke
+    reconciliation:reconcile submission:submit summary:summarize verification:verify`).map(
+    (pair) => pair.split(":") as [string, string],
+  ),
+);
+
+/** The verb behind a noun such as "conversion", else the word itself, in lower case. */
+function asVerb(word: string): string {
+  return NOUN_VERBS.get(word.toLowerCase()) ?? word.toLowerCase();
+}
+
+export function actionOf(word: string): string | undefined {
+  return ACTIONS.get(stem(asVerb(word)));
+}
+
+/** Verbs of two words, by their stem and particle, and one word that means the same. */
+export const PHRASAL_VERBS: ReadonlyMap<string, string> = new Map(
+  `back up:backup, roll back:rollback, roll out:rollout, tear down:teardown, tore down:teardown, take down:teardown,
+   took down:teardown, shut down:teardown, spin up:create, spun up:create, stand up:create, look into:investigate,
+   track down:investigate, figure out:investigate, sort out:resolve, look over:review, turn into:convert,
+   turn on:enable, turn off:disable, switch on:enable, switch off:disable, slim down:shrink, cut down:reduce`
+    .split(/,\s+/)
+    .map((entry) => {
+      const [verb = "", particle, single = ""] = entry.split(/[ :]/);
+      return [`${stem(verb)} ${particle}`, single];
+    }),
+);
+
+/** Verbs that as often start the name of a thing: "load balancer", "email template". */
+export const NOUNS_TOO: ReadonlySet<string> = new Set(
+  words("load email post profile document port build patch backup snapshot archive book"),
 );
 
 /** Words of any request or report, and those that tell one occasion from the next. */
@@ -40,7 +81,8 @@ export const CONNECTIVES: ReadonlySet<string> = new Set(
     and then as against across based about of over under behind between during if but`),
 );
 
-const SHORT_FORMS: Readonly<Record<string, string>> = {
+/** Short forms, and words that developers use for one thing. */
+const USUAL_FORMS: Readonly<Record<string, string>> = {
   auth: "authentication",
   cert: "certificate",
   config: "configuration",
@@ -49,18 +91,25 @@ const SHORT_FORMS: Readonly<Record<string, string>> = {
   doc: "documentation",
   env: "environment",
   k8s: "kubernetes",
-  pkg: "package",
+  package: "dependency",
+  photo: "image",
+  picture: "image",
+  pkg: "dependency",
   postgres: "postgresql",
   pr: "pull request",
   prod: "production",
   repo: "repository",
+  spec: "specification",
+  venv: "virtual environment",
+  virtualenv: "virtual environment",
 };
 
-export function spelledOut(word: string): string {
-  const key = [word.toLowerCase(), word.toLowerCase().replace(/s$/, "")].find((form) =>
-    Object.hasOwn(SHORT_FORMS, form),
-  );
-  return (key && SHORT_FORMS[key]) || word;
+/** The one spelling under which a word is compared. */
+export function usualForm(word: string): string {
+  const lower = word.toLowerCase();
+  const key = [lower, lower.replace(/s$/, "")].find((form) => Object.hasOwn(USUAL_FORMS, form));
+  const usual = (key && USUAL_FORMS[key]) || NOUN_VERBS.get(lower) || word;
+  return usual.replace(/(?<=[a-z]{3}[iy])s(?=(?:e[ds]?|ing|ation)$)/, "z");
 }
 
 export const DETERMINERS: ReadonlySet<string> = new Set(
