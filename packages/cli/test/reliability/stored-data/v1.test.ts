@@ -54,7 +54,8 @@ test("the experience log, its correction, and the approved guard", () => {
   const { project, json } = open();
   expect(json("profile deploy").stats).toMatchObject({ total_uses: 4, success: 1, failure: 3 });
   expect(json("harness deploy --show").scripts).toMatchObject([{ stage: "pre_check", approved: true }]);
-  expect(json("log --correct exp_20261225_070001905544325 --outcome success").diagnostics).toEqual([]);
+  json("log --correct exp_20261225_070001905544325 --outcome success");
+  expect(json("profile deploy").diagnostics).toEqual([]);
   expect(JSON.parse(project.read(".claude/memento/profiles/deploy.json")).stats).toMatchObject({ success: 2 });
 });
 
