@@ -148,3 +148,12 @@ test("replay counts fires, compares with a baseline and masks its samples", asyn
   });
   expect(JSON.stringify(result)).not.toContain(secret);
 });
+
+test("lint accepts what crystallize writes: spare triggers, and links in the note's own spelling", () => {
+  const written = "trigger_prompt: follow-up-pr\nsource_hash: sha256:ab";
+  const memories = [
+    memoryOf(onCall("Bash:git push", written), "follow-up"),
+    memoryOf(onCall("Bash:git push --force"), "no-force", "See [[follow_up]]."),
+  ];
+  expect(lintTriggers({ memories })).toMatchObject({ warnings: [], pairs: [{ severity: "low" }] });
+});

@@ -236,3 +236,27 @@ describe("nothing stalls or throws", () => {
     );
   });
 });
+
+test.each([
+  ["Bash: rm -r a && echo done", true],
+  ["Bash: cd a && echo rm -r a", false],
+  ["Bash: cd a && rm -i b", false],
+  ["Bash: rm -i b; rm -r c; ls", false],
+  ["Bash: ls; rm -i b; rm -r c", true],
+  ["Bash: cd /tmp/a && rm -r b", false],
+  ["Bash: cd a && bash -c 'rm -i b'", false],
+  ["Bash: bash -c 'cd a && sudo rm -i b'", false],
+  ["Bash: bash -c 'rm -r a && echo done'", true],
+])("an exclusion that fits one command excuses only that command: %s", (event, expected) => {
+  const exclusions = "exclude_pretool: Bash:^echo,Bash:^rm -i,Bash:/tmp/";
+  expect(fires(onCall(raw`Bash:\brm\s`, exclusions), event)).toBe(expected);
+});
+
+test.each([
+  ["/repo/main.go", true],
+  ["/repo/vendor/a.go", false],
+  ["vendor/a.go", false],
+])("a lookahead keeps out a folder at the top of the project: %s", (file_path, expected) => {
+  const event = call("Write", { file_path }, { cwd: "/repo" });
+  expect(fires(onCall(raw`Write:^(?!.*/vendor/).*\.go$`), event)).toBe(expected);
+});

@@ -52,6 +52,10 @@ describe("values are read as their author meant", () => {
     ['"first,second"', ["first", "second"]],
     ["[first, second] # why", ["first", "second"]],
     ["[]", []],
+    [`['"]use client['"]`, [`['"]use client['"]`]],
+    [`["']a["'], ["']b["']`, [`["']a["']`, `["']b["']`]],
+    ["# noqa,# type: ignore", ["# noqa", "# type: ignore"]],
+    ["eslint-disable, # noqa", ["eslint-disable", "# noqa"]],
     ["\n- a, b\n- c", ["a, b", "c"]],
     ["# why\n  - a\n  # and\n\n\t- b # too", ["a", "b"]],
     [`\n  - from "x"\n  - '-- ok'`, ['from "x"', "-- ok"]],
@@ -63,7 +67,7 @@ describe("values are read as their author meant", () => {
   });
 
   test("keys, booleans, choices and dates in other spellings", () => {
-    const fields = "Disabled: True #for now\nTrigger-Session: yes\nevents: stop, pre_tool_use\nfireMode: Always";
+    const fields = "Disabled: True #for now\nTrigger-Session: yes\nEvents: Stop, PreToolUse\nfireMode: Always";
     expect(parse(`${fields}\nexpires: 31 Jan 2027 9:30`)).toMatchObject({
       memory: {
         disabled: true,
@@ -73,6 +77,13 @@ describe("values are read as their author meant", () => {
         expires: "2027-01-31T09:30Z",
       },
       diagnostics: [],
+    });
+  });
+
+  test("an event in the wrong letter case stays off, and is named", () => {
+    expect(parse("events: Stop, pretooluse")).toMatchObject({
+      memory: { events: ["Stop"] },
+      diagnostics: [{ code: "invalid_field", message: expect.stringContaining("Write PreToolUse") }],
     });
   });
 

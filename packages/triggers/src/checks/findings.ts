@@ -65,10 +65,12 @@ function* idleFields(memory: TriggerMemory): Generator<Fault> {
     ];
   }
 
+  // Crystallize writes both of these whatever the events, so that changing the events is a one-line edit.
+  const isByHand = memory.sourceHash === undefined;
   const readers: [string, unknown, ...TriggerEvent[]][] = [
     ["trigger_session", memory.triggerSession, "SessionStart"],
-    ["trigger_prompt", memory.triggerPrompt, "UserPromptSubmit"],
-    ["trigger_pretool", hasSpecs, "PreToolUse", "PostToolUse", "Stop"],
+    ["trigger_prompt", isByHand && memory.triggerPrompt, "UserPromptSubmit"],
+    ["trigger_pretool", isByHand && hasSpecs, "PreToolUse", "PostToolUse", "Stop"],
     ["trigger_pretool_content", memory.triggerPretoolContent.length, "PreToolUse"],
     ["trigger_posttool_content", triggerPosttoolContent.length, "PostToolUse"],
     ["trigger_posttool_exit", triggerPosttoolExit, "PostToolUse"],

@@ -1,3 +1,4 @@
+import { foldKey } from "@mem/core/internal";
 import { jaccard } from "@mem/core/internal/text";
 import { createMatcher } from "../match/create-matcher.js";
 import { CUT_SHORT, compilePattern, type Pattern, search } from "../patterns/search.js";
@@ -25,10 +26,15 @@ export function findOverlaps(memories: readonly TriggerMemory[]): Overlap[] {
   const prompted = memories.filter(({ events, triggerPrompt }) => triggerPrompt && events.includes("UserPromptSubmit"));
   const found = [...promptOverlaps(prompted), ...bodyOverlaps(prompted, memories), ...specOverlaps(memories)];
   const overlaps = found.map(([rule, a, b, level, message]): Overlap => {
-    const meant = a.body.includes(`[[${b.name}]]`) || b.body.includes(`[[${a.name}]]`) || sharesDomain(a, b);
+    const meant = linksTo(a, b) || linksTo(b, a) || sharesDomain(a, b);
     return { rule, a: a.name, b: b.name, severity: SEVERITIES[meant ? 0 : level] ?? "high", message };
   });
   return overlaps.sort((x, y) => SEVERITIES.indexOf(y.severity) - SEVERITIES.indexOf(x.severity));
+}
+
+/** A note called `follow_up` is crystallized as `follow-up`, while links to it stay as they were written. */
+function linksTo({ body }: TriggerMemory, { name }: TriggerMemory): boolean {
+  return [...body.matchAll(/\[\[([^[\]\n]{1,200})\]\]/g)].some(([, link = ""]) => foldKey(link) === foldKey(name));
 }
 
 /** The alternatives of a prompt pattern. */

@@ -9,6 +9,8 @@ export interface Entry {
   indent: number;
   /** What follows the colon. */
   inline: string;
+  /** What follows the colon instead, if it looks like a comment. */
+  remark?: string;
   /** `plain` may go on over further lines; `literal` and `folded` are the blocks under `|` and `>`. */
   form: "plain" | "items" | "literal" | "folded";
   /** The items, or the further lines. */
@@ -87,6 +89,7 @@ function continuesValue({ inline, lines }: Entry, afterColon: string): boolean {
 
 function entryOf(key: string, typed: string, line: number, indent: number): Entry {
   const form = !BLOCK_START.test(typed) ? "plain" : typed.startsWith("|") ? "literal" : "folded";
-  const inline = form !== "plain" || /^#(?:\s|$)/.test(typed) ? "" : typed;
-  return { key, line, lastLine: line, indent, inline, form, lines: [] };
+  const remark = /^#(?:\s|$)/.test(typed) ? typed : undefined;
+  const inline = form !== "plain" || remark ? "" : typed;
+  return { key, line, lastLine: line, indent, inline, remark, form, lines: [] };
 }

@@ -61,6 +61,8 @@ export function closingQuote(text: string, start: number, next: RegExp): number 
 
 /** Whether bracketed text among patterns is a list, as `[todo, fixme]` is, rather than a regex such as `[0-9]`. */
 export function isBracketedList(text: string): boolean {
+  // `['"]use client['"]` only looks like a list of quoted items.
+  if (/^\[["'`]{2,3}\]/.test(text)) return false;
   const inner = text.slice(1, -1).trim();
   if (inner === "" || /^(["']).+["'],?$/s.test(inner)) return true;
   let depth = 0;

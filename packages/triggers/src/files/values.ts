@@ -3,13 +3,18 @@ import type { Entry } from "./front-matter.js";
 import { closersOf, closingQuote, isBracketedList, splitList } from "./split-list.js";
 
 export type Value = string | string[];
-type Typed = Pick<Entry, "inline" | "form" | "lines">;
+type Typed = Pick<Entry, "inline" | "remark" | "form" | "lines">;
 
 /** What the author meant by a value, given the kind of its field. */
-export function readValue({ inline, form, lines }: Typed, kind: ValueKind): Value {
+export function readValue({ inline, remark, form, lines }: Typed, kind: ValueKind): Value {
   if (form === "items") {
     const items = lines.map((item) => unquote(withoutComment(item, kind), kind)).filter((item) => item !== "");
     return isListKind(kind) ? items : joinItems(items, kind);
+  }
+  if (form === "plain" && kind === "patterns" && lines.length === 0) {
+    // `# noqa` is a pattern where an item is due. Dropping it would leave the memory without its condition.
+    const kept = withoutComment(inline, kind);
+    if (remark || (kept.endsWith(",") && !kept.endsWith("\\,"))) return readInlineList(remark ?? inline, kind);
   }
   if (form === "plain") {
     const parts = [inline, ...lines].map((line) => withoutComment(line, kind)).filter((line) => line !== "");

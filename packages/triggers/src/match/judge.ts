@@ -98,8 +98,21 @@ function checkTarget(rule: Rule, trial: Trial, target: Target, matched: Matched)
   if (reason) return reason;
   if (memory.triggerNegative && isNegated(rule, trial, target.subject(), matched)) return "negative-excludes";
   const excluded = rule.findSpec(trial, memory.excludePretool, target);
-  if (excluded) matched.excludedPattern = excluded.pattern;
-  return excluded && "exclude-matched";
+  if (!excluded || escapesExclusion(rule, trial, target)) return undefined;
+  matched.excludedPattern = excluded.pattern;
+  return "exclude-matched";
+}
+
+/** An exclusion that fits only one command of a line excuses only that one: `^echo` does not excuse `rm a && echo b`. */
+function escapesExclusion(rule: Rule, trial: Trial, target: Target): boolean {
+  const [line, ...commands] = target.subject();
+  if (!line || target.isFile || commands.length < 2) return false;
+  const { triggerPretool, excludePretool } = rule.memory;
+  const only = (view: View): Target => ({ ...target, subject: () => [{ ...view, isExcerpt: false }] });
+  const isExcused = (view: View): boolean => rule.findSpec(trial, excludePretool, only(view)) !== undefined;
+  const isAtFault = (view: View): boolean =>
+    !view.hasParts && Boolean(rule.findSpec(trial, triggerPretool, only(view), true)?.text) && !isExcused(view);
+  return !isExcused(line) && commands.some(isAtFault);
 }
 
 function checkWritten(rule: Rule, trial: Trial, { written }: Target, matched: Matched): Reason | undefined {

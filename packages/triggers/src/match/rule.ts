@@ -72,6 +72,8 @@ export class Rule {
       if (pattern === "") return { pattern: spec, text: "", token: "" };
       let views = target.subject();
       if (inContext) views = views.filter(({ isExcerpt }) => !isExcerpt);
+      // `^(?!.*/vendor/)` counts on the slash that a path from the working folder lacks.
+      if (inContext && target.isFile && /\(\?!\.[*+]\\?\//.test(pattern)) views = withoutTails(views);
       if (onJson) views = [...views, trial.occasion.json];
       // A path holds no quotes, so `\.ts"` can only mean the end of its JSON string.
       else if (target.isFile && pattern.includes('"')) views = [...views, ...quotedPaths(target)];
@@ -94,4 +96,8 @@ export class Rule {
 
 function quotedPaths({ texts }: Target): View[] {
   return texts.map((text) => ({ text: `"${text}"` }));
+}
+
+function withoutTails(paths: readonly View[]): View[] {
+  return paths.filter((path) => !paths.some(({ text }) => text.endsWith(`/${path.text}`)));
 }

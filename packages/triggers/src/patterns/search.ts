@@ -10,6 +10,8 @@ export interface View {
   printed?: readonly (readonly [number, number])[];
   /** Whether it is only a piece of another view, without what came before and after. */
   isExcerpt?: boolean;
+  /** Whether the commands in it have views of their own. */
+  hasParts?: boolean;
 }
 
 /** A pattern that is ready to run. */

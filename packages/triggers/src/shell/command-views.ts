@@ -44,7 +44,7 @@ export function commandViews(source: string, depth = 0): View[] {
     if (view.text !== source && view.text !== "")
       views.push({ ...view, isExcerpt: source.startsWith(view.text, words[0]?.from) });
   }
-  views.push({ text: source, printed: outermost(printed) });
+  views.push({ text: source, printed: outermost(printed), hasParts: views.length > 0 });
   return views.reverse();
 }
 
