@@ -112,3 +112,21 @@ test("the model flags reach an OpenAI-compatible endpoint, with only the key mea
     "/v1/chat/completions undefined",
   ]);
 });
+
+test("without a path it lists the work items", () => {
+  expect(finishedProject().mem(["extract"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`Available:\n  ${ITEM}`),
+  });
+});
+
+test("the report says only what is true of --yolo and of the saved triggers", () => {
+  const { mem, memJson } = finishedProject();
+  mem(["remember", "--type", "core", "--title", "use pnpm here"]);
+  expect(mem(["extract", ITEM]).stdout).toMatch(/those\s+without\s+a\s+conflict.*--decisions/s);
+  const { outcomes } = memJson(["extract", ITEM, "--yolo", "--dry-run"]).json.review;
+  const live = outcomes.flatMap(({ triggers }) =>
+    triggers?.events.includes("PreToolUse") ? triggers.trigger_pretool : [],
+  );
+  expect(mem(["extract", ITEM, "--yolo"]).stdout.match(/Fires on calls/g) ?? []).toHaveLength(live.length);
+});

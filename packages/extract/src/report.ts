@@ -68,6 +68,7 @@ export function formatCandidate(candidate: Candidate): string {
       .slice(0, 2)
       .map(({ file, from, to }) => `${file}:${from}${to > from ? `-${to}` : ""}`)
       .join(", ")}`,
+    ...candidate.conflicts.map((conflict) => `Conflicts with: ${conflict.title} (${conflict.slug})`),
     ...nearest
       .filter(({ relation }, i) => relation !== "conflict" && (relation !== "novel" || i === 0))
       .map(formatNear),

@@ -263,3 +263,33 @@ describe("red flags as people write them", () => {
     );
   });
 });
+
+describe("a red flag that the finder saved", () => {
+  const redflag = {
+    title: "The cart uses `parseFloat` on prices, which loses cents",
+    body: '## Evidence\n\nRecorded under "Issues" in notes.md.\n\n- specs/old/notes.md:7\n  > It loses cents.',
+    fields: { extracted_from: ["old#1234abcd"] },
+  };
+  const before = {
+    "src/cart.js": "export const total = (a) => parseFloat(a.price);\n",
+    "specs/old/notes.md": "Old.\n",
+  };
+
+  test("is not resolved by a change to the document that it cites", async () => {
+    expect(await confidence(redflag, before, { "specs/old/notes.md": null })).toBe("active");
+  });
+
+  test("is resolved by a fix in the code", async () => {
+    expect(await confidence(redflag, before, { "src/cart.js": "export const total = (a) => a.cents;\n" })).toBe(
+      "likely",
+    );
+  });
+});
+
+test.each([
+  ["removed", { "src/calc.js": "export const run = (text) => parse(text);\n" }, "possibly"],
+  ["moved", { "src/calc.js": "export {};\n", "src/run.js": "const go = (s) => [eval(s)];\n" }, "active"],
+])("a plain word that a terse title blames, %s", async (_, after, expected) => {
+  const before = { "src/calc.js": "export const run = (text) => eval(text);\n" };
+  expect(await confidence({ title: "Never use eval" }, before, after)).toBe(expected);
+});

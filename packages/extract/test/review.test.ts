@@ -114,6 +114,22 @@ describe("a conflict", () => {
     ]);
   });
 
+  test("merge without an edit gives both views in the title", async () => {
+    const { memories } = await settled({ action: "merge" });
+    expect(memories).toMatchObject([{ title: "use pnpm here; but later: Never use pnpm here" }]);
+  });
+
+  test("keep-both without notes still warns in each description, which is all that recall shows", async () => {
+    const { memories } = await settled({ action: "keep-both" });
+    const warned = { description: expect.stringContaining("A linked memory differs") };
+    expect(memories).toMatchObject([warned, warned]);
+  });
+
+  test("is marked beside the candidate's id", async () => {
+    const report = formatReport(await (await withConflict()).extract());
+    expect(report).toMatch(/Conflicts with: use pnpm here \(use-pnpm-here\)\n.*Id: pnpm/s);
+  });
+
   test("keep-both leaves two, each saying when it applies", async () => {
     const { memories } = await settled({
       action: "keep-both",

@@ -173,3 +173,12 @@ test("a secret reaches no candidate, and lines after a private key keep their nu
     ).toContain(quote);
   }
 });
+
+test("naming only some files of a flat item says what was left out", async () => {
+  const [parent, child] = ["backlog/completed/task-7 - Cart.md", "backlog/completed/task-7.1 - Tax.md"];
+  const files = { [parent]: "---\nstatus: Done\n---\n", [child]: `---\nstatus: Done\n---\n${NOTES}` };
+  expect((await run(files, parent)).diagnostics).toMatchObject([
+    { code: "partial_work_item", message: expect.stringContaining("by its id, task-7") },
+  ]);
+  expect((await run(files, "task-7")).diagnostics).toEqual([]);
+});

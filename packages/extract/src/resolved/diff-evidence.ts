@@ -136,5 +136,9 @@ function touched(flag: RedFlag, { named, relevant }: Reach): Finding | undefined
     if (change)
       return { confidence: "possibly", evidence: `The diff changes code with \`${written}\` in ${change.file.path}.` };
   }
-  return undefined;
+  const { blamedWord: written } = flag;
+  if (!written) return undefined;
+  const blamed: Snippet = { written, tokens: [written], role: "bad", inTitle: true };
+  const source = growth(blamed, relevant) < 0 ? relevant.find((change) => growth(blamed, [change]) < 0) : undefined;
+  return source && { confidence: "possibly", evidence: `The diff removes \`${written}\` from ${source.file.path}.` };
 }

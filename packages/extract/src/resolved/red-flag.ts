@@ -1,4 +1,5 @@
 import type { Memory } from "@mem/core";
+import { candidateIdsOf } from "../candidates/history.js";
 import { tokensOf } from "./code.js";
 
 /**
@@ -21,6 +22,8 @@ export interface RedFlag {
   /** Whether it states a rule for all code, so that the files it names are only examples. */
   isGeneral: boolean;
   isAboutTests: boolean;
+  /** The plain word that a terse title blames, as in "Never use eval". It may not be code at all. */
+  blamedWord?: string;
 }
 
 const READ_LENGTH = 20_000;
@@ -33,6 +36,8 @@ const LOOKS_LIKE_CODE = /^[a-z]{2,}[A-Z]|\w_\w|\w\(|\w=\w|^[A-Za-z]{2,}\.[a-z]\w
 const KEYWORD = /^(?:await|async|null|undefined|none|nil|true|false|if|for|return|this|self)$/i;
 const REMEDY_LABEL =
   /^\W*(?:the )?(?:solution|fix|prevention|remedy|resolution|recommend\w*|correct|good|right|after|instead|do(?! not)|how to (?:fix|avoid|prevent))\b/i;
+const BLAMED_WORD =
+  /\b(?:(?:never|not|don't) (?:use|call)|avoid(?: using)?|stop using|uses|calls) (\w{3,})(?=$|[.,:;]| (?:in|for|on|to)\b)/i;
 const BAD_LABEL = /^\W*(?:bad|wrong|before|anti-?pattern|avoid|don't|incorrect)\b/i;
 
 /** The last of these before a snippet, within its clause, gives its role. */
@@ -51,7 +56,10 @@ const CUE = new RegExp(
   "gi",
 );
 
-export function readRedFlag({ title, description, body, tags }: Memory): RedFlag {
+export function readRedFlag(memory: Memory): RedFlag {
+  const { title, description, tags } = memory;
+  // The citations of an extracted lesson name the documents that it came from, not the place of the bug.
+  const body = candidateIdsOf(memory).length > 0 ? withoutCitations(memory.body) : memory.body;
   const paths = new Set<string>();
   const snippets = new Map<string, Snippet>();
   const add = (written: string, role: Role, inTitle: boolean): void => {
@@ -98,8 +106,16 @@ export function readRedFlag({ title, description, body, tags }: Memory): RedFlag
     paths: [...paths],
     snippets: [...snippets.values()],
     isAboutTests: /\b(?:test(?:s|ing)?|specs|fixtures?|e2e|flaky)\b/i.test(`${title} ${tags.join(" ")}`),
+    blamedWord: BLAMED_WORD.exec(title)?.[1],
     isGeneral: /^(?:never|avoid|always|do not|don't)\b/i.test(title),
   };
+}
+
+function withoutCitations(body: string): string {
+  return body
+    .split(/^(?=## )/m)
+    .filter((section) => !section.startsWith("## Evidence\n"))
+    .join("");
 }
 
 function labelRole(label: string): Role | undefined {

@@ -10,12 +10,14 @@ import { slugOf } from "@mem/core/internal";
 import { CANDIDATES_KEY, candidateIdsOf } from "../candidates/history.js";
 import { RESOLUTIONS } from "../candidates/near-memories.js";
 import type { NearMemory, Resolution } from "../extraction.js";
+import { bothTitles } from "./both-titles.js";
 import type { Settlement } from "./decisions.js";
 
 /** A settlement, matched with its memory. */
 export interface Ruling extends Omit<Settlement, "action" | "memory"> {
   action: Resolution;
   memory: Memory;
+  isConflict: boolean;
 }
 
 /** Gives a memory as the operations so far leave it, and records the next operation. */
@@ -25,6 +27,7 @@ export interface Ledger {
 }
 
 const COEXISTS_KEY = "coexists_with";
+const CONTRADICTED = "A linked memory differs; check which applies.";
 // These say when the old advice fires or blocks, which is wrong for the advice that replaces it.
 const TRIGGER_KEY = /^(?:events$|trigger_|exclude_|examples_|enforce)/i;
 
@@ -53,7 +56,8 @@ export function matchSettlements(
           "memory_not_found",
           `There is no memory "${slug}" to ${action}. \`mem list\` shows the slugs.`,
         );
-      rulings.set(slug, { ...notes, action: action === "update" ? "replace" : action, memory });
+      const isConflict = conflicts.some((conflict) => conflict.slug === slug);
+      rulings.set(slug, { ...notes, action: action === "update" ? "replace" : action, memory, isConflict });
     }
   }
   return { rulings: [...rulings.values()], unsettled: conflicts.filter(({ slug }) => !rulings.has(slug)) };
@@ -77,24 +81,30 @@ export async function settle(
   const [host, ...absorbed] = rulings.filter(({ action }) => action === "replace" || action === "merge");
   const beside = rulings.filter(({ action }) => action === "keep-both");
   const noted = { ...lesson };
-  for (const { memory, note } of beside) Object.assign(noted, annotation(noted, memory, note));
+  for (const { memory, note, isConflict } of beside) Object.assign(noted, annotation(noted, memory, note, isConflict));
   const kept = rulings.filter(({ action }) => action === "merge").map(({ memory }) => memory);
+  // Lists and the index show the title alone, so it must not go on giving only the advice that was contradicted.
+  const retitled = host?.action === "merge" && host.isConflict ? { title: bothTitles(host.memory, lesson) } : {};
 
   const saved = await ledger.add(
     host
       ? {
           action: "update",
           slug: host.memory.slug,
-          patch: takeIn(host.memory, noted, kept, merged),
+          patch: takeIn(host.memory, noted, kept, { ...retitled, ...merged }),
           keepOriginal: true,
         }
       : { action: "create", input: noted },
   );
   for (const { memory } of absorbed)
     await ledger.add({ action: "update", slug: memory.slug, patch: { type: "archived" } });
-  for (const { memory, existingNote } of beside) {
+  for (const { memory, existingNote, isConflict } of beside) {
     if (saved)
-      await ledger.add({ action: "update", slug: memory.slug, patch: annotation(memory, saved, existingNote) });
+      await ledger.add({
+        action: "update",
+        slug: memory.slug,
+        patch: annotation(memory, saved, existingNote, isConflict),
+      });
   }
   return saved;
 }
@@ -112,7 +122,7 @@ export async function finishKeepingBoth(
       ({ action, memory }) => action === "keep-both" && (!memory || slugOf(memory) === partner.slug),
     );
     if (!settlement || partnersOf(partner).includes(slug)) continue;
-    const patch = annotation(partner, holder, settlement.existingNote);
+    const patch = annotation(partner, holder, settlement.existingNote, holder.description.endsWith(CONTRADICTED));
     await ledger.add({ action: "update", slug: partner.slug, patch });
   }
 }
@@ -157,13 +167,15 @@ function annotation(
   own: MemoryInput,
   other: Memory,
   note: string | undefined,
+  isConflict: boolean,
 ): Pick<MemoryInput, "description" | "body" | "fields"> {
   const { title, description = title, body = description, source = "adhoc" } = own;
   const when = note
     ? sentence(note)
     : `It was recorded ${source === "adhoc" ? "by hand" : `for ${source}`}; check which of the two fits the case at hand.`;
+  const remark = note ? `Applies: ${when}` : isConflict && !description.endsWith(CONTRADICTED) && CONTRADICTED;
   return {
-    description: note ? `${sentence(description || title)} Applies: ${when}` : description,
+    description: remark ? `${sentence(description || title)} ${remark}` : description,
     body: `${body}\n\n## When this applies\n\n${when} See also [[${other.slug}]]: ${sentence(other.title)}`,
     fields: { ...own.fields, [COEXISTS_KEY]: [...new Set([own.fields?.[COEXISTS_KEY] ?? [], other.slug].flat())] },
   };

@@ -60,6 +60,7 @@ export async function readWorkItem(storage: Storage, config: Config, typed: read
     if (isSummaryPath(entry.path) || isState) entries.set(entry.path, entry);
   }
   const texts = await readFiles(storage, [...entries.values()], id);
+  if (!ownFolder) texts.diagnostics.push(...(await leftOut(storage, config, id, paths)));
   return {
     id,
     paths,
@@ -106,6 +107,16 @@ async function sharedItemFolder(storage: Storage, config: Config, paths: string[
   return folders.find((folder) => paths.every((path) => isInside(folder, path)));
 }
 
+/** In a flat folder it is easy to name a parent task or one story, and take it for the whole item. */
+async function leftOut(storage: Storage, config: Config, id: string, paths: string[]): Promise<Diagnostic[]> {
+  const [file = ""] = paths;
+  const item = (await listWorkItems(storage, config)).find((found) => found.paths.includes(file));
+  const missing = item?.paths.filter((path) => !paths.includes(path)).length ?? 0;
+  if (!item || missing === 0) return [];
+  const message = `${id} has ${item.paths.length} files, and this leaves out ${missing}. To read them all, name it by its id, ${id}.`;
+  return [{ file, code: "partial_work_item", message }];
+}
+
 async function readFiles(
   storage: Storage,
   entries: StorageEntry[],
@@ -135,15 +146,18 @@ export function checkItemSize(files: number, size: number, id: string): void {
 }
 
 async function refusal(code: string, problem: string, storage: Storage, config: Config): Promise<MemError> {
+  return new MemError(code, `${problem}\n${await describeWorkItems(storage, config)}`);
+}
+
+/** What there is to extract from, for an error message. */
+export async function describeWorkItems(storage: Storage, config: Config): Promise<string> {
   const items = await listWorkItems(storage, config);
   const lines = items.map(({ id, paths }) => `  ${paths.length === 1 ? paths[0] : `${id} (${paths.length} files)`}`);
   const shown = [
     ...lines.slice(-MOST_LISTED),
     ...(lines.length > MOST_LISTED ? [`  and ${lines.length - MOST_LISTED} more`] : []),
   ];
-  const available =
-    items.length > 0
-      ? `Available:\n${shown.join("\n")}`
-      : `There are no work items in ${workDirsOf(config).join(", ")}.`;
-  return new MemError(code, `${problem}\n${available}`);
+  return items.length > 0
+    ? `Available:\n${shown.join("\n")}`
+    : `There are no work items in ${workDirsOf(config).join(", ")}.`;
 }

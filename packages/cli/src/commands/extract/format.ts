@@ -16,7 +16,7 @@ export function styleReport(report: string): string {
   const styled = report
     .replace(/^( +\d+\. )(\[\w+\]) (.*)$/gm, (_, number, type, title) => `${number}${cyan(type)} ${bold(title)}`)
     .replace(/^( {5,6})((?:Tags|Scope|Rationale|Evidence|Id): .*)$/gm, (_, indent, line) => indent + dim(line))
-    .replace(/^( *)(⚠️.*|Caution: .*)$/gm, (_, indent, line) => indent + yellow(line));
+    .replace(/^( *)(⚠️.*|(?:Caution|Conflicts with): .*)$/gm, (_, indent, line) => indent + yellow(line));
   return wrap(styled, columns());
 }
 
@@ -32,9 +32,11 @@ export function formatOutcome(
 }
 
 export function formatTriggers(fields: Record<string, unknown>): string {
-  const { trigger_prompt: prompt, trigger_pretool: tools = [] } = fields;
-  const calls = [tools].flat().map((spec) => `  Fires on calls:   ${spec}`);
-  return [...(prompt ? [`  Fires on prompts: ${prompt}`] : []), ...calls].join("\n");
+  const { events, trigger_prompt: prompt, trigger_pretool: tools = [] } = fields;
+  // A trigger whose event is not listed never fires.
+  const isOn = (event: string): boolean => events === undefined || String(events).includes(event);
+  const calls = [isOn("ToolUse") ? tools : []].flat().map((spec) => `  Fires on calls:   ${spec}`);
+  return [...(prompt && isOn("UserPromptSubmit") ? [`  Fires on prompts: ${prompt}`] : []), ...calls].join("\n");
 }
 
 export function formatReview(plan: ReviewPlan, dryRun: boolean): string {
@@ -49,7 +51,7 @@ export function formatReview(plan: ReviewPlan, dryRun: boolean): string {
     ({ id, message, options }) => `  ${bold(id)}: ${message} (${options.map((option) => option.id).join(", ")})`,
   );
   const advice =
-    'Run this in a terminal, or pass --decisions with [{"candidate": "ID", "action": "…"}, {"memory": "SLUG", "action": "…"}].';
+    'Run this in a terminal, or pass --decisions a file with [{"candidate": "ID", "action": "…"}, {"memory": "SLUG", "action": "…"}].';
   return [
     dryRun ? formatChanges(plan.changes) : done.join("\n") || "Nothing was changed.",
     ...(open.length > 0 ? [wrap([yellow("Waiting for your decision:"), ...open, advice].join("\n"), columns())] : []),

@@ -1,7 +1,7 @@
 import { MemError } from "@mem/core";
 import { isRecord } from "@mem/core/internal";
 import { type Decision, type Extraction, formatReport, type SubmittedCandidate } from "@mem/extract";
-import { formatPreamble } from "@mem/extract/internal";
+import { describeWorkItems, formatPreamble } from "@mem/extract/internal";
 import type { Command } from "commander";
 import { action, commaList, EXIT, type Reply, wholeNumber } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -35,7 +35,7 @@ export function register(program: Command): void {
   program
     .command("extract")
     .description("find the lessons in a finished piece of work, and review them")
-    .argument("<path...>", "the work item: its folder, its files or its id")
+    .argument("[path...]", "the work item: its folder, its files or its id")
     .option("--proceed", "go on even if it may be unfinished, or many files changed")
     .option("--max-changes <n>", "how many changed files to allow", wholeNumber(0))
     .option("--limit <n>", "how many candidates to present", wholeNumber(1))
@@ -54,6 +54,10 @@ export function register(program: Command): void {
 
 async function runExtract(context: Context, flags: Flags, paths: string[]): Promise<Reply> {
   const { yolo, dryRun = false, triggers, all } = flags;
+  if (paths.length === 0) {
+    const available = await describeWorkItems(context.storage, (await context.memories()).config);
+    throw new MemError("invalid_argument", `Name a work item: its folder, its files or its id.\n${available}`);
+  }
   if (flags.decisions === "-" && flags.candidates === "-") {
     throw new MemError(
       "invalid_argument",
@@ -134,9 +138,17 @@ async function extractAsking(
   return extractAsking(context, paths, { ...settings, maxChanges: Number(threshold) }, answered);
 }
 
-function nextSteps({ candidates, moreCandidates }: Extraction, all = false): string {
+function nextSteps({ candidates, moreCandidates, resolvedBugs }: Extraction, all = false): string {
+  const hasConflicts = candidates.some(({ conflicts }) => conflicts.length > 0);
+  const which = hasConflicts ? "those without a conflict" : "them all";
   const steps = [
-    ...(candidates.length > 0 ? ["Nothing was saved. Add --yolo to save them all, or --accept with their ids."] : []),
+    ...(candidates.length > 0 ? [`Nothing was saved. Add --yolo to save ${which}, or --accept with their ids.`] : []),
+    ...(resolvedBugs.some(({ confidence }) => confidence === "likely")
+      ? ["--yolo forgets the likely resolved bugs."]
+      : []),
+    ...(hasConflicts
+      ? ['Settle a conflict in a terminal, or pass --decisions a file with [{"candidate": "ID", "action": "replace"}].']
+      : []),
     ...(moreCandidates.length > 0 && !all ? ["Add --all to see the rest."] : []),
   ];
   return steps.length > 0 ? `\n\n${dim(steps.join(" "))}` : "";
