@@ -10,11 +10,12 @@ import type { TitleOption } from "./title-options.js";
 
 const STANDING_RULE = /\b(?:always|never|must|every|requires explicit)\b|^(?:do not|don't)\b/i;
 const INVARIANT = /\b(?:always|never|must|fundamental)\b/i;
+const ROOT_CAUSE = /\broot causes?\b/i;
 const PITFALL = /\b(?:anti-pattern|pitfall|causes)\b/i;
 const ACHIEVEMENT =
   /\b(?:target|budget|achiev\w+|improv\w+|reduc\w+|cut|dropped|fell|went from|faster|smaller|down from)\b/i;
 const HYPOTHETICAL =
-  /\b(?:to (?:avoid|prevent|stop)|preventing)\b[^.]*|^if [^,]*|\beven (?:though|if)\b.*|\bso\b.*\b(?:not|never|cannot)\b.*/gi;
+  /\b(?:to (?:avoid|prevent|stop)|preventing)\b[^.]*|^(?:if|when|since) [^,]*(?=,)|\beven (?:though|if)\b.*|\bso\b.*\b(?:not|never|cannot)\b.*/gi;
 const SHORTCOMING = /\w (?:do|does|did)(?: not|n't) |\bcannot\b/;
 const ANY_AGENT = new Set(
   tokenize(
@@ -43,6 +44,9 @@ export function typeOf({ passage, text }: Weighed, title: TitleOption): Insight[
   const isRule = STANDING_RULE.test(maskCode(title.text));
   const isInvariant = passage.declared && INVARIANT.test(maskCode(title.text)) && !hasRole(passage, "fix");
   if ((isInvariant || (isRule && (decided || section === "rule"))) && !fails(text)) return "core";
+  // A design that speaks of the failure that it guards against is still a design.
+  if (decided && !isFault && section !== "problem" && !hasCue(title.text, "prohibition")) return "learning";
+  if (ROOT_CAUSE.test(passage.sectionName) && !title.instructs) return "redflag";
   if (hasCue(title.text, "technique") && !isFault && !hasCue(title.text, "lack")) return "learning";
   if (
     fails(title.text) ||

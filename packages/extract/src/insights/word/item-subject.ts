@@ -38,7 +38,7 @@ function subjectOf({ title }: Source): string {
   const subject = title
     .replace(/ [—–-] (?:requirements|design|research|tasks)\b.*/i, "")
     .replace(DOCUMENT_WORDS, "")
-    .replace(/ \([^()]*\)$| — .*/, "")
+    .replace(/ \([^()]*\)$| [—–-] .*/, "")
     .trim();
   return subject.length > 60 ||
     /^[a-z]+$/.test(subject) ||

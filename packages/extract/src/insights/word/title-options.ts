@@ -24,6 +24,8 @@ const ROLE_POINTS: Record<Part, number> = {
 const LOOSE_REFERENCE =
   /\b(?:this(?! (?:repo|project|codebase))|these|those|here|above|below|of them|would then|therefore|in the same|the (?:original |same |current )?(?:fix|change|issue|implementation|spec|plan)|^(?:spec|plan|implementation))\b/i;
 const LOOSE_OBJECT = /^((?:\S+ ){1,4})(?:it|them)(?=$|[ ;,])/;
+/** Cut from the end of its sentence, "the prompt shows a value" no longer says which prompt. */
+const LEANS_BACK = / there\b|^The [a-z]+ (?:always |never |only )?[a-z]+s /;
 const DATED = / (?:now|currently|initially|also)(?= \w)/g;
 const WORK_DONE =
   /\b(?:was|were|has been|have been|is) (?:not )?(?:modified|updated|added|created|noted|maintained|considered|documented|implemented|completed)\b|` (?:added|updated|created|modified)\b(?!.* (?:to (?:prevent|avoid)|because|so) )/i;
@@ -89,7 +91,7 @@ function optionsOf(passage: Passage, sentence: string, role: Part, position: num
     const text = phrase(undated, role) ?? (later || cut ? undefined : completed(undated, role, passage));
     if (text === undefined || text.length > LONGEST_TITLE) return [];
     const instructs = isInstruction(firstClause(text));
-    const penalty = (later ? (/ there\b/.test(text) ? 3 : 0.75) : 0) + (cut ? 0.25 : 0) + (opensList && !cut ? 1.5 : 0);
+    const penalty = (later ? (LEANS_BACK.test(text) ? 3 : 0.75) : 0) + (cut ? 0.25 : 0) + (opensList && !cut ? 1.5 : 0);
     return [
       { text, role, position, instructs, quality: ROLE_POINTS[role] + points + merit(text, instructs) - penalty },
     ];
