@@ -131,7 +131,19 @@ describe("offers", () => {
     expect(await runsIn(session)).toMatchObject([{ trigger: "router_suggested" }]);
     expect(await lifecycle.candidates()).toMatchObject([{ invocationCount: 1, failureCount: 0 }]);
     await session.send(prompt("no, that is wrong"));
-    expect(await lifecycle.candidates()).toMatchObject([{ failureCount: 1 }]);
+    expect(await lifecycle.candidates()).toMatchObject([{ invocationCount: 0, failureCount: 1 }]);
+  });
+
+  test("a draft that the user corrects every time is never promoted", async () => {
+    const session = await openSession({});
+    const lifecycle = createSkillLifecycle({ storage: session.storage });
+    const path = (await lifecycle.report(completion)).skill?.path ?? "";
+    await session.send(prompt("draft the release notes for 2.1"));
+    for (const objection of ["no, that is wrong", "that broke the build", "don't touch docs/api"]) {
+      const edit = after("Edit", { file_path: "docs/api/notes.md" });
+      await session.send(after("Read", { file_path: `/shop/${path}` }), edit, stop(), prompt(objection));
+    }
+    expect(await lifecycle.candidates()).toMatchObject([{ stage: "draft", invocationCount: 0, failureCount: 3 }]);
   });
 
   test("an idle draft is archived when a session starts", async () => {

@@ -38,7 +38,10 @@ export interface SkillLifecycle {
   report(completion: Completion): Promise<CompletionReport>;
   /** Follows a `#skill:` directive: extracts the last successful run, whatever its score. Rejects with `no_last_run`. */
   extractLast(directive?: Directive): Promise<CompletionReport>;
-  /** Records a use of a skill. `status` defaults to `success`. Uses and reports with one `runId` count once. */
+  /**
+   * Records a use of a skill. `status` defaults to `success`. Uses and reports with one `runId` count once,
+   * and a later failure takes that run's success back.
+   */
   invoke(name: string, options?: { status?: CompletionStatus; runId?: string }): Promise<Invocation>;
   /** Promoted skills, then drafts, then archived ones. */
   list(): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }>;

@@ -64,8 +64,9 @@ function isConfident({ band, closeCall }: Route): boolean {
 
 function describeOffer({ name, description, path, scope, isDraft }: Candidate, { evidence }: Route): string {
   const kind = isDraft ? "draft skill" : "skill";
-  const record = evidence.succeeded > 0 ? ` It succeeded on ${evidence.succeeded} similar tasks.` : "";
+  const { succeeded } = evidence;
+  const record = succeeded > 0 ? ` It succeeded on ${succeeded} similar ${succeeded === 1 ? "task" : "tasks"}.` : "";
   const place = plainLine(`${scope === "user" ? "~/" : ""}${path}`, 200);
-  const summary = plainLine(description, 300);
+  const summary = plainLine(description, 300).replace(/(?<![.!?…。])$/, ".");
   return `[mem] The ${kind} ${plainLine(name, 80)} may fit this task: ${summary}${record} If it does, load it or read ${place}.`;
 }

@@ -62,7 +62,10 @@ export async function finishRuns(
 /** Lets the user's prompt judge the runs before it. A prompt that only asks about them leaves them waiting. */
 export async function judgeRuns(moment: Moment, prompt: string): Promise<void> {
   const judged = await moment.updateSession((session) => {
-    const verdicts = (session.awaiting ?? []).map((run) => ({ run, signals: signalsFromPrompt(prompt, run) }));
+    const verdicts = (session.awaiting ?? []).map((run) => ({
+      run,
+      signals: signalsFromPrompt(prompt, { ...run.observed, skill: run.skill }),
+    }));
     const decided = verdicts.filter(({ signals }) => Object.keys(signals).length > 0);
     session.awaiting = session.awaiting?.filter((run) => !decided.some((verdict) => verdict.run === run));
     return decided;
@@ -84,17 +87,19 @@ async function logRun(moment: Moment, run: OpenRun, turn: readonly HookEvent[], 
     },
   };
   let failed = Boolean(observed.error || observed.signals.qualityGateFailed);
+  let runId = `${skill}/${startedAt}`;
   if (moment.config.hooks.skillRuns) {
     const task = turn[0]?.prompt ?? run.task;
     const entry = await createExperienceLog(moment).log({ skill, task, trigger: run.trigger, ...observed });
     failed = entry.status === "failure" || entry.status === "partial";
+    runId = entry.id;
     const brokeDown = entry.status === "failure" && entry.cause !== undefined;
     const logged: LoggedRun = { id: entry.id, skill, signature: entry.signature, observed, brokeDown };
     await moment.updateSession((session) => {
       session.awaiting = [...(session.awaiting ?? []), logged].slice(-MOST_OPEN_RUNS);
     });
   }
-  await countUse(moment, skill, failed ? "failed" : "success", `${skill}/${startedAt}`);
+  await countUse(moment, skill, failed ? "failed" : "success", runId);
 }
 
 async function correct(moment: Moment, run: LoggedRun, said: Signals, prompt?: string): Promise<void> {
@@ -103,7 +108,7 @@ async function correct(moment: Moment, run: LoggedRun, said: Signals, prompt?: s
   const feedback = said.userCorrected || said.userPraised ? prompt : undefined;
   const signals = { ...run.observed.signals, ...said };
   await createExperienceLog(moment).correct(run, { ...run.observed, signals, feedback });
-  if (said.userCorrected) await countUse(moment, run.skill, "failed", `${run.id}/corrected`);
+  if (said.userCorrected) await countUse(moment, run.skill, "failed", run.id);
 }
 
 /** The last test, build or lint command decides the quality gate: an earlier failure was mended. */

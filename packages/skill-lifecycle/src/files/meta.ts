@@ -23,6 +23,8 @@ export interface Meta {
   fingerprints: string[];
   sourceRun?: string;
   runs: string[];
+  /** Those of `runs` that counted as failures. */
+  failedRuns: string[];
   /** Of the `SKILL.md` that we last wrote, to tell whether a person has edited it. */
   skillHash?: string;
 }
@@ -53,6 +55,7 @@ export function parseMeta(text: string, file: string): Meta {
     fingerprints: (fields.list("fingerprints") ?? []).slice(0, 100),
     sourceRun: fields.text("source_run"),
     runs: fields.list("runs") ?? [],
+    failedRuns: fields.list("failed_runs") ?? [],
     skillHash: fields.text("skill_hash"),
   };
 }

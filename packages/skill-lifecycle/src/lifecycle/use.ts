@@ -18,7 +18,7 @@ const REMEMBERED_OUTCOMES = 100;
 export interface Invocation {
   /** As it is now. */
   skill: Skill;
-  /** `false` when this run had been reported before. */
+  /** `false` when this run had been reported before, unless this report turns its success into a failure. */
   counted: boolean;
   /** This use was the one that promoted it. */
   promoted: boolean;
@@ -60,8 +60,10 @@ async function countOn(workspace: Workspace, skill: StoredSkill, use: Use): Prom
   let counted = false;
   const isFrozen = (meta: Meta): boolean => skill.stage === "draft" && meta.promotedAt !== undefined;
   const meta = await updateMeta(workspace.storage, skill, (current) => {
-    counted = !isFrozen(current) && !hasCounted({ meta: current }, use.run);
-    return counted ? afterUse(workspace, { ...skill, meta: current }, use) : undefined;
+    const overturns = !use.success && current.runs.includes(use.run) && !current.failedRuns.includes(use.run);
+    counted = !isFrozen(current) && (overturns || !hasCounted({ meta: current }, use.run));
+    if (!counted) return undefined;
+    return overturns ? afterOverturn(current, use.run) : afterUse(workspace, { ...skill, meta: current }, use);
   });
   if (!meta || isFrozen(meta)) return undefined;
 
@@ -89,8 +91,22 @@ function afterUse({ now }: Workspace, { stage, meta }: StoredSkill, { run, succe
     // The first wordings stay, so that a chain of small differences cannot carry a skill to another task.
     fingerprints: [...wordings].slice(0, REMEMBERED_WORDINGS),
     runs: [...meta.runs, run].slice(-REMEMBERED_RUNS),
+    ...(!success && { failed_runs: [...meta.failedRuns, run].slice(-REMEMBERED_RUNS) }),
     ...(stage === "promoted" && {
       recent_outcomes: (meta.recentOutcomes + (success ? "s" : "f")).slice(-REMEMBERED_OUTCOMES),
     }),
+  };
+}
+
+/** A run can look like a success until the user objects. It then counts as a failure instead, and still once. */
+function afterOverturn(meta: Meta, run: string): MetaPatch {
+  const { runs, failedRuns, recentOutcomes: outcomes } = meta;
+  // Both lists end with the latest run. One from before the promotion has no outcome.
+  const at = outcomes.length - (runs.length - runs.indexOf(run));
+  return {
+    invocation_count: Math.max(0, meta.invocationCount - 1),
+    failure_count: meta.failureCount + 1,
+    failed_runs: [...failedRuns, run].slice(-REMEMBERED_RUNS),
+    ...(at >= 0 && { recent_outcomes: `${outcomes.slice(0, at)}f${outcomes.slice(at + 1)}` }),
   };
 }
