@@ -36,6 +36,9 @@ test("an agent submits candidates, settles a conflict, recalls and records", asy
   const [{ slug }] = (await call("recall", { query: "tax rate caching" })).results;
   await call("record", { slug, conversation: "c1" });
   expect(read(`.crux/reference-tracking/${slug}.refs.yml`)).toContain("references: 1");
+  await call("record", { slug });
+  await call("record", { slug });
+  expect(read(`.crux/reference-tracking/${slug}.refs.yml`)).toMatch(/conversation_id: "mcp-\w+"\n +count: 2/);
 });
 
 test("an agent sharpens a proposed manifest, and lint errors block the write", async () => {

@@ -122,19 +122,25 @@ const extract = tool(
   },
 );
 
+// A model is seldom told its conversation's id, and a host starts one server for each session.
+const THIS_CONVERSATION = `mcp-${crypto.randomUUID().slice(0, 8)}`;
+
 const record = tool(
   {
     name: "record",
-    description: "Count one use of a memory that shaped your work. Give either conversation or work.",
+    description: "Count one use of a memory that shaped your work. Name the work item, if there is one.",
     effect: "adds",
     input: {
       slug: z.string(),
-      conversation: z.string().optional().describe("This conversation's id"),
+      conversation: z.string().optional().describe("This conversation's id, if you know it"),
       work: z.string().optional().describe("The work item's id"),
       context: z.string().optional().describe("How it was used"),
     },
   },
-  async (context, { slug, ...source }) => (await recordReference(context, slug, source)).json,
+  async (context, { slug, ...source }) => {
+    const conversation = source.conversation ?? (source.work === undefined ? THIS_CONVERSATION : undefined);
+    return (await recordReference(context, slug, { ...source, conversation })).json;
+  },
 );
 
 export const MEMORY_TOOLS: readonly Tool[] = [recall, rememberTool, extract, record];
