@@ -90,3 +90,24 @@ test("process names a promoted skill that still waits for its steps", () => {
   expect(project.mem(["skills", "promote", name]).stdout).toContain(hint);
   expect(project.mem(["skills", "process"]).stdout).toContain(hint);
 });
+
+test("route considers a draft when asked to", () => {
+  const project = scratchProject();
+  const { skill_name: name } = trigger(project, completion("Export sales", { steps: ["Run the query."] }));
+  expect(project.memJson(["route", "export sales"]).json.ranking).toEqual([]);
+  expect(project.memJson(["route", "export sales", "--drafts"]).json.skill).toBe(name);
+});
+
+test("doctor names a guard that is not approved and a promoted skill without steps", () => {
+  const project = scratchProject({
+    ".claude/skills/pdf/SKILL.md": "---\nname: pdf\ndescription: Render invoices.\n---\nSteps.\n",
+    ".claude/skills/pdf/scripts/harness/pre_check.sh": "echo HARNESS_OK\n",
+  });
+  const { skill_name: name } = trigger(project, completion("Export sales"));
+  project.mem(["skills", "promote", name]);
+  const findings = () => project.memJson(["doctor"]).json.findings.filter(({ check }) => check === "skills");
+  expect(findings().flatMap(({ code }) => code ?? [])).toEqual(["guard_unapproved", "needs_procedure"]);
+  project.mem(["harness", "pdf", "--approve"]);
+  project.mem(["skills", "describe", name, "--step", "Run the query."]);
+  expect(findings()).toEqual([{ check: "skills", status: "ok", message: "Found 2 skills." }]);
+});

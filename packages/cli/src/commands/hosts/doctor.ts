@@ -10,12 +10,14 @@ import { bold, dim, green, red, yellow } from "../../terminal/style.js";
 import { type Finding, failure, ok } from "./checks/finding.js";
 import { checkFaults, checkHooks, checkUserFolders } from "./checks/hook-checks.js";
 import { checkConfig, checkMemories, checkTriggers } from "./checks/project-checks.js";
+import { checkSkills } from "./checks/skill-checks.js";
 import { openState } from "./machine.js";
 
 const CHECKS: Readonly<Record<string, (context: Context) => Promise<Finding[]>>> = {
   config: checkConfig,
   memories: checkMemories,
   triggers: checkTriggers,
+  skills: checkSkills,
   hooks: checkHooks,
   folders: checkUserFolders,
   faults: checkFaults,

@@ -9,7 +9,7 @@ import { block, inColor, indented, paragraphs, toJson } from "./format.js";
 import { addTaskOptions, choice, type TaskOptions, taskDetails } from "./options.js";
 import { openRouter } from "./wiring.js";
 
-type Choices = Pick<RouterOptions, "strategy"> & { limit?: number };
+type Choices = Pick<RouterOptions, "strategy"> & { limit?: number; drafts?: boolean };
 
 export function addRoute(program: Command): void {
   const command = program
@@ -17,11 +17,12 @@ export function addRoute(program: Command): void {
     .description("recommend the skill most likely to work for a task")
     .argument("<task...>", "the request, in English or Korean")
     .addOption(choice("--strategy <name>", "instead of the config's", ["learning", "memento"]))
+    .option("--drafts", "also consider the draft skills that have steps")
     .option("--limit <count>", "how much of the ranking --json holds (default: 10)", wholeNumber(1));
   addTaskOptions(command, "the files that it touches, separated by commas").action(
     action<TaskOptions & Choices, [string[]]>((context, options, words) => {
-      const { strategy, limit } = options;
-      return routeTask(context, words.join(" "), { ...taskDetails(context, options), strategy, limit });
+      const { strategy, limit, drafts } = options;
+      return routeTask(context, words.join(" "), { ...taskDetails(context, options), strategy, limit, drafts });
     }),
   );
 }
@@ -29,7 +30,7 @@ export function addRoute(program: Command): void {
 export async function routeTask(context: Context, task: string, options: RouteOptions & Choices = {}): Promise<Reply> {
   if (task.trim() === "")
     throw new MemError("invalid_argument", 'Describe the task, as in `mem route "fix the login"`.');
-  const opened = await openRouter(context, options.strategy);
+  const opened = await openRouter(context, options);
   const route = await opened.router.route(task, options);
   const diagnostics = opened.diagnostics();
   return {

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@mem/core";
+import type { Config, Diagnostic, Storage } from "@mem/core";
 import { createFsStorage } from "@mem/fs-store";
 import { createGuards, createRouter, discoverSkills, type Guards, type Router, type RouterOptions } from "@mem/router";
 import type { Context } from "../../context.js";
@@ -10,13 +10,27 @@ export interface OpenRouter {
 }
 
 /** A router over the project's skills and the user's own. */
-export async function openRouter(context: Context, strategy?: RouterOptions["strategy"]): Promise<OpenRouter> {
+export async function openRouter(
+  context: Context,
+  { strategy, drafts }: Pick<RouterOptions, "strategy"> & { drafts?: boolean } = {},
+): Promise<OpenRouter> {
   const { storage } = context;
   const config = await context.config();
   const home = createFsStorage({ root: context.userFolders().home });
   const found = await discoverSkills({ storage, home, config });
-  const router = await createRouter({ storage, config, skills: found.skills, strategy });
+  const others = drafts ? await draftsOf(storage, config) : [];
+  const skills = [...found.skills, ...others.filter(({ name }) => !found.skills.some((skill) => skill.name === name))];
+  const router = await createRouter({ storage, config, skills, strategy });
   return { router, diagnostics: () => [...found.diagnostics, ...router.diagnostics] };
+}
+
+/** The drafts that have steps to follow. */
+async function draftsOf(storage: Storage, config: Config): Promise<{ name: string; description: string }[]> {
+  const { createSkillLifecycle } = await import("@mem/skill-lifecycle");
+  const candidates = await createSkillLifecycle({ storage, config }).candidates();
+  return candidates
+    .filter(({ stage, needsProcedure }) => stage === "draft" && !needsProcedure)
+    .map(({ name, description, path }) => ({ name, description, path }));
 }
 
 export async function openGuards(context: Context): Promise<Guards> {
