@@ -45,6 +45,8 @@ test("a word that the lessons of one item share is no trigger for them all", () 
     .filter(({ title }) => /voucher/i.test(title))
     .map(({ triggers }) => triggers.trigger_prompt);
   expect(patterns).toHaveLength(3);
+  const idle = outcomes.filter(({ triggers }) => triggers?.trigger_pretool && !triggers.events.includes("PreToolUse"));
+  expect(idle).toEqual([]);
   expect(patterns.filter((pattern) => new RegExp(pattern).test("add a voucher"))).toEqual([]);
 });
 

@@ -137,6 +137,7 @@ it.each([
   ],
   ["Leave the gen folder alone", "", ["Write: /a/gen/x.go"], ["Write: /a/oxygen/x.go"]],
   ["Never run restic --prune here", "", ["Bash: restic forget --prune"], ["Bash: restic snapshots"]],
+  ["Keep nonces on disk, because memory is lost on each deploy", "", ["check the nonce"], ["Bash: make deploy"]],
   ["Use pytest -x", "", ["Bash: python -m pytest tests"], ["Bash: python app.py"]],
   ["Never write to Postgres by hand", "", ["Bash: psql -c 'select 1'"], ["Bash: ls"]],
   ["Use ky instead of axios", "", ["Edit: a.ts <<< import a from 'axios'"], ["Edit: a.ts <<< import a from 'ky'"]],

@@ -49,12 +49,13 @@ export function actionOf(word: string): string | undefined {
   return ACTIONS.get(stem(asVerb(word)));
 }
 
-/** Verbs of two words, by their stem and particle, and one word that means the same. */
+/** Verbs of two words, by the stem of the first and the second, and one word that means the same. */
 export const PHRASAL_VERBS: ReadonlyMap<string, string> = new Map(
   `back up:backup, roll back:rollback, roll out:rollout, tear down:teardown, tore down:teardown, take down:teardown,
    took down:teardown, shut down:teardown, spin up:create, spun up:create, stand up:create, look into:investigate,
    track down:investigate, figure out:investigate, sort out:resolve, look over:review, turn into:convert,
-   turn on:enable, turn off:disable, switch on:enable, switch off:disable, slim down:shrink, cut down:reduce`
+   turn on:enable, turn off:disable, switch on:enable, switch off:disable, slim down:shrink, cut down:reduce,
+   load test:benchmark, stress test:benchmark`
     .split(/,\s+/)
     .map((entry) => {
       const [verb = "", particle, single = ""] = entry.split(/[ :]/);

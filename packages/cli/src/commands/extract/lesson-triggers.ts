@@ -11,10 +11,14 @@ const TOPIC_SHARE = 0.4;
 export function triggersFor(lesson: Lesson, extraction: Extraction): Record<string, unknown> | undefined {
   // An idea is untried, so there is no mistake to head off.
   if (lesson.type === "idea") return undefined;
-  const note = { description: lesson.title, body: bodyOf(lesson) };
+  // The reason in a title tells a story, whose words should weigh no more than the body's.
+  const note = { description: lesson.title.replace(/,? because .*/, ""), body: bodyOf(lesson) || lesson.title };
   const apart = deriveTriggers({ ...note, ignoreWords: topicWords(lesson, extraction.candidates) });
   const derived = apart.status === "derived" ? apart : deriveTriggers(note);
-  return derived.status === "derived" ? { ...derived.fields } : undefined;
+  if (derived.status !== "derived") return undefined;
+  // Without its event, a tool spec would never fire.
+  const { trigger_pretool: _idle, ...promptOnly } = derived.fields;
+  return derived.fields.events.includes("PreToolUse") ? { ...derived.fields } : promptOnly;
 }
 
 function bodyOf({ description = "" }: Lesson): string {

@@ -13,6 +13,8 @@ export interface ActivityMention extends Activity {
 const MOST_ACTIVITIES = 3;
 /** Further into a body, "before committing" is one step of a playbook and not what the note is about. */
 const OPENING_SENTENCES = 3;
+/** What follows tells why there is a rule, not when it applies. */
+const REASON = /\w,? because\b/i;
 const SLASH_COMMAND = /(?<![^\s`(])\/(?!tmp|etc|usr|var|api)([a-z][\w:-]*\w)(?![\w/]|\.\w)/g;
 const RULE_LEAD =
   /\b(?:never|not|don['’]?t|no|avoid|always|before|after|when|whenever|only|without|than|instead of) (?:you |we |an? |any |each |every |auto-?|\w+ly )?/gi;
@@ -21,7 +23,9 @@ const LISTED_VERB = /^[\w-]+(?:\/|,? (?:or|and) |, )/;
 
 /** What the description names, else what the body says the rule applies to or forbids. */
 export function findActivities(sentences: readonly Sentence[]): ActivityMention[] {
-  const stated = sentences.filter(({ headline }) => headline).flatMap((sentence) => mentionsIn(sentence, () => true));
+  const stated = sentences
+    .filter(({ headline }) => headline)
+    .flatMap((sentence) => mentionsIn(sentence, (at) => !REASON.test(sentence.prose.slice(0, at))));
   const applied = sentences
     .filter(({ headline, label }) => !headline && label !== "why")
     .filter(({ label }, i) => i < OPENING_SENTENCES || label === "how to apply")

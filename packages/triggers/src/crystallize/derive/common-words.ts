@@ -19,7 +19,7 @@ const FILLER = `
   next none note nothing now often ok okay old one onto otherwise outside per plain please possible prefer pretty
   probably proper put quite rather really reason rely remember require right said say see seem seen several show
   shown silently simple simply since someone something sometimes soon still sure take taken tell thing think though
-  themselves yourself itself behave rewritten three thus today together told took toward try twice two unless upon use used useful user usual via want way well went
+  tried threw caught fell began became themselves yourself itself behave rewritten three thus today together told took toward try twice two unless upon use used useful user usual via want way well went
   whatever whenever whether whole wish within without wrong yes yesterday yet`;
 
 /** Everyday words that are verbs far more often than nouns, and so no part of a name such as "dev server". */
