@@ -194,3 +194,18 @@ test("any lesson is its own duplicate, and a conflict holds from both sides", ()
     { seed: 3, numRuns: 1500 },
   );
 });
+
+test.each([
+  ["sendReceipt has no timeout", "Give sendReceipt a timeout"],
+  ["The worker doesn't close the pool", "Always close the pool in the worker"],
+  ["Uploads are not validated", "Validate uploads"],
+])("the red flag %j agrees with its remedy", (complaint, remedy) => {
+  expect(bothWays(redflag(complaint), remedy)).not.toContain("conflict");
+});
+
+test.each([
+  ["Snapshot tests", "Snapshot tests work well for components"],
+  ["Barrel files are not allowed", "Always use barrel files"],
+])("the terse red flag %j conflicts with %j", (warning, advice) => {
+  expect(bothWays(redflag(warning), advice)).toEqual(["conflict", "conflict"]);
+});

@@ -150,6 +150,7 @@ describe("a subtask's account", () => {
     ["- [x] Fix the session cache race that logged users out", "likely"],
     ["The race in the session cache\nis now resolved.", "likely"],
     ["Resolved `session-cache-race-logs-users-out`.", "likely"],
+    ["The session cache race is fixed upstream, but we have not upgraded.", "possibly"],
     ["Partially fixed: fixed the session cache race for admin users.", "possibly"],
     ["Fixed a typo in the comment about the session cache race.", "possibly"],
     ["Fixed the avatar cache race that logs users out.", "possibly"],

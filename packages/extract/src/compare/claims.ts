@@ -43,6 +43,8 @@ const EXCEPTIONS = wordSet("without unless until outside except");
 const OUTDOES = wordSet("outperforms outperform beats beat replaces supersedes");
 const AUXILIARIES = wordSet("do does always never not please must should we");
 const COPULAS = wordSet("is are was were has have");
+const LACK =
+  /\b(?:(?:has|have|had) no|(?:does|did|is|are|was|were) not)\b(?! (?:allowed|permitted|supported|needed|suit\w*|fit|work|scale|belong|place|for|to|an?|the)\b)/;
 const MAX_CLAIMS = 6;
 
 export function readClaims(text: string, isRedflag: boolean): Claim[] {
@@ -81,7 +83,8 @@ function readClaim(clause: readonly Word[], isRedflag: boolean): Claim {
   const verdictAt = advice.findIndex((word, at) => isVerdict(word, advice.slice(0, at), advice[at + 1]));
   const isRule = advice.some((word, at) => (verdictAt < 0 || at < verdictAt) && isRuleWord(word, at));
   const verdict = isRule || (isRedflag && isUnqualifiedPraise(advice, verdictAt)) ? undefined : advice[verdictAt];
-  const negations = countNegations(verdict ? advice.slice(0, verdictAt) : advice);
+  const reportsLack = isRedflag && !isRule && !verdict && describesLack(advice);
+  const negations = reportsLack ? 0 : countNegations(verdict ? advice.slice(0, verdictAt) : advice);
   let favours = (negations % 2 === 0) !== BLAME.has(verdict?.text ?? "");
   const omits = favours && exception[0]?.text === "without";
   if (exception.length > 0) {
@@ -128,6 +131,13 @@ function isVerdict({ text }: Word, before: readonly Word[], next?: Word): boolea
 /** In a red flag, "X reduces throughput" praises nothing. */
 function isUnqualifiedPraise(words: readonly Word[], at: number): boolean {
   return PRAISE.has(words[at]?.text ?? "") && countNegations(words.slice(0, at)) === 0;
+}
+
+/** The red flag "the mailer has no timeout" complains of a lack. It does not advise against timeouts. */
+function describesLack(words: readonly Word[]): boolean {
+  const subjectAt = words.findIndex(({ terms }) => terms.length > 0);
+  const rest = words.slice(subjectAt + 1).map(({ text }) => text);
+  return subjectAt >= 0 && LACK.test(rest.join(" "));
 }
 
 function countNegations(words: readonly Word[]): number {

@@ -83,7 +83,8 @@ function opposes(against: Side, pro: Side, isVouched: boolean): boolean {
     const practice = termsOf(against.claim).slice(0, endorsed.length);
     const isAdvised =
       against.claim.namesPractice && endorsed.length > 1 && endorsed.every((term) => practice.includes(term));
-    return isAdvised || (isPraised && coverage(endorsed, against.lesson) >= 0.7);
+    const namesOnlyIt = opening.length > 1 && termsOf(against.claim).every((term) => pro.claim.subject.includes(term));
+    return isAdvised || (isPraised && (namesOnlyIt || coverage(endorsed, against.lesson) >= 0.7));
   }
   const warned = termsOf(against.claim);
   if (!against.claim.subject.some((term) => endorsed.includes(term))) return false;

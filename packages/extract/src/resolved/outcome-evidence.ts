@@ -6,7 +6,7 @@ import type { Finding } from "./finding.js";
 import { FIXED, type Outcome, PATH, termsOf } from "./outcomes.js";
 
 const HEDGED =
-  /\b(?:will|would|should|shall|must|may|might|could|if|once|until|unless|whether|to be|todo|plan(?:s|ned)? to|partial(?:ly)?|partly|mostly|almost|some of|one of|only|except|temporar(?:y|ily)|workaround|probably|hopefully|maybe|seems?|thought|claims?|claimed|attempt(?:ed)?|tried|ensure|verify|confirm|similar|unlike|another|unrelated|nothing|none|neither)\b|\?$/gi;
+  /\b(?:will|would|should|shall|must|may|might|could|if|once|until|unless|whether|to be|todo|plan(?:s|ned)? to|partial(?:ly)?|partly|mostly|almost|some of|one of|only|except|temporar(?:y|ily)|workaround|probably|hopefully|maybe|seems?|thought|claims?|claimed|attempt(?:ed)?|tried|ensure|verify|confirm|similar|unlike|another|unrelated|nothing|none|neither|but|however|(?:al)?though|upstream|pending)\b|\?$/gi;
 const SIDE_MATTER =
   /\b(?:typo|comment|doc|documentation|readme|wording|link|formatting|lint|test|message|note|changelog|description)(?=s?\b)/gi;
 
