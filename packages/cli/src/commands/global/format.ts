@@ -36,10 +36,11 @@ export function formatHealth({ projects, types, skills }: GlobalHealth): string 
   const more = skills.length > MOST_SKILLS ? `\n${dim(`and ${skills.length - MOST_SKILLS} more: add --json`)}` : "";
   const risks = skills
     .filter(({ atRisk }) => atRisk)
-    .map(
-      ({ skill, totalUses, successRate, recentSuccessRate }) =>
-        `${skill}: ${percent(recentSuccessRate)} in the last ${plural(Math.min(totalUses, 10), "run")}, ${percent(successRate)} overall`,
-    );
+    .map(({ skill, totalUses, successRate, recentSuccessRate }) => {
+      const runs = Math.min(totalUses, 10);
+      const overall = totalUses > runs ? `, and succeeds in ${percent(successRate)} overall` : "";
+      return `${skill}: fell short in ${Math.round(runs * (1 - recentSuccessRate))} of the last ${plural(runs, "run")}${overall}`;
+    });
   const sections = {
     Projects: table(known, ["project", "notes", "memories", "runs", "success", "updated"]),
     "Learnings by type": wrap(types.map(({ type, count }) => `${count} ${type}`).join(", "), columns()),
