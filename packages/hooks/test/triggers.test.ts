@@ -245,6 +245,10 @@ test("lessons of other projects need the user's own setting, and come with the f
   ]);
   expect((await send(asked)).text).toBeUndefined();
   expect((await send({ ...prompt("add a footer"), session_id: "two" })).text).toBeUndefined();
+  const long = prompt(
+    "Can you implement the refund flow? We get a Stripe webhook when the customer disputes a charge, and we need to update the order status, email them a receipt and notify the support team.",
+  );
+  expect((await send({ ...long, session_id: "three" })).text).toContain("must be idempotent");
 });
 
 describe("failing open", () => {

@@ -9,7 +9,7 @@ const DIGEST_FILE = "global-digest.json";
 const MOST_LESSONS = 3;
 const CANDIDATES = 20;
 const LONGEST_QUERY = 2000;
-/** A search always ranks something first. A lesson is offered only if it also shares this much with the prompt. */
+/** A search always ranks something first. A lesson is offered only if it also shares this much with a clause. */
 const LEAST = { sharedTerms: 2, cosine: 0.25 };
 
 /** The lessons of the user's other projects that clearly bear on a prompt, from the digest that `mem global sync` writes. */
@@ -21,14 +21,17 @@ export async function globalLessons({ state, project }: Moment, prompt: string):
       text: description && description !== title ? `${title}: ${description}` : String(title),
     }));
   const query = prompt.slice(0, LONGEST_QUERY);
-  const terms = new Set(tokenize(query));
+  // The rest of a long prompt must not drown the clause that names the subject.
+  const parts = [query, ...query.split(/[.,;?!]\s|\n/)].map((part) => new Set(tokenize(part)));
   const relevant = createSearchIndex(lessons.map(({ text }, i) => ({ id: String(i), text })))
     .search(query, { limit: CANDIDATES })
     .flatMap(({ id }) => lessons[Number(id)] ?? [])
     .filter((lesson, i, all) => {
       const own = new Set(tokenize(lesson.text));
       const isFirstCopy = all.findIndex(({ text }) => text === lesson.text) === i;
-      return isFirstCopy && sharedCount(terms, own) >= LEAST.sharedTerms && setCosine(terms, own) >= LEAST.cosine;
+      const bearsOn = (terms: Set<string>): boolean =>
+        sharedCount(terms, own) >= LEAST.sharedTerms && setCosine(terms, own) >= LEAST.cosine;
+      return isFirstCopy && parts.some(bearsOn);
     });
   if (relevant.length === 0) return undefined;
   const lines = relevant
