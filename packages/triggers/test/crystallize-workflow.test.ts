@@ -210,6 +210,19 @@ describe("clusters", () => {
     expect(await project.fired("Bash: git pull")).toEqual(["mine"]);
   });
 
+  it("merge into the closest of several installed memories", async () => {
+    const installed = (description) =>
+      `---\ndescription: ${description}\nevents: PreToolUse\ntrigger_pretool: Bash:git\\s+push\n---\nBy hand.`;
+    const project = await shop(
+      { "lease.md": note("lease", "Never force push to main", "Do not run `git push --force`.") },
+      {
+        [`${STORE}/a-review.md`]: installed("Ask for a review afterwards"),
+        [`${STORE}/no-force.md`]: installed("No force push on main"),
+      },
+    );
+    expect((await project.run({ clusters: { lease: { action: "merge" } } })).written).toEqual(["no-force"]);
+  });
+
   it("do not widen a block", async () => {
     const project = await shop({ "force.md": FORCE });
     await project.run({ block: ["force"] });

@@ -62,6 +62,20 @@ export function findClusters(fresh: readonly ManifestMemory[], installed: readon
     .sort((a, b) => compareText(a.id, b.id));
 }
 
+/** The installed memory that shares the most description words and prompt tokens with the new ones. */
+export function closestTo(
+  fresh: readonly ManifestMemory[],
+  installed: readonly ManifestMemory[],
+): ManifestMemory | undefined {
+  const profiles = fresh.map(profileOf);
+  const scores = installed
+    .map(profileOf)
+    .map(({ words, tokens }) =>
+      profiles.reduce((sum, own) => sum + sharedCount(own.words, words) + sharedCount(own.tokens, tokens), 0),
+    );
+  return installed[scores.indexOf(Math.max(...scores))];
+}
+
 export function gatesTools({ events }: ManifestMemory): boolean {
   return events.includes("PreToolUse") || events.includes("PostToolUse");
 }

@@ -1,6 +1,6 @@
 import { MemError } from "@mem/core/internal";
 import { isExpired, type TriggerMemory } from "../../trigger-memory.js";
-import { type Cluster, type ClusterMember, findClusters } from "../cluster/find-clusters.js";
+import { type Cluster, type ClusterMember, closestTo, findClusters } from "../cluster/find-clusters.js";
 import { mergeMemories } from "../cluster/merge.js";
 import { toManifest } from "../manifest/convert.js";
 import type { ManifestMemory } from "../manifest/manifest.js";
@@ -64,7 +64,7 @@ function settle(batch: Batch, cluster: Cluster, own: ManifestMemory[], choice: C
   }
 }
 
-/** One installed member of the target store takes the others in. Further installed ones stay as they are. */
+/** The named or else the closest member in the target store takes the others in. Further installed ones stay as they are. */
 function merge(
   batch: Batch,
   cluster: Cluster,
@@ -74,7 +74,7 @@ function merge(
   const blocker = blockerIn(cluster);
   if (blocker) throw invalid(`${blocker} blocks tool calls, and a merge would widen that. Keep all, or keep one.`);
   const inTarget = cluster.members.filter(({ installedIn }) => installedIn === batch.store).map(({ memory }) => memory);
-  const host = inTarget.find((memory) => memory.name === name) ?? inTarget[0];
+  const host = inTarget.find((memory) => memory.name === name) ?? closestTo(own, inTarget);
   if (host && name !== undefined && name !== host.name) {
     throw invalid(`${host.name} is installed, so the merged memory keeps that name. Leave the name out.`);
   }
