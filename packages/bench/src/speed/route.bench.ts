@@ -4,6 +4,7 @@ import { type Figure, formatMs, seededRandom, timeInTurns } from "../measure.js"
 
 const SKILLS = 200;
 const ROUTES = 100;
+const SLOW_ROUTES = 20;
 const START = Date.parse("2026-01-01");
 const SPAN_MS = 180 * 86_400_000;
 
@@ -39,19 +40,29 @@ async function logOf(runs: number): Promise<Storage> {
 }
 
 /** Includes the first route, which builds what the later ones use. */
-async function open(storage: Storage): Promise<Router> {
-  const router = await createRouter({ storage, skills, now: () => new Date(START + SPAN_MS) });
+async function open(storage: Storage, strategy: "learning" | "memento" = "learning"): Promise<Router> {
+  const router = await createRouter({ storage, skills, strategy, now: () => new Date(START + SPAN_MS) });
   await router.route(tasks[0] ?? "");
   return router;
+}
+
+function routing(router: Router, count = ROUTES): () => Promise<void> {
+  return async () => {
+    for (const task of tasks.slice(0, count)) await router.route(task);
+  };
 }
 
 export async function measure(): Promise<Figure[]> {
   const [small, medium, large] = [await logOf(1000), await logOf(10_000), await logOf(100_000)];
   const opening = await timeInTurns({ medium: () => open(medium), large: () => open(large) }, 2);
-  const routeAll = (router: Router) => async (): Promise<void> => {
-    for (const task of tasks) await router.route(task);
-  };
-  const warm = await timeInTurns({ small: routeAll(await open(small)), large: routeAll(await open(large)) });
+  const warm = await timeInTurns({ small: routing(await open(small)), large: routing(await open(large)) });
+  const memento = await timeInTurns(
+    {
+      small: routing(await open(small, "memento"), SLOW_ROUTES),
+      large: routing(await open(large, "memento"), SLOW_ROUTES),
+    },
+    2,
+  );
   return [
     {
       name: "warm route, 200 skills, 100,000 runs",
@@ -64,6 +75,11 @@ export async function measure(): Promise<Figure[]> {
       ratio: opening.large / opening.medium,
       baseline: `10,000 runs (${formatMs(opening.medium)})`,
       atMost: 10,
+    },
+    {
+      name: "warm route by the memento formula, 100,000 runs",
+      ratio: memento.large / memento.small,
+      baseline: `1,000 runs (${formatMs(memento.small / SLOW_ROUTES)})`,
     },
   ];
 }

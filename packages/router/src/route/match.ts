@@ -1,4 +1,4 @@
-import type { Scored } from "./route.js";
+import type { SimilarRun } from "./route.js";
 import type { SkillModel } from "./skill-model.js";
 import type { Feature } from "./vocabulary.js";
 
@@ -64,18 +64,18 @@ export function compareWords(
 }
 
 /** Compares the task with each remembered run of a few skills, and returns the similar runs. */
-export function compareRuns(matches: Iterable<Match>, features: readonly Feature[]): Scored["similar"] {
-  const similar: Scored["similar"] = [];
+export function compareRuns(matches: Iterable<Match>, features: readonly Feature[]): SimilarRun[] {
+  const similar: SimilarRun[] = [];
   const length = Math.hypot(...features.map(({ weight, rarity }) => weight * rarity));
   for (const feature of features) feature.asked = (feature.weight * feature.rarity) / length;
   for (const match of matches) {
     let [outcomes, weights] = [0, 0];
-    for (const { run, features: own, weight, value } of match.model.memory) {
+    for (const { run, time, features: own, weight, value } of match.model.memory) {
       const similarity = similarityToTask(own);
       match.nearSuccess = Math.max(match.nearSuccess, weight * value * similarity);
       match.nearFailure = Math.max(match.nearFailure, weight * (1 - value) * similarity);
       if (similarity < SIMILAR_FROM) continue;
-      similar.push({ run, similarity });
+      similar.push({ run, time, similarity });
       const say = weight * similarity ** 4;
       outcomes = (1 - SUPERSEDES * say) * outcomes + say * value;
       weights = (1 - SUPERSEDES * say) * weights + say;

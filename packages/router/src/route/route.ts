@@ -55,10 +55,17 @@ export interface Query extends TaskReading {
   now: number;
 }
 
+export interface SimilarRun {
+  run: Experience;
+  /** The run's `ts` in milliseconds. */
+  time: number;
+  similarity: number;
+}
+
 export interface Scored {
   ranking: RankedSkill[];
   alpha: number;
-  similar: { run: Experience; similarity: number }[];
+  similar: SimilarRun[];
 }
 
 export type Strategy = (query: Query) => Scored;
@@ -85,7 +92,6 @@ export function toRoute(
   const confidence = best?.score ?? 0;
   const band = bandOf(confidence + EPSILON);
   const alternative = second && (second.rule > 0 || second.experience > NEUTRAL) ? second : undefined;
-  const latest = similar.map((found) => ({ ...found, time: Date.parse(found.run.ts) })).reverse();
   return {
     skill: band === "none" ? undefined : best?.skill,
     confidence,
@@ -98,14 +104,21 @@ export function toRoute(
       similar: similar.length,
       succeeded: similar.filter(({ run }) => run.skill === best?.skill && run.status === "success").length,
     },
-    similar: latest
-      .sort((a, b) => b.time - a.time)
-      .slice(0, SHOWN_SIMILAR)
-      .map(({ run: { id, ts, skill, status, signature }, similarity }) => {
-        return { id, ts, skill, status, keywords: [...signature.keywords], similarity };
-      }),
+    similar: latestOf(similar).map(({ run: { id, ts, skill, status, signature }, similarity }) => {
+      return { id, ts, skill, status, keywords: [...signature.keywords], similarity };
+    }),
     ...about,
   };
+}
+
+/** One pass, since most of a long log can be similar. Of two runs at one time, the later in the list comes first. */
+function latestOf(similar: readonly SimilarRun[]): SimilarRun[] {
+  let latest: SimilarRun[] = [];
+  for (const found of similar) {
+    if (found.time < (latest[SHOWN_SIMILAR - 1]?.time ?? Number.NEGATIVE_INFINITY)) continue;
+    latest = [found, ...latest].sort((a, b) => b.time - a.time).slice(0, SHOWN_SIMILAR);
+  }
+  return latest;
 }
 
 function bandOf(confidence: number): Band {

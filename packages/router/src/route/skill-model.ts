@@ -14,7 +14,7 @@ interface Example {
   length: number;
   /** 1 for a task of the usual size. A longer one says less with each of its words. */
   brevity: number;
-  day: number;
+  time: number;
 }
 
 /** A remembered run, with how much it still counts, from 0 to 1. */
@@ -70,13 +70,14 @@ export function createModeller(
       const task = taskOf(run);
       const features = featuresOf(task).map(vocabulary.add);
       const brevity = Math.min(1, USUAL_TERMS / task.terms.length) ** 1.3;
-      example = { run, features, length: lengthOf(features), brevity, day: Math.floor(Date.parse(run.ts) / DAY_MS) };
+      example = { run, features, length: lengthOf(features), brevity, time: Date.parse(run.ts) };
       examples.set(run, example);
     }
-    const { features, length, brevity, day } = example;
+    const { features, length, brevity, time } = example;
+    const age = Math.max(0, today - Math.floor(time / DAY_MS));
     const halfLife = run.status === "success" ? HALF_LIFE_DAYS.success : HALF_LIFE_DAYS.other;
-    const weight = (run.trigger === "inferred" ? INFERRED_WEIGHT : 1) * 0.5 ** (Math.max(0, today - day) / halfLife);
-    return { run, features, length, brevity, day, weight, value: outcomeValue(run) };
+    const weight = (run.trigger === "inferred" ? INFERRED_WEIGHT : 1) * 0.5 ** (age / halfLife);
+    return { run, features, length, brevity, time, weight, value: outcomeValue(run) };
   }
 
   return (skill, runs, day) => {
