@@ -53,6 +53,16 @@ describe("the learning strategy", () => {
     });
   });
 
+  it.each([
+    ["a topic to a request word", "help tax", "Help desk", "Tax desk"],
+    ["a word to a number", "2024 tax", "2024 desk", "Tax desk"],
+    ["words that stand together", "credit card", "Credit score, gift card", "Credit card, gift score"],
+  ])("prefers %s", async (_, task, weaker, stronger) => {
+    const pair = [weaker, stronger].map((description, i) => ({ name: ["left", "right"][i], description }));
+    const { ranking } = await (await open({ skills: pair })).router.route(task);
+    expect(ranking[0].skill).toBe("right");
+  });
+
   it("learns words that no description has", async () => {
     const { router, log } = await open();
     await log(3, "release-notes", "summarize this sprint for customers", "success");

@@ -1,19 +1,28 @@
+import { stem } from "@mem/core/internal/text";
 import { DEFAULT_SIGNATURE, type TaskReading } from "../log/signature.js";
+import { REQUEST_WORDS } from "../log/vocabulary.js";
 
-const PREFIX_WEIGHT = 0.25;
-/** Intent and domain are read from words that already count. */
-const DERIVED_WEIGHT = 0.5;
+/** What a feature counts next to a plain word. Intent and domain are `derived` from words that already count. */
+const WEIGHTS = { prefix: 0.25, pair: 0.3, request: 0.3, number: 0.4, derived: 0.5 };
+/** Terms are stored without repeats, so only the opening ones are still next to their neighbours. */
+const PAIRED_TERMS = 30;
+const REQUEST_TERMS: ReadonlySet<string> = new Set([...REQUEST_WORDS].map(stem));
 
-/** A term also stands for its first four letters, which join "crypto" to "cryptocurrency". */
-export function withPrefixes(terms: readonly string[]): string[] {
-  return [...terms, ...terms.filter((term) => /^[a-z]{4,}$/.test(term)).map((term) => `${term.slice(0, 4)}*`)];
+/**
+ * The terms, each pair of neighbours in either order, and each term's first four letters,
+ * which join "crypto" to "cryptocurrency".
+ */
+export function expanded(terms: readonly string[]): string[] {
+  const pairs = terms.slice(1, PAIRED_TERMS).map((term, i) => [terms[i], term].sort().join(" "));
+  const prefixes = terms.filter((term) => term.length >= 4 && isTopicWord(term)).map((term) => `${term.slice(0, 4)}*`);
+  return [...terms, ...pairs, ...prefixes];
 }
 
 /** Runs of three letters, which match a short description in spite of compounds and misspellings. */
 export function letterTriples(terms: readonly string[]): string[] {
   const triples: string[] = [];
   for (const term of terms) {
-    const word = /^[a-z]+$/.test(term) ? `<${term}` : "";
+    const word = isTopicWord(term) ? `<${term}` : "";
     for (let end = 3; end <= word.length; end++) triples.push(`${word.slice(end - 3, end)}~`);
   }
   return triples;
@@ -24,10 +33,17 @@ export function featuresOf({ terms, signature }: TaskReading): string[] {
   const telling = (["intent", "scale", "domain"] as const).filter(
     (key) => signature[key] !== "" && signature[key] !== DEFAULT_SIGNATURE[key],
   );
-  return [...new Set(withPrefixes(terms)), ...telling.map((key) => `${key}:${signature[key].toLowerCase()}`)];
+  return [...new Set(expanded(terms)), ...telling.map((key) => `${key}:${signature[key].toLowerCase()}`)];
 }
 
 export function weightOf(feature: string): number {
-  if (feature.endsWith("*")) return PREFIX_WEIGHT;
-  return /^(?:intent|domain):/.test(feature) ? DERIVED_WEIGHT : 1;
+  if (feature.endsWith("*")) return WEIGHTS.prefix;
+  if (/^(?:intent|domain):/.test(feature)) return WEIGHTS.derived;
+  if (feature.includes(" ")) return WEIGHTS.pair;
+  if (REQUEST_TERMS.has(feature)) return WEIGHTS.request;
+  return /^\d+$/.test(feature) ? WEIGHTS.number : 1;
+}
+
+function isTopicWord(term: string): boolean {
+  return /^[a-z]+$/.test(term) && !REQUEST_TERMS.has(term);
 }

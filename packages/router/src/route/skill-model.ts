@@ -3,7 +3,7 @@ import { tokenize } from "@mem/core/text";
 import { taskOf } from "../log/signature.js";
 import type { Skill } from "../skills/discover-skills.js";
 import { describe } from "./descriptions.js";
-import { featuresOf, letterTriples, withPrefixes } from "./features.js";
+import { expanded, featuresOf, letterTriples } from "./features.js";
 import { DAY_MS, INFERRED_WEIGHT, outcomeValue } from "./route.js";
 import type { Feature, Posting, Vocabulary } from "./vocabulary.js";
 
@@ -59,7 +59,7 @@ export function createModeller(
       spelling.set(feature, { ...emptyPosting(skill), stated: saturated(count / wordiness), share: 1 });
     }
     vocabulary.replace(new Map(), spelling);
-    const counts = counted(withPrefixes(terms).map(vocabulary.add));
+    const counts = counted(expanded(terms).map(vocabulary.add));
     return { counts, wordiness, length: lengthOf([...counts.keys()]) };
   });
   const examples = new WeakMap<Experience, Example>();
