@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { MemError } from "@mem/core";
-import { messageOf, slugify } from "@mem/core/internal";
+import { slugify } from "@mem/core/internal";
+import { createFsStorage } from "@mem/fs-store";
 import type { Command } from "commander";
 import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -26,7 +27,8 @@ async function report(context: Context, { out }: { out?: string }): Promise<Repl
   // Loaded here, so that `mem --help` does not pay for every library.
   const { gatherReport } = await import("./gather.js");
   const data = await gatherReport(context, new Date());
-  writePage(path, renderPage(data));
+  const page = Buffer.from(renderPage(data));
+  await createFsStorage({ root: dirname(path) }).update(basename(path), () => page);
 
   const { memories, triggers, skills, diagnostics } = data;
   const counts = [
@@ -58,18 +60,4 @@ function checkReplaceable(path: string): void {
     "destination_exists",
     `${path} exists and is not a mem report. Choose another name, or delete it.`,
   );
-}
-
-function writePage(path: string, page: string): void {
-  const staged = join(dirname(path), `.mem-report-${randomUUID()}`);
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(staged, page);
-    renameSync(staged, path);
-  } catch (cause) {
-    if (existsSync(staged)) rmSync(staged);
-    throw new MemError("storage_failed", `Cannot write ${path}: ${messageOf(cause)}. Choose a place with --out.`, {
-      cause,
-    });
-  }
 }

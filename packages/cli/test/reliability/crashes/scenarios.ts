@@ -187,7 +187,7 @@ const ROUTER_SCENARIOS: Scenario[] = [
 
 const SETTINGS = { ".claude/settings.json": '{\n  "permissions": { "allow": ["Bash(ls)"] }\n}\n' };
 const INSTALL = "install --host claude --mcp";
-const HOOK_ACCOUNTS = /\/hooks\/projects\/\w+\/[^/]+$/;
+const HOOK_ACCOUNTS = /\/hooks\/(?:faults|projects\/\w+\/project)\.json$/;
 
 const HOST_SCENARIOS: Scenario[] = [
   { name: "install", files: SETTINGS, command: words(INSTALL), ignored: HOOK_ACCOUNTS, quick: true },
