@@ -9,6 +9,7 @@ export type Tree = Record<string, Buffer>;
 /** Locks, caches and copies in progress, which hold nothing that was acknowledged. */
 const DISPOSABLE = /(?:^|\/)(?:\.mem-lock|\.cache|\.staging)\//;
 const VARYING: [RegExp, string][] = [
+  [/<time .*?<\/time>/g, "<time>"],
   [/exp_\d+_\d+/g, "<id>"],
   [/20\d\d-\d\d-\d\d(?:[T ][\d:.]+(?:Z|\+00:00)?)?|(?<=rem-|\/|dream-.*-)20\d{6}\b/g, "<time>"],
   [/\b1\d{12}\b/g, "<time>"],
