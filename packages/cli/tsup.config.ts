@@ -21,6 +21,9 @@ export default defineConfig([
     noExternal: [/^(?!node:)/],
     splitting: false,
     minify: true,
+    // bin/mem-hook.cjs calls this function. Wrapping the text there would copy all of it for each event.
+    banner: { js: "(function (module, require) {" },
+    footer: { js: "})" },
     esbuildPlugins: [bundledLicenses()],
     esbuildOptions(options) {
       // The code runs as a plain script, which cannot import. jsonc-parser's `main` cannot be bundled.

@@ -6,16 +6,12 @@ import { findProject, type ProjectLocation } from "@mem/fs-store";
 import { type UserFolders, userFolders } from "@mem/fs-store/internal";
 import type { Host } from "@mem/hooks";
 import { checkHost, cursorFolder, handlePayload, keepFaults, type Surroundings, toFault } from "@mem/hooks/internal";
+import { type Bundle, saveCode } from "./code-cache.js";
 import { openLocalPlace } from "./local-place.js";
 import { readPayload, writeOut } from "./standard-streams.js";
 import { openUserPlace } from "./user-place.js";
 
 type HeavyHalf = typeof import("./parts.js");
-
-interface Bundle {
-  revision: string;
-  loadParts(): HeavyHalf;
-}
 
 const USAGE = `Usage: mem-hook --host claude|codex|gemini|cursor
 
@@ -23,8 +19,19 @@ Reads one hook payload on standard input, and prints the host's reply. It always
 \`mem install\` registers it with a coding agent, and \`mem doctor\` shows what went wrong in it.
 `;
 
-/** Handles the event on standard input. It returns a name for the path that this took, for the code cache. */
-export async function main(bundle: Bundle): Promise<string | undefined> {
+/** Handles the event on standard input. */
+export async function main(light: Bundle, loadHeavy: () => Bundle<HeavyHalf>): Promise<void> {
+  let heavy: Bundle<HeavyHalf> | undefined;
+  const path = await handleEvent(light.revision, () => {
+    heavy ??= loadHeavy();
+    return heavy.exports;
+  });
+  // Every event pays for the size of the light half's cache, so what only the slow events run stays out of it.
+  if (path) saveCode(heavy ?? light, path);
+}
+
+/** Returns a name for the path that this took through the program. */
+async function handleEvent(revision: string, load: () => HeavyHalf): Promise<string | undefined> {
   const args = process.argv.slice(2);
   if (args.includes("--help")) return void writeOut(USAGE);
   let folders: UserFolders | undefined;
@@ -33,13 +40,8 @@ export async function main(bundle: Bundle): Promise<string | undefined> {
     folders = process.env.HOME || process.env.USERPROFILE ? userFolders(process.env) : undefined;
     const payload = readPayload();
     cwd = resolve((isRecord(payload) && cursorFolder(payload)) || cwd);
-    let heavy: HeavyHalf | undefined;
-    const load = (): HeavyHalf => {
-      heavy ??= bundle.loadParts();
-      return heavy;
-    };
     const host = hostOf(args);
-    const program = { revision: bundle.revision, loadParts: async () => load().parts };
+    const program = { revision, loadParts: async () => load().parts };
     const { reply, faults } = await handlePayload(surroundings(cwd, folders, load), program, host, payload);
     if (reply) writeOut(`${JSON.stringify(reply)}\n`);
     if (!isRecord(payload) || faults.some(({ code }) => code === "unknown_event")) return undefined;

@@ -4,13 +4,14 @@ import { MemError, messageOf } from "@mem/core/internal";
 // Using process.stdin or process.stdout would load Node's streams, which takes longer than the rest of the hook.
 
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const FIRST_CHUNK_BYTES = 4096;
 const CHUNK_BYTES = 64 * 1024;
 
 export function readPayload(): unknown {
   // A terminal would keep us waiting for a payload that nobody is going to type.
   const text = fstatSync(0).isCharacterDevice() ? "" : readAll();
   try {
-    return JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
+    return JSON.parse(text);
   } catch {
     // The parser's own message quotes the payload, which may hold a prompt or a secret.
     const problem = text.trim() === "" ? "empty" : "not valid JSON";
@@ -22,24 +23,23 @@ export function readPayload(): unknown {
 }
 
 export function writeOut(text: string): void {
-  const size = Buffer.byteLength(text);
-  let done = whenReady(() => writeSync(1, text));
-  while (done < size) done += whenReady(() => writeSync(1, Buffer.from(text), done));
+  const bytes = new TextEncoder().encode(text);
+  for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(1, bytes, done));
 }
 
 function readAll(): string {
-  const chunks: Buffer[] = [];
+  const chunks: Uint8Array[] = [];
   let size = 0;
-  for (let chunk = Buffer.allocUnsafe(CHUNK_BYTES); ; ) {
+  for (let chunk = new Uint8Array(FIRST_CHUNK_BYTES); ; ) {
     const count = whenReady(() => readSync(0, chunk, 0, chunk.length, null));
     if (count === 0) break;
     size += count;
     // Past the limit the rest is still read, so that the host's write does not fail.
     if (size > MAX_PAYLOAD_BYTES) continue;
     chunks.push(chunk.subarray(0, count));
-    chunk = count < chunk.length ? chunk.subarray(count) : Buffer.allocUnsafe(CHUNK_BYTES);
+    chunk = count < chunk.length ? chunk.subarray(count) : new Uint8Array(CHUNK_BYTES);
   }
-  if (size <= MAX_PAYLOAD_BYTES) return String(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+  if (size <= MAX_PAYLOAD_BYTES) return new TextDecoder().decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
   throw new MemError(
     "payload_too_large",
     "A hook payload was over the limit of 64 MiB, so no memory was matched to it.",

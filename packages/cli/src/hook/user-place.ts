@@ -1,18 +1,9 @@
-import {
-  closeSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  unlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, lstatSync, mkdirSync, openSync, renameSync, unlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Storage } from "@mem/core";
 import { MemError } from "@mem/core/internal";
 import type { Place } from "@mem/hooks/internal";
+import { codeOf, openIfPresent, readIfPresent, writeAll } from "./descriptors.js";
 import { openLocalPlace } from "./local-place.js";
 
 type Change = Parameters<Storage["update"]>[1];
@@ -32,20 +23,12 @@ export function openUserPlace(root: string | undefined): Place {
     ...place,
     // We name everything under hooks/, and no repository can put a link there, so the storage's checks can be spared.
     read: async (path, options) => (path.startsWith("hooks/") && !options ? readOwn(path) : place.read(path, options)),
+    readInParts: (path) => openIfPresent(`${root}/${path}`),
     update: (path, change) =>
       path.startsWith("hooks/") && path.includes("/sessions/")
         ? updateSessionFile(`${root}/${path}`, change)
         : place.update(path, change),
   };
-}
-
-function readIfPresent(file: string): Uint8Array | undefined {
-  try {
-    return existsSync(file) ? readFileSync(file) : undefined;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
 }
 
 /**
@@ -63,7 +46,7 @@ async function updateSessionFile(file: string, change: Change): Promise<void> {
     let next: Uint8Array | undefined;
     try {
       next = change(readIfPresent(file));
-      if (next) writeFileSync(descriptor, next);
+      if (next) writeAll(descriptor, next);
     } finally {
       closeSync(descriptor);
     }
@@ -97,8 +80,4 @@ function remove(file: string): void {
   } catch (error) {
     if (codeOf(error) !== "ENOENT") throw error;
   }
-}
-
-function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException).code;
 }

@@ -1,5 +1,6 @@
 import type { Config, Storage } from "@mem/core";
 import { folderOf } from "@mem/core/internal";
+import type { ByteSource } from "@mem/triggers/internal";
 import { shortHash } from "../hash.js";
 import type { HookFault } from "../state/faults.js";
 import type { Place } from "./moment.js";
@@ -38,8 +39,9 @@ export async function readFacts(cache: Storage, folder: string): Promise<CachedF
 }
 
 /** `undefined` when it is missing or was touched. */
-export async function readMatcher(cache: Place, { matcherFile }: CachedFacts): Promise<Uint8Array | undefined> {
-  return (await stampOf(cache, matcherFile.path)) === matcherFile.stamp ? cache.read(matcherFile.path) : undefined;
+export async function readMatcher(cache: Place, { matcherFile }: CachedFacts): Promise<ByteSource | undefined> {
+  if ((await stampOf(cache, matcherFile.path)) !== matcherFile.stamp) return undefined;
+  return cache.readInParts ? cache.readInParts(matcherFile.path) : cache.read(matcherFile.path);
 }
 
 export async function writeCache(

@@ -1,4 +1,5 @@
 import type { Config, Run, Storage } from "@mem/core";
+import type { ByteSource } from "@mem/triggers/internal";
 import type { Host } from "../hosts/host.js";
 import type { KnownProject } from "../state/activity.js";
 import type { Session } from "../state/session.js";
@@ -10,6 +11,8 @@ export interface Place extends Storage {
   fingerprint?(path: string, recursive: boolean): string | undefined;
   /** Whether there is a file or folder at this path. */
   exists?(path: string): boolean;
+  /** A file of which only the parts that are asked for are read. `undefined` when it is missing. */
+  readInParts?(path: string): ByteSource | undefined;
 }
 
 /** The places and means that a handler was given, with every default filled in. */

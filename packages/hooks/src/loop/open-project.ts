@@ -1,6 +1,7 @@
 import type { Config } from "@mem/core";
 import { CONFIG_PATH, memoryRoots, messageOf } from "@mem/core/internal";
 import { type Matcher, type MatcherOptions, restoreMatcher } from "@mem/triggers";
+import { restoreMatcherFrom } from "@mem/triggers/internal";
 import { shortHash } from "../hash.js";
 import { rememberProject } from "../state/activity.js";
 import { cacheFolder, type ProjectFacts, readFacts, readMatcher, writeCache } from "./cache-file.js";
@@ -34,7 +35,7 @@ export async function openProject(
   const cached = await readFacts(cache, folder).catch(options.report);
   if (cached?.origin === origin && cached.fingerprint === (await fingerprintOf(around, stores, cached.config))) {
     const bytes = await readMatcher(cache, cached).catch(options.report);
-    const matcher = bytes && restoreMatcher(bytes, options);
+    const matcher = bytes && restoreMatcherFrom(bytes, options);
     if (matcher) return { ...cached, matcher };
   }
 
@@ -53,6 +54,8 @@ export async function openProject(
 
 async function configSource({ config, storage }: Surroundings): Promise<string> {
   if (config) return JSON.stringify(config);
+  const stamp = storage.fingerprint?.(CONFIG_PATH, false);
+  if (stamp !== undefined) return stamp;
   return storage.read(CONFIG_PATH).then((bytes) => (bytes ? `file ${new TextDecoder().decode(bytes)}` : ""), messageOf);
 }
 

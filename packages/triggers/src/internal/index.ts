@@ -1,6 +1,7 @@
 // Plumbing for the other mem packages, outside the compatibility promise.
 export { parseExample, testExamples } from "../checks/examples.js";
 export { formatTriggerMemory } from "../files/format-trigger-memory.js";
+export { type ByteSource, restoreMatcherFrom } from "../match/packed.js";
 export { patternProblem, splitSpec } from "../patterns/syntax.js";
 export { findTriggerStores, readTriggerStores } from "../stores/load-triggers.js";
 export * from "../stores/locations.js";

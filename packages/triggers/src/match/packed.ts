@@ -13,6 +13,12 @@ const FORMAT = 0x6d656d02;
 const HEADER_WORDS = 5;
 const GATE_WORDS = (CHANNEL_COUNT * GATE_SIZE) / 4;
 
+/** Bytes in memory, or a file from which they are fetched as they are asked for. */
+export interface ByteSource {
+  readonly length: number;
+  subarray(start: number, end: number): Uint8Array;
+}
+
 export function packMatcher(
   { used, gates, bitmap, keys, ids }: FilterTable,
   memories: readonly TriggerMemory[],
@@ -42,16 +48,21 @@ export function packMatcher(
  * It gives `undefined` for bytes that are cut off or come from another release: compile again then.
  */
 export function restoreMatcher(packed: Uint8Array, options: MatcherOptions = {}): Matcher | undefined {
-  if (packed.length < HEADER_WORDS * 4) return undefined;
-  const bytes = packed.byteOffset % 4 === 0 ? packed : new Uint8Array(packed);
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
-  let at = 0;
+  return restoreMatcherFrom(packed, options);
+}
+
+/** It asks for the filter's arrays, and later for the record of each memory that an event could fire. */
+export function restoreMatcherFrom(source: ByteSource, options: MatcherOptions): Matcher | undefined {
+  if (source.length < HEADER_WORDS * 4) return undefined;
+  const [format, size, bitmapWords = 0, keyCount = 0, count = 0] = firstWords(source, HEADER_WORDS);
+  const wordCount = HEADER_WORDS + GATE_WORDS + CHANNEL_COUNT + bitmapWords + 2 * keyCount + count;
+  if (format !== FORMAT || size !== source.length || wordCount < 0 || wordCount * 4 > size) return undefined;
+  const words = firstWords(source, wordCount);
+  let at = HEADER_WORDS;
   const take = (size: number): Int32Array => {
     at += size;
     return words.subarray(at - size, at);
   };
-  const [format, size, bitmapWords = 0, keyCount = 0, count = 0] = take(HEADER_WORDS);
-  if (format !== FORMAT || size !== bytes.length) return undefined;
   const gateWords = take(GATE_WORDS);
   const gates = new Uint8Array(gateWords.buffer, gateWords.byteOffset, gateWords.byteLength);
   const table = {
@@ -66,10 +77,16 @@ export function restoreMatcher(packed: Uint8Array, options: MatcherOptions = {})
 
   function memoryAt(id: number): TriggerMemory {
     try {
-      return JSON.parse(new TextDecoder().decode(bytes.subarray(ends[id - 1] ?? at * 4, ends[id])));
+      return JSON.parse(new TextDecoder().decode(source.subarray(ends[id - 1] ?? at * 4, ends[id] as number)));
     } catch (cause) {
       throw new MemError("damaged_cache", "The serialized matcher is damaged. Delete it and compile again.", { cause });
     }
   }
   return openMatcher(table, count, memoryAt, options);
+}
+
+function firstWords(source: ByteSource, count: number): Int32Array {
+  const part = source.subarray(0, count * 4);
+  const aligned = part.byteOffset % 4 === 0 ? part : new Uint8Array(part);
+  return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);
 }
