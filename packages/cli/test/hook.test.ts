@@ -32,23 +32,50 @@ function filesUnder(folder: string) {
   return paths.filter((path) => statSync(path).isFile());
 }
 
-test("an edited, added, renamed or deleted memory takes effect on the very next event", () => {
+/** Node 20 reads files' status through its private binding. Without one, the hook takes the path of every later release. */
+const WITHOUT_BINDING = "process.binding = undefined;";
+
+test.each([
+  ["as this Node does it", ""],
+  ["through Node's public calls", WITHOUT_BINDING],
+])("an edited, added, renamed or deleted memory takes effect on the very next event, %s", (_, preload) => {
   const project = scratchProject({ ...ENABLED_CONFIG, ...rule("a", "aaa", "fire_mode: always") });
+  writeFiles(project.home, { "preload.cjs": preload });
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(project.home, "preload.cjs"))}` };
+  const answer = (command: string) => hook(project, call(project, command), undefined, env);
   const file = join(project.root, STORE, "a.md");
-  expect(hook(project, call(project, "aaa"))).toContain("Body of a.");
+  expect(answer("aaa")).toContain("Body of a.");
   const { mtime } = statSync(file);
   writeFileSync(file, readFileSync(file, "utf8").replace("aaa", "bbb"));
   utimesSync(file, mtime, mtime);
-  expect(hook(project, call(project, "bbb"))).toContain("Body of a.");
+  expect(answer("bbb")).toContain("Body of a.");
   renameSync(file, file.replace("a.md", "z.md"));
-  expect(hook(project, call(project, "bbb"))).toContain('name=\\"z\\"');
+  expect(answer("bbb")).toContain('name=\\"z\\"');
   rmSync(file.replace("a.md", "z.md"));
-  expect(hook(project, call(project, "bbb"))).toBe("");
+  expect(answer("bbb")).toBe("");
+  project.write(rule("b", "bbb"));
+  expect(answer("bbb")).toContain("Body of b.");
 
   project.write({ "memories/learning/migrate.memory.md": LESSON });
-  expect(hook(project, call(project, "npm start"))).toContain("[memory:Run the migrations]");
+  expect(answer("npm start")).toContain("[memory:Run the migrations]");
   project.write({ "memories/learning/migrate.memory.md": LESSON.replace("type: learning", "type: archived") });
-  expect(hook(project, call(project, "npm start"))).toBe("");
+  expect(answer("npm start")).toBe("");
+});
+
+test("an edited, broken or deleted config takes effect on the very next event", () => {
+  const project = scratchProject(BLOCK);
+  const file = ".crux/crux-memories.json";
+  const denies = () => hook(project, call(project, "git push --force")).includes('"deny"');
+  project.write({ [file]: '{"hooks":{"blocking":true }}' });
+  expect(denies()).toBe(true);
+  project.write({ [file]: '{"hooks":{"blocking":false}}' });
+  expect(denies()).toBe(false);
+  project.write({ [file]: "{" });
+  expect(denies()).toBe(true);
+  project.write({ [file]: '{"hooks":{"blocking":false}}' });
+  expect(denies()).toBe(false);
+  rmSync(join(project.root, file));
+  expect(denies()).toBe(true);
 });
 
 test("a store in the home folder, and one behind a link, are followed too", () => {

@@ -20,7 +20,8 @@ export function findProject(cwd: string): ProjectLocation {
     if (configured === undefined && fs.existsSync(join(folder, CONFIG_PATH))) configured = folder;
     if (fs.existsSync(join(folder, ".git"))) {
       const root = configured ?? folder;
-      return { root, mainRoot: join(mainCheckout(folder), relative(folder, root)) };
+      const main = mainCheckout(folder);
+      return { root, mainRoot: main === folder ? root : join(main, relative(folder, root)) };
     }
     if (dirname(folder) === folder) return { root: configured ?? start, mainRoot: configured ?? start };
   }

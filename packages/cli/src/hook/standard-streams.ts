@@ -39,7 +39,8 @@ function readAll(): string {
     chunks.push(chunk.subarray(0, count));
     chunk = count < chunk.length ? chunk.subarray(count) : new Uint8Array(CHUNK_BYTES);
   }
-  if (size <= MAX_PAYLOAD_BYTES) return new TextDecoder().decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+  if (size <= MAX_PAYLOAD_BYTES)
+    return new TextDecoder().decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
   throw new MemError(
     "payload_too_large",
     "A hook payload was over the limit of 64 MiB, so no memory was matched to it.",

@@ -7,8 +7,9 @@ const VALUE = new RegExp(
   String.raw`("(?:[^"\\\n]|\\.){1,4096}"|'[^'\n]{1,4096}'|\\"[^"\n]{1,4096}\\")|(?:\\?["'])?([^\s"'\x60]{1,${LONGEST_WORD}})`,
   "y",
 );
+// The ellipsis is escaped because one wide character doubles the memory that a bundle's whole text takes.
 const REFERENCE =
-  /^(?:[$<{%([*]|\.{3}|…|x{3,}$|your[-_]|(?:process|os|import\.meta)\.env|(?:secrets|env|this|self|config)\.)/i;
+  /^(?:[$<{%([*]|\.{3}|\u2026|x{3,}$|your[-_]|(?:process|os|import\.meta)\.env|(?:secrets|env|this|self|config)\.)/i;
 const NOT_A_VALUE = /^(?:true|false|null|none|nil|undefined|string|str|number|boolean|required|optional|await|new)$/i;
 const CODE_EXPRESSION = /^[A-Za-z_][\w.]*[([]|^[A-Za-z_]+(?:\.[A-Za-z_]+)+$|^[A-Z]+(?:_[A-Z]+)+$/;
 

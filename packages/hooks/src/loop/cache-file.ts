@@ -17,7 +17,7 @@ export interface ProjectFacts {
 }
 
 export interface CachedFacts extends ProjectFacts {
-  /** The release of mem and the config's text. */
+  /** The release of mem and the state of the config. */
   origin: string;
   /** The state of every memory file. */
   fingerprint: string;

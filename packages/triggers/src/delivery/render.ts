@@ -37,6 +37,7 @@ function wrap({ name, store }: TriggerMemory, text: string, padding: string): st
 
 /** No text can close our wrapper or Claude Code's, or open another, whatever its spacing, letter case or invisible characters. */
 function defuse(text: string): string {
+  if (!text.includes("<")) return text;
   return text.replace(/<(?=[\s/\\\u00ad\u200b-\u200f\u2060\ufeff]*(?:memory|system-reminder)(?![\w.-]))/gi, "&lt;");
 }
 

@@ -1,5 +1,7 @@
 import { messageOf } from "@mem/core/internal";
 
+// A hook runs each of these once, and compiling a regex takes far longer than running it. So plain tests come first.
+
 export const LONGEST_PATTERN = 10_000;
 
 // Letters and marks of the scripts that put spaces between words. In the others, every position is a boundary.
@@ -9,8 +11,17 @@ const LETTERS =
 const ESCAPE_OR_CLASS = /\\.|\[(?:\\.|[^\\\]])*\]/gs;
 
 const JSON_KEY = /[\w)]\\?"(?:\\s|\s)?[*+?]?\\?:|^"\w+"|\\\\"/;
-const TOOL_KEY =
-  /run_in_background|dangerouslyDisableSandbox|(?:file|notebook)_path|(?:old|new)_string|new_source|replace_all|subagent_type/;
+const TOOL_KEYS = [
+  "run_in_background",
+  "dangerouslyDisableSandbox",
+  "file_path",
+  "notebook_path",
+  "old_string",
+  "new_string",
+  "new_source",
+  "replace_all",
+  "subagent_type",
+];
 
 /** A `Tool:pattern` spec. `*` is any tool, and an empty pattern is any call. */
 export function splitSpec(spec: string): { tool: string; pattern: string } {
@@ -21,12 +32,12 @@ export function splitSpec(spec: string): { tool: string; pattern: string } {
 
 /** Whether a pattern was written for the JSON form of the tool's input. */
 export function spellsJsonKey(pattern: string): boolean {
-  return JSON_KEY.test(pattern) || TOOL_KEY.test(pattern);
+  return (pattern.includes('"') && JSON_KEY.test(pattern)) || TOOL_KEYS.some((key) => pattern.includes(key));
 }
 
 /** Whether a pattern depends on what is absent around its match, as `(?<!sudo )apt` and `test(?!.*tail)` do. */
 export function needsContext(pattern: string): boolean {
-  return !/^\^\w/.test(pattern) && /\(\?<!|\(\?![^()]{0,40}[*+]/.test(pattern);
+  return pattern.includes("!") && !/^\^\w/.test(pattern) && /\(\?<!|\(\?![^()]{0,40}[*+]/.test(pattern);
 }
 
 /** Why a pattern cannot be used, if it cannot. */
@@ -42,7 +53,7 @@ export function patternProblem(pattern: string): string | undefined {
 }
 
 export function needsUnicode(pattern: string): boolean {
-  return /\\[pPu]\{/.test(pattern);
+  return pattern.includes("{") && /\\[pPu]\{/.test(pattern);
 }
 
 /** One spelling for text that can be composed or decomposed. */
@@ -52,7 +63,8 @@ export function composed(text: string): string {
 
 /** The pattern as it is searched. A leading `.*` changes no answer, but makes a search quadratic. */
 export function searchForm(pattern: string): string {
-  return composed(pattern).replace(/^\.\*\??(?![?*+{])/, "");
+  const form = composed(pattern);
+  return form.startsWith(".*") ? form.replace(/^\.\*\??(?![?*+{])/, "") : form;
 }
 
 /**
@@ -60,12 +72,14 @@ export function searchForm(pattern: string): string {
  * `\b` comes to mean "not inside a word", so that it also holds beside punctuation, as in `\b<button` and `\b--force`.
  */
 export function widenWords(pattern: string, asciiOnly: boolean): string {
+  if (!["\\b", "\\w", "\\W"].some((token) => pattern.includes(token))) return pattern;
   const letters = asciiOnly ? "" : LETTERS;
   const word = `[\\w${letters}]`;
   return pattern.replace(ESCAPE_OR_CLASS, (token) => {
     if (token === "\\b") return `(?!(?<=${word})${word})`;
     if (token === "\\w") return word;
     if (token === "\\W") return `[^${word.slice(1)}`;
+    if (!token.includes("\\w")) return token;
     return token.replace(/\\./gs, (inClass) => (inClass === "\\w" ? `\\w${letters}\\w` : inClass));
   });
 }

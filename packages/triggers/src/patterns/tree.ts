@@ -13,7 +13,7 @@ export type Term =
 
 const GROUP_START = /\((?:\?(?::|<?[=!]|<[^>]+>))?/y;
 const CLASS = /\[(?:\\.|[^\\\]])*\]/sy;
-const QUANTIFIER = /(?:([*+?])|\{(\d+)(,?)(\d*)\})\??/y;
+const COUNT = /\{(\d+)(,?)(\d*)\}\??/y;
 const CODE_ESCAPE = /\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4}))/y;
 const CONTROLS: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", f: "\f", v: "\v" };
 
@@ -55,7 +55,7 @@ export function parsePattern(source: string): Term[][] | undefined {
       if (source[at] === "?") understood = false;
       const branches = readBranches(depth + 1);
       at++;
-      return /[=!]$/.test(start)
+      return start.endsWith("=") || start.endsWith("!")
         ? { type: "look", behind: start.includes("<"), branches }
         : { type: "group", branches };
     }
@@ -65,9 +65,9 @@ export function parsePattern(source: string): Term[][] | undefined {
   }
 
   function readEscape(): Term {
-    const code = take(CODE_ESCAPE);
-    if (code) return { type: "char", char: String.fromCharCode(Number.parseInt(code[1] ?? code[2] ?? "", 16)) };
     const char = source.charAt(at + 1);
+    const code = (char === "x" || char === "u") && take(CODE_ESCAPE);
+    if (code) return { type: "char", char: String.fromCharCode(Number.parseInt(code[1] ?? code[2] ?? "", 16)) };
     at += 2;
     if (char === "b" || char === "B") return { type: "anchor" };
     if ("dDsSwW".includes(char)) return { type: "set", source: `\\${char}` };
@@ -76,10 +76,14 @@ export function parsePattern(source: string): Term[][] | undefined {
   }
 
   function withQuantifier(term: Term): Term {
-    const found = "*+?{".includes(source[at] ?? "-") && take(QUANTIFIER);
+    const sign = source[at];
+    if (sign === "*" || sign === "+" || sign === "?") {
+      at += source[at + 1] === "?" ? 2 : 1;
+      return { type: "repeat", min: Number(sign === "+"), max: sign === "?" ? 1 : Infinity, term };
+    }
+    const found = sign === "{" && take(COUNT);
     if (!found) return term;
-    const [, sign, least, comma, most] = found;
-    if (sign) return { type: "repeat", min: Number(sign === "+"), max: sign === "?" ? 1 : Infinity, term };
+    const [, least, comma, most] = found;
     return { type: "repeat", min: Number(least), max: comma ? Number(most || Infinity) : Number(least), term };
   }
 

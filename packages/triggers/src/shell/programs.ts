@@ -15,10 +15,11 @@ const WRAPPERS: ReadonlyMap<string, string> = new Map([
 const GIT_OPTION_WITH_VALUE = /^(?:-[Cc]|--(?:git-dir|work-tree|namespace|config-env))$/;
 /** Other folders stay, because `.venv/bin/pip` is not `pip`. A leading backslash only skips aliases. */
 const SYSTEM_FOLDER = /^(?:(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/|\\)(?=\w)/;
-const SHELL = /^(?:ba|z|da|k|a|fi)?sh$/;
-const SEARCHER = /^(?:[ef]?grep|rg|ag)$/;
+const SHELLS = "sh bash zsh dash ksh ash fish".split(" ");
+const SEARCHERS = "grep egrep fgrep rg ag".split(" ");
 /** Programs that show or store their input, and never act on it. */
-const SINK = /^(?:cat|tee|head|tail|wc|sort|uniq|less|more|[ef]?grep|rg|jq|pbcopy|xclip|wl-copy|clip)$/;
+const SINKS = "cat tee head tail wc sort uniq less more grep egrep fgrep rg jq pbcopy xclip wl-copy clip".split(" ");
+const GIT_ACTIONS_WITH_MESSAGE = "commit tag merge stash notes log".split(" ");
 const GIT_MESSAGE = /^(?:-[a-z]*m|--message|--grep)(?:$|["'=])/;
 const GH_MESSAGE = /^(?:-[tb]|--(?:title|body|notes|comment|subject))(?:$|["'=])/;
 
@@ -48,7 +49,7 @@ export function printedArguments(words: readonly Word[]): Word[] {
   const [program = "", action = ""] = words.slice(0, 2).map(({ text }) => text);
   const rest = words.slice(1);
   if (program === "echo" || program === "printf") return rest;
-  if (SEARCHER.test(program) || (program === "git" && action === "grep")) {
+  if (SEARCHERS.includes(program) || (program === "git" && action === "grep")) {
     const args = program === "git" ? rest.slice(1) : rest;
     // With these the pattern comes from elsewhere, and the first argument is a file.
     if (args.some(({ text }) => /^(?:-f|-e.|--file|--regexp=)/.test(text))) return [];
@@ -64,13 +65,13 @@ export function printedArguments(words: readonly Word[]): Word[] {
 
 /** Whether the program only shows or stores what it reads. */
 export function isSink(words: readonly Word[]): boolean {
-  return SINK.test(words[0]?.text ?? "") || words[0]?.text === "gh" || recordsMessage(words);
+  return SINKS.includes(words[0]?.text ?? "") || words[0]?.text === "gh" || recordsMessage(words);
 }
 
 /** The quoted argument that a shell or `eval` runs as a script, and its text. */
 export function scriptArgument(words: readonly Word[]): { word: Word; script: string } | undefined {
   const program = words[0]?.text ?? "";
-  const flag = SHELL.test(program) ? words.findIndex(({ text }) => /^-[a-z]*c$/.test(text)) : -1;
+  const flag = SHELLS.includes(program) ? words.findIndex(({ text }) => /^-[a-z]*c$/.test(text)) : -1;
   const word = program === "eval" && words.length === 2 ? words[1] : flag > 0 ? words[flag + 1] : undefined;
   if (!word) return undefined;
   const inner = word.text.slice(1, -1);
@@ -81,13 +82,14 @@ export function scriptArgument(words: readonly Word[]): { word: Word; script: st
 }
 
 function recordsMessage(words: readonly Word[]): boolean {
-  return words[0]?.text === "git" && /^(?:commit|tag|merge|stash|notes|log)$/.test(words[1]?.text ?? "");
+  return words[0]?.text === "git" && GIT_ACTIONS_WITH_MESSAGE.includes(words[1]?.text ?? "");
 }
 
 function programName(word: string): string {
-  return withoutIdleQuotes(word).replace(SYSTEM_FOLDER, "");
+  const name = withoutIdleQuotes(word);
+  return name[0] === "/" || name[0] === "\\" ? name.replace(SYSTEM_FOLDER, "") : name;
 }
 
 function withoutIdleQuotes(word: string): string {
-  return /^(["'])[\w-]+\1$/.test(word) ? word.slice(1, -1) : word;
+  return (word[0] === '"' || word[0] === "'") && /^(["'])[\w-]+\1$/.test(word) ? word.slice(1, -1) : word;
 }

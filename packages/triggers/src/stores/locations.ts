@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve, sep } from "node:path";
 import type { StoreKind } from "../trigger-memory.js";
 
 /** A folder is a store when it holds this file. */
@@ -35,7 +35,8 @@ export function storeLocations({ cwd, home, root = cwd, mainRoot = root }: Store
   const add = (kind: StoreKind, base: string, name: string): void => {
     for (const parent of [".workflow", ".claude"]) {
       const folder = `${parent}/${name}`;
-      const dir = join(base, folder);
+      // Every hook event comes here, and `join` would normalize each of these resolved paths again.
+      const dir = (base.endsWith(sep) ? base : base + sep) + folder.replaceAll("/", sep);
       const inHome = kind === "global" || kind === "shared";
       locations.push({
         kind,
