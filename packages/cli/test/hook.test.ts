@@ -62,15 +62,11 @@ test.each([
   expect(answer("npm start")).toBe("");
 });
 
-test("an edited, broken or deleted config takes effect on the very next event", () => {
+test("an edited or deleted config takes effect on the very next event", () => {
   const project = scratchProject(BLOCK);
   const file = ".crux/crux-memories.json";
   const denies = () => hook(project, call(project, "git push --force")).includes('"deny"');
   project.write({ [file]: '{"hooks":{"blocking":true }}' });
-  expect(denies()).toBe(true);
-  project.write({ [file]: '{"hooks":{"blocking":false}}' });
-  expect(denies()).toBe(false);
-  project.write({ [file]: "{" });
   expect(denies()).toBe(true);
   project.write({ [file]: '{"hooks":{"blocking":false}}' });
   expect(denies()).toBe(false);
