@@ -64,6 +64,22 @@ test("remember holds a conflict until it is settled", () => {
   expect(memJson(["list"]).json.memories).toHaveLength(2);
 });
 
+test("remember --triggers saves a lesson that fires, or says why it cannot", () => {
+  const { mem, memJson } = scratchProject(ENABLED_CONFIG);
+  expect(mem(["remember", "--type", "core", "--title", "Do it", "--triggers"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("No trigger"),
+  });
+  expect(
+    mem(["remember", "--type", "redflag", "--title", "Never run `terraform destroy`", "--triggers"]).stdout,
+  ).toContain("Fires on calls");
+  expect([
+    mem(["triggers", "test", "Bash: terraform destroy"]).status,
+    mem(["triggers", "test", "Bash: ls"]).status,
+  ]).toEqual([0, 1]);
+  expect(memJson(["list"]).json.memories).toHaveLength(1);
+});
+
 test("colour follows NO_COLOR, and a file's escape codes never reach the terminal", () => {
   const { mem } = scratchProject({
     ...ENABLED_CONFIG,

@@ -1,5 +1,5 @@
 import { tokenize } from "@mem/core/text";
-import type { Extraction, Lesson } from "@mem/extract";
+import type { Lesson } from "@mem/extract";
 import { deriveTriggers } from "@mem/triggers/crystallize";
 
 /** Where a lesson was learnt, which says nothing of when it applies. */
@@ -8,12 +8,15 @@ const FEWEST_LESSONS_ON_A_TOPIC = 3;
 const TOPIC_SHARE = 0.4;
 
 /** The front matter that makes a lesson fire next time, when it is specific enough. It only ever advises. */
-export function triggersFor(lesson: Lesson, extraction: Extraction): Record<string, unknown> | undefined {
+export function triggersFor(
+  lesson: Lesson,
+  { candidates }: { candidates: readonly Lesson[] } = { candidates: [] },
+): Record<string, unknown> | undefined {
   // An idea is untried, so there is no mistake to head off.
   if (lesson.type === "idea") return undefined;
   // The reason in a title tells a story, whose words should weigh no more than the body's.
   const note = { description: lesson.title.replace(/,? because .*/, ""), body: bodyOf(lesson) || lesson.title };
-  const apart = deriveTriggers({ ...note, ignoreWords: topicWords(lesson, extraction.candidates) });
+  const apart = deriveTriggers({ ...note, ignoreWords: topicWords(lesson, candidates) });
   const derived = apart.status === "derived" ? apart : deriveTriggers(note);
   if (derived.status !== "derived") return undefined;
   // Without its event, a tool spec would never fire.

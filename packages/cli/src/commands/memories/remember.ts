@@ -1,5 +1,5 @@
 import { MemError, type MemoryInput, type MemoryType, maskSecrets } from "@mem/core";
-import type { RememberPlan, Settlement } from "@mem/extract";
+import type { Lesson, RememberPlan, Settlement } from "@mem/extract";
 import { type Command, Option } from "commander";
 import { action, commaList, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -19,6 +19,7 @@ interface RememberFlags {
   with?: string;
   note?: string;
   existingNote?: string;
+  triggers?: boolean;
   dryRun?: boolean;
 }
 
@@ -39,6 +40,7 @@ export function addRemember(program: Command): void {
     .option("--with <slug>", "the memory that --resolve is about (default: each conflict)")
     .option("--note <text>", "with keep-both: when the new lesson applies")
     .option("--existing-note <text>", "with keep-both: when the existing memory applies")
+    .option("--triggers", "derive triggers from its wording, so that it fires in hooks")
     .option("--dry-run", "show what would be written")
     .action(action<RememberFlags>(runRemember));
 }
@@ -75,7 +77,8 @@ async function runRemember(context: Context, flags: RememberFlags): Promise<Repl
   if (!resolve && (flags.with ?? note ?? existingNote) !== undefined) {
     throw new MemError("invalid_argument", "--with, --note and --existing-note go with --resolve.");
   }
-  const input = { type, title, description, tags, body, scope: agentScope(agent) };
+  const triggers = flags.triggers ? await derivedTriggers({ type, title, description }) : undefined;
+  const input = { type, title, description, tags, body, scope: agentScope(agent), fields: triggers };
   let plan = await remember(
     context,
     input,
@@ -96,9 +99,25 @@ async function runRemember(context: Context, flags: RememberFlags): Promise<Repl
     const advice = "Nothing was saved. Run this again with --resolve keep-existing, replace, merge or keep-both.";
     return { json, text: styleReport(`${maskSecrets(report)}\n\n${advice}`), exitCode: EXIT.needsDecision };
   }
+  const isSaved = plan.status === "created" || plan.status === "replaced";
   const twins = plan.status === "created" ? plan.nearest.filter(({ relation }) => relation === "near-duplicate") : [];
   const result = dryRun
     ? formatChanges(plan.changes)
-    : formatOutcome({ ...plan, outcome: plan.status, title: maskSecrets(title) });
+    : formatOutcome({
+        ...plan,
+        outcome: plan.status,
+        triggers: isSaved ? triggers : undefined,
+        title: maskSecrets(title),
+      });
   return { json, text: [result, ...twins.map((twin) => `  ${formatNear(twin)}`)].join("\n") };
+}
+
+async function derivedTriggers({ type, title, description = title }: Lesson): Promise<Record<string, unknown>> {
+  const { triggersFor } = await import("../extract/lesson-triggers.js");
+  // Patterns are never masked, so they must be made from text that is.
+  const triggers = triggersFor({ type, title: maskSecrets(title), description: maskSecrets(description) });
+  if (triggers) return triggers;
+  const message =
+    "No trigger could be derived, so nothing was saved. Name a command, file or topic, use a type other than idea, or leave --triggers out.";
+  throw new MemError("invalid_argument", message);
 }
