@@ -3,4 +3,4 @@ export { formatCsv } from "./query/format-csv.js";
 export type { GlobalHealth, ProjectKnowledge, SkillRecord } from "./query/health.js";
 export type { Learning, SearchOptions, SearchResult } from "./query/search.js";
 export type { SqlOptions, SqlResult, SqlValue } from "./query/sql-result.js";
-export type { Folder, ProjectSource, SyncOptions, SyncResult } from "./sync/sync-options.js";
+export type { ProjectFolder, ProjectSource, SyncOptions, SyncResult } from "./sync/sync-options.js";

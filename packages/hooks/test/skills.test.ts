@@ -209,7 +209,7 @@ describe.skipIf(!hasInterpreters)("guards", () => {
     const run = createRun({ cwd: root, env: { PATH: process.env.PATH } });
     const options = { storage, state, run, config, project: { root, mainRoot: root } };
     const session = await openSession({ ...SKILLS, ...SCRIPTS }, options);
-    const guards = createGuards({ storage, state, run, project: root });
+    const guards = createGuards({ storage, state, run, mainRoot: root });
     if (approve) for (const script of await guards.list("deploy")) await guards.approve(script);
     return { ...session, root };
   }

@@ -24,7 +24,7 @@ async function project(runs: Partial<RunInput>[], files = {}) {
     storage,
     state: createFsStorage({ root: join(home, "state") }),
     run: createRun({ cwd: root, env }),
-    project: root,
+    mainRoot: root,
   };
   const guards = createGuards(options);
   async function install() {
@@ -209,7 +209,7 @@ describe.skipIf(!equipped)("guards", () => {
     expect((await guards.plan(skill)).changes).toEqual([]);
     write({ [script.path]: script.text.replaceAll("\n", "\r\n") });
     expect(await check("pre_check")).toBe("block");
-    expect((await createGuards({ ...options, project: "/elsewhere" }).run({ skill, stage: "pre_check" })).status).toBe(
+    expect((await createGuards({ ...options, mainRoot: "/elsewhere" }).run({ skill, stage: "pre_check" })).status).toBe(
       "unapproved",
     );
 

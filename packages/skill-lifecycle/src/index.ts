@@ -6,5 +6,5 @@ export type { SkillPlan, SkillRequest, SkillResult, SkillStep } from "./lifecycl
 export type { Publication } from "./lifecycle/publish.js";
 export type { CompletionReport } from "./lifecycle/report.js";
 export type { Invocation } from "./lifecycle/use.js";
-export type { Skill } from "./skill.js";
+export type { AutoSkill } from "./skill.js";
 export { createSkillLifecycle, type SkillLifecycle, type SkillLifecycleOptions } from "./skill-lifecycle.js";

@@ -13,7 +13,7 @@ import { planRequest, planUpkeep, type SkillPlan, type SkillRequest, type SkillR
 import { type CompletionReport, report } from "./lifecycle/report.js";
 import { type Invocation, recordUse } from "./lifecycle/use.js";
 import { chosenName } from "./recognize/names.js";
-import { type Skill, toSkill } from "./skill.js";
+import { type AutoSkill, toSkill } from "./skill.js";
 import type { Workspace } from "./workspace.js";
 
 const LAST_RUN_FILE = "last-skill-run.v1.json";
@@ -44,9 +44,9 @@ export interface SkillLifecycle {
    */
   invoke(name: string, options?: { status?: CompletionStatus; runId?: string }): Promise<Invocation>;
   /** Promoted skills, then drafts, then archived ones. */
-  list(): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }>;
+  list(): Promise<{ skills: AutoSkill[]; diagnostics: Diagnostic[] }>;
   /** Promoted skills and drafts, as a router takes them. */
-  candidates(): Promise<Skill[]>;
+  candidates(): Promise<AutoSkill[]>;
   /** Plans one change, or else whatever is due: promotions, archiving, publishing and proposed demotions. */
   plan(request?: SkillRequest): Promise<SkillPlan>;
   /** Carries out a plan's steps. One that no longer fits the files is left out, with a diagnostic. */

@@ -1,7 +1,7 @@
 import type { StoredSkill } from "./files/load-skills.js";
 
 /** A draft, promoted or archived skill. */
-export interface Skill {
+export interface AutoSkill {
   /** Its folder's name, which stays the same from draft to publication. */
   name: string;
   description: string;
@@ -23,7 +23,7 @@ export interface Skill {
   lastUsed?: string;
 }
 
-export function toSkill({ name, description, stage, path, needsProcedure, meta }: StoredSkill): Skill {
+export function toSkill({ name, description, stage, path, needsProcedure, meta }: StoredSkill): AutoSkill {
   return {
     name,
     description,

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createFsStorage } from "@mem/fs-store";
-import { createGlobalStore, type Folder, type ProjectSource } from "@mem/global";
+import { createGlobalStore, type ProjectFolder, type ProjectSource } from "@mem/global";
 import { type Figure, formatMs, seededRandom, timeInTurns } from "../measure.js";
 
 const [PROJECTS, NOTES, RUNS] = [50, 10_000, 100_000];
@@ -13,7 +13,7 @@ function words(count: number): string {
   return Array.from({ length: count }, () => `w${Math.floor(8000 ** (random(1000) / 1000)).toString(36)}ord`).join(" ");
 }
 
-function folderAt(path: string): Folder {
+function folderAt(path: string): ProjectFolder {
   mkdirSync(path, { recursive: true });
   return { path, storage: createFsStorage({ root: path }) };
 }

@@ -4,7 +4,7 @@ import { EXPERIENCE_PATH, MEMENTO_FOLDER } from "@mem/core/internal/experience";
 import { readMemoryCopies, readNotes } from "./read-learnings.js";
 import { readRuns } from "./read-runs.js";
 import type { Source, SourceFile } from "./source.js";
-import type { Folder, ProjectSource } from "./sync-options.js";
+import type { ProjectFolder, ProjectSource } from "./sync-options.js";
 
 export interface Listing {
   sources: Source[];
@@ -25,7 +25,7 @@ export async function listSources({ checkouts = [], autoMemory = [] }: ProjectSo
     sources.set(key, source);
   }
 
-  async function attempt(prefix: string, folder: Folder, list: () => Promise<void>): Promise<void> {
+  async function attempt(prefix: string, folder: ProjectFolder, list: () => Promise<void>): Promise<void> {
     try {
       await list();
     } catch (error) {

@@ -1,9 +1,9 @@
 import type { Diagnostic, StorageEntry } from "@mem/core";
 import type { Cell } from "../database/session.js";
-import type { Folder } from "./sync-options.js";
+import type { ProjectFolder } from "./sync-options.js";
 
 export interface SourceFile extends StorageEntry {
-  folder: Folder;
+  folder: ProjectFolder;
 }
 
 /** What is read and replaced as a whole: a note, or the copies of a memory or of the log in a project's worktrees. */
@@ -17,7 +17,7 @@ export interface Source {
 }
 
 /** The full path of a file in a folder. */
-export function placeOf({ folder, path }: { folder: Folder; path: string }): string {
+export function placeOf({ folder, path }: { folder: ProjectFolder; path: string }): string {
   const separator = folder.path.includes("\\") && !folder.path.includes("/") ? "\\" : "/";
   return [folder.path, ...path.split("/")].join(separator);
 }

@@ -1,7 +1,7 @@
 import type { Diagnostic, Storage } from "@mem/core";
 
 /** A folder to read from. */
-export interface Folder {
+export interface ProjectFolder {
   /** Where it is. Results and diagnostics name files by it; nothing is opened by it. */
   path: string;
   /** Rooted at the folder. */
@@ -13,9 +13,9 @@ export interface ProjectSource {
   /** Identifies the project, as `findProject` gives it. Its last segments become the project's name. */
   mainRoot: string;
   /** The checkout and its worktrees, for memories and the experience log. Default: none. */
-  checkouts?: readonly Folder[];
+  checkouts?: readonly ProjectFolder[];
   /** Claude Code's auto-memory folders, such as `~/.claude/projects/<name>/memory`. Default: none. */
-  autoMemory?: readonly Folder[];
+  autoMemory?: readonly ProjectFolder[];
 }
 
 /** Options of `sync`. */

@@ -4,7 +4,7 @@ import type { Session } from "../database/session.js";
 import { writeDigest } from "./digest.js";
 import { listSources } from "./list-sources.js";
 import { projectNames } from "./project-names.js";
-import type { Folder, ProjectSource, SyncOptions, SyncResult } from "./sync-options.js";
+import type { ProjectFolder, ProjectSource, SyncOptions, SyncResult } from "./sync-options.js";
 import { removeProject, renameProject, type StoredProject, syncProject } from "./sync-project.js";
 
 export async function sync(database: Database, options: SyncOptions): Promise<SyncResult> {
@@ -52,7 +52,7 @@ function mergeProjects(projects: readonly ProjectSource[]): ProjectSource[] {
   return [...merged.values()].sort((a, b) => compareText(a.mainRoot, b.mainRoot));
 }
 
-function union(some: readonly Folder[] = [], others: readonly Folder[] = []): Folder[] {
+function union(some: readonly ProjectFolder[] = [], others: readonly ProjectFolder[] = []): ProjectFolder[] {
   const byPath = new Map([...some, ...others].map((folder) => [folder.path, folder]));
   return [...byPath.values()].sort((a, b) => compareText(a.path, b.path));
 }

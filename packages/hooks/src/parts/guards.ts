@@ -34,7 +34,7 @@ export async function verifiesActions(moment: Moment, skill: string): Promise<bo
 /** Approvals are read from the user's state alone, so a cloned repository can grant none. */
 function openGuards({ storage, state, run, project, config }: Moment): Guards | undefined {
   return run && config.hooks.guards
-    ? createGuards({ storage, state, run, project: project.mainRoot || "/", config })
+    ? createGuards({ storage, state, run, mainRoot: project.mainRoot || "/", config })
     : undefined;
 }
 

@@ -16,8 +16,8 @@ export interface GuardsOptions {
   state: Storage;
   /** Starts programs in the project's root. */
   run: Run;
-  /** The project's absolute path. An approval holds for one project. */
-  project: string;
+  /** The absolute path that identifies the project, as `findProject` gives it. An approval holds for one project. */
+  mainRoot: string;
   /** Supplies `router.skillDirs`. Default: only the usual places. */
   config?: Config;
 }
@@ -47,11 +47,12 @@ export interface Guards {
 const LARGEST_SCRIPT = 100_000;
 
 /** Opens a project's guards. Only `plan` reads the experience log. */
-export function createGuards({ storage, state, run, project, config }: GuardsOptions): Guards {
-  if (typeof project !== "string" || project === "") throw invalid("project", "the project's absolute path", project);
+export function createGuards({ storage, state, run, mainRoot, config }: GuardsOptions): Guards {
+  if (typeof mainRoot !== "string" || mainRoot === "")
+    throw invalid("mainRoot", "the project's absolute path", mainRoot);
   if (typeof state?.update !== "function" || state === storage)
     throw invalid("state", "a Storage outside the project", state);
-  const approvals = openApprovals(state, project);
+  const approvals = openApprovals(state, mainRoot);
   const foldersOf = (skill: string): string[] => harnessFolders(projectSkillFolders(config), checkedName(skill));
 
   async function locate(skill: string): Promise<Map<GuardStage, { path: string; size: number }>> {
@@ -86,7 +87,14 @@ export function createGuards({ storage, state, run, project, config }: GuardsOpt
       const [installed, home, log] = [await locate(skill), await homeOf(skill), followLog(storage)];
       await log.catchUp();
       const pathOf = (stage: GuardStage): string => installed.get(stage)?.path ?? `${home}/${scriptName(stage)}`;
-      const plan = await planGuards(skill, { storage, run, project, runs: log.runsOf(skill), pathOf, overwrite });
+      const plan = await planGuards(skill, {
+        storage,
+        run,
+        project: mainRoot,
+        runs: log.runsOf(skill),
+        pathOf,
+        overwrite,
+      });
       return { ...plan, diagnostics: [...log.diagnostics(), ...plan.diagnostics] };
     },
     apply: (plan) => applyChanges(storage, plan.changes),

@@ -4,7 +4,7 @@ import { dequeue, enqueue, QUEUE_FILE } from "../files/queue.js";
 import type { CompletionStatus } from "../input/completion.js";
 import type { Extraction } from "../input/extraction.js";
 import { findMatch } from "../recognize/match.js";
-import { type Skill, toSkill } from "../skill.js";
+import { type AutoSkill, toSkill } from "../skill.js";
 import { FOLDERS, type Workspace } from "../workspace.js";
 import { drainQueue, openShelf, orDiagnose } from "./extract.js";
 import type { Publication } from "./publish.js";
@@ -23,7 +23,7 @@ export interface CompletionReport {
   /** Empty without a session id. */
   sessionHash: string;
   /** The skill that it made or belongs to. */
-  skill?: Skill;
+  skill?: AutoSkill;
   publications: Publication[];
   /** Why that skill should be demoted, when it keeps failing. */
   demotionProposal?: string;
@@ -93,7 +93,7 @@ function shortfallOf({ settings }: Workspace, { forced, toolCalls, complexity }:
   return undefined;
 }
 
-function reinvoked({ name, invocationCount }: Skill, promoted: boolean): Verdict {
+function reinvoked({ name, invocationCount }: AutoSkill, promoted: boolean): Verdict {
   const reason = `Counted as successful use ${invocationCount} of ${name}${promoted ? ", which promoted it" : ""}.`;
   return { action: promoted ? "promote" : "reinvoke", reason };
 }

@@ -3,7 +3,7 @@ import { type Meta, type MetaPatch, updateMeta } from "../files/meta.js";
 import type { Procedure } from "../input/completion.js";
 import { formatTime } from "../json-fields.js";
 import { hasCounted } from "../recognize/match.js";
-import { type Skill, toSkill } from "../skill.js";
+import { type AutoSkill, toSkill } from "../skill.js";
 import { ATTEMPTS, type Workspace } from "../workspace.js";
 import { describedText, isAsWritten, writeProcedure } from "./describe.js";
 import { demotionReason, isReady, restore } from "./moves.js";
@@ -17,7 +17,7 @@ const REMEMBERED_OUTCOMES = 100;
 /** What one use did to a skill. */
 export interface Invocation {
   /** As it is now. */
-  skill: Skill;
+  skill: AutoSkill;
   /** `false` when this run had been reported before, unless this report turns its success into a failure. */
   counted: boolean;
   /** This use was the one that promoted it. */

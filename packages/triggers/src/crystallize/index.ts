@@ -3,7 +3,7 @@ export { type Crystallizer, createCrystallizer } from "./crystallizer.js";
 export { type Derivation, type DeriveOptions, deriveTriggers, type TriggerFields } from "./derive/derive-triggers.js";
 export { lintManifest, type ManifestIssue, type ManifestLint } from "./manifest/lint-manifest.js";
 export type { Manifest, ManifestMemory } from "./manifest/manifest.js";
-export type { Choices, ClusterChoice, Decision, Proposal, ReadyProposal } from "./propose/proposal.js";
+export type { Choices, ClusterChoice, OpenQuestion, Proposal, ReadyProposal } from "./propose/proposal.js";
 export type { Discovery, NoteSource } from "./sources/discover.js";
 export type { AutoMemoryLocation } from "./sources/machine.js";
 export type { SourceStatus, Staleness } from "./sources/staleness.js";

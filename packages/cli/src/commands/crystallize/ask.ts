@@ -1,4 +1,4 @@
-import type { Choices, Cluster, ClusterChoice, Decision, ReadyProposal } from "@mem/triggers/crystallize";
+import type { Choices, Cluster, ClusterChoice, OpenQuestion, ReadyProposal } from "@mem/triggers/crystallize";
 import { print } from "../../terminal/output.js";
 import { askText, cancelled, choose, confirm } from "../../terminal/prompts.js";
 import { bold, render } from "../../terminal/style.js";
@@ -7,7 +7,7 @@ import { formatCluster, formatStaleness } from "./format.js";
 const MOST_EXAMPLES = 3;
 
 /** Puts one question to the user, and gives the choices with the answer added. */
-export async function askDecision(decision: Decision, choices: Choices, current: string): Promise<Choices> {
+export async function askDecision(decision: OpenQuestion, choices: Choices, current: string): Promise<Choices> {
   const { question, name = "", staleness, cluster } = decision;
   if (staleness) print(`\n${formatStaleness(staleness)}`);
   if (cluster)
@@ -37,7 +37,7 @@ export async function askBlocks({ manifest, suggestBlock }: ReadyProposal): Prom
   return names;
 }
 
-async function askSources({ question }: Decision, current: string): Promise<string[]> {
+async function askSources({ question }: OpenQuestion, current: string): Promise<string[]> {
   const { multiselect } = await import("@clack/prompts");
   const options = question.options.map(({ id, label }) => ({ value: id, label: render(label, false), hint: id }));
   const initialValues = options.filter(({ value }) => value === current).map(({ value }) => value);
@@ -56,7 +56,7 @@ async function askExamples(): Promise<string[]> {
   return examples;
 }
 
-async function askCluster({ question }: Decision, cluster: Cluster, { store }: Choices): Promise<ClusterChoice> {
+async function askCluster({ question }: OpenQuestion, cluster: Cluster, { store }: Choices): Promise<ClusterChoice> {
   print(`\n${formatCluster(cluster)}`);
   const action = await choose("These memories overlap. What should happen to them?", question.options);
   const members = cluster.members.map(({ memory }) => ({ id: memory.name, label: memory.name }));

@@ -1,10 +1,10 @@
 import type {
   Cluster,
-  Decision,
   Discovery,
   Manifest,
   ManifestIssue,
   ManifestLint,
+  OpenQuestion,
   ReadyProposal,
   SmokeTest,
   Staleness,
@@ -85,7 +85,7 @@ export function formatCluster({ members, reasons }: Cluster): string {
 }
 
 /** An open question for someone without a terminal: what it is about, and the flag that answers it. */
-export function formatDecision({ question, name, staleness, cluster }: Decision): string {
+export function formatDecision({ question, name, staleness, cluster }: OpenQuestion): string {
   const ids = question.options.map(({ id }) => (id === "keep-one" ? "keep-one:NAME" : id)).join("|");
   const flags: Record<string, string> = {
     sources: "--source FOLDER[,FOLDER]",
@@ -101,7 +101,7 @@ export function formatDecision({ question, name, staleness, cluster }: Decision)
   ].join("\n");
 }
 
-export function decisionJson({ question, name, staleness, cluster }: Decision): object {
+export function decisionJson({ question, name, staleness, cluster }: OpenQuestion): object {
   const members = cluster?.members.map(({ memory, installedIn }) => ({
     name: memory.name,
     description: memory.description,

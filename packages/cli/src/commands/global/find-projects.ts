@@ -4,7 +4,7 @@ import type { Diagnostic, Storage } from "@mem/core";
 import { toDiagnostic } from "@mem/core/internal";
 import { claudeFolder, encodeProjectPath } from "@mem/core/internal/auto-memory";
 import { createFsStorage, findProject } from "@mem/fs-store";
-import type { Folder, ProjectSource } from "@mem/global";
+import type { ProjectFolder, ProjectSource } from "@mem/global";
 import { projectAutoMemoryFolder, userAutoMemoryFolder } from "../../auto-memory-setting.js";
 import { type Context, createContext } from "../../context.js";
 import { decodeProject } from "./decode-project.js";
@@ -57,7 +57,7 @@ export async function findProjects(
   return { projects, diagnostics };
 }
 
-function folderAt(path: string): Folder {
+function folderAt(path: string): ProjectFolder {
   return { path, storage: createFsStorage({ root: path }) };
 }
 

@@ -36,5 +36,5 @@ async function draftsOf(storage: Storage, config: Config): Promise<{ name: strin
 export async function openGuards(context: Context): Promise<Guards> {
   const { storage, run, project } = context;
   const state = createFsStorage({ root: context.userFolders().state });
-  return createGuards({ storage, state, run, project: project.mainRoot, config: await context.config() });
+  return createGuards({ storage, state, run, mainRoot: project.mainRoot, config: await context.config() });
 }

@@ -1,4 +1,4 @@
-import type { Skill } from "@mem/skill-lifecycle";
+import type { AutoSkill } from "@mem/skill-lifecycle";
 import type { Command } from "commander";
 import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -48,7 +48,7 @@ async function list(context: Context, wanted: keyof typeof NOTHING): Promise<Rep
   };
 }
 
-function summaryOf({ needsProcedure, description }: Skill): string {
+function summaryOf({ needsProcedure, description }: AutoSkill): string {
   if (needsProcedure) return yellow("needs a procedure");
   const characters = [...description];
   return characters.length > LONGEST_DESCRIPTION

@@ -1,6 +1,6 @@
-import type { CompletionReport, Publication, Skill } from "@mem/skill-lifecycle";
+import type { AutoSkill, CompletionReport, Publication } from "@mem/skill-lifecycle";
 
-export function skillJson(skill: Skill): Record<string, unknown> {
+export function skillJson(skill: AutoSkill): Record<string, unknown> {
   return {
     name: skill.name,
     description: skill.description,
@@ -50,7 +50,7 @@ export function publicationLines(publications: readonly Publication[]): string[]
   });
 }
 
-export function procedureHint(skill: Skill | undefined): string[] {
+export function procedureHint(skill: AutoSkill | undefined): string[] {
   if (!skill?.needsProcedure) return [];
   return [`${skill.name} needs a procedure before it is published: mem skills describe ${skill.name} --step "…"`];
 }

@@ -3,14 +3,14 @@ import { nearestNames } from "@mem/core/internal/text";
 import { type ManifestMemory, sourcesOf } from "../manifest/manifest.js";
 import { type Note, newestByName } from "../sources/collect-notes.js";
 import type { Discovery } from "../sources/discover.js";
-import type { Batch, Choices, Decision } from "./proposal.js";
+import type { Batch, Choices, OpenQuestion } from "./proposal.js";
 import { askForSources } from "./questions.js";
 
 /** A folder that only has a similar name may be another project's, so it is never read unasked. */
 export function chooseSources(
   { current, siblings }: Discovery,
   chosen: Choices["sources"],
-  open: Decision[],
+  open: OpenQuestion[],
 ): string[] {
   const available = [current, ...siblings].filter(({ count }) => count > 0);
   if (chosen) {

@@ -38,7 +38,7 @@ export interface Choices {
 }
 
 /** An open question, with what a person needs to see to answer it. */
-export interface Decision {
+export interface OpenQuestion {
   /** Its id is `sources`, `store`, `drift`, `examples` or `clusters`. */
   question: Question;
   /** The note or the cluster that it is about. */
@@ -59,21 +59,21 @@ export interface ReadyProposal {
   leftOut: { name: string; reason: string }[];
   /** Prohibitions that only `enforce: block` would prevent. */
   suggestBlock: string[];
-  assumed: Decision[];
+  assumed: OpenQuestion[];
   diagnostics: Diagnostic[];
 }
 
 /** The outcome of `Crystallizer.propose`. `decisions` holds every question of this step; `question` is the first. */
 export type Proposal =
   | ReadyProposal
-  | { status: "needs_user_input"; question: Question; decisions: Decision[] }
+  | { status: "needs_user_input"; question: Question; decisions: OpenQuestion[] }
   | { status: "no_notes" | "aborted" };
 
 /** A batch while it is being put together. */
 export interface Batch extends Pick<ReadyProposal, "store" | "force" | "leftOut" | "suggestBlock"> {
   memories: Manifest["memories"];
   existing: string[];
-  open: Decision[];
+  open: OpenQuestion[];
 }
 
 /** Safe for names such as `constructor`. */

@@ -2,9 +2,9 @@ import type { Question } from "@mem/core";
 import type { Cluster } from "../cluster/find-clusters.js";
 import type { NoteSource } from "../sources/discover.js";
 import type { Staleness } from "../sources/staleness.js";
-import type { Decision } from "./proposal.js";
+import type { OpenQuestion } from "./proposal.js";
 
-export function askForSources(sources: readonly NoteSource[]): Decision {
+export function askForSources(sources: readonly NoteSource[]): OpenQuestion {
   const options = sources.map(({ hash, branch, count, worktree }) => {
     const doubt = worktree ? "" : ", a similar name but no worktree of this repository";
     return [hash, `${branch} (${count} ${count === 1 ? "memory" : "memories"})${doubt}`] as const;
@@ -12,12 +12,12 @@ export function askForSources(sources: readonly NoteSource[]): Decision {
   return { question: question("sources", "Which auto-memory folders should be read?", options) };
 }
 
-export function askForStore(kinds: readonly string[]): Decision {
+export function askForStore(kinds: readonly string[]): OpenQuestion {
   const options = kinds.map((kind) => [kind, kind] as const);
   return { question: question("store", "Which store should the memories go to?", options) };
 }
 
-export function askAboutDrift(staleness: Staleness): Decision {
+export function askAboutDrift(staleness: Staleness): OpenQuestion {
   const message = `Some memories in the ${staleness.store} store no longer agree with their sources.`;
   const options = [
     ["rederive", "Re-derive drifted memories now"],
@@ -27,7 +27,7 @@ export function askAboutDrift(staleness: Staleness): Decision {
   return { question: question("drift", message, options), staleness };
 }
 
-export function askAboutCluster(cluster: Cluster): Decision {
+export function askAboutCluster(cluster: Cluster): OpenQuestion {
   const names = cluster.members.map(({ memory }) => memory.name).join(", ");
   const options = [
     ...(blockerIn(cluster) ? [] : [["merge", "Merge into one"] as const]),

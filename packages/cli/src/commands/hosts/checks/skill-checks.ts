@@ -17,7 +17,7 @@ export async function checkSkills(context: Context): Promise<Finding[]> {
   if (skills.length === 0) return findings;
 
   const state = createFsStorage({ root: context.userFolders().state });
-  const guards = createGuards({ storage, state, run, config, project: project.mainRoot });
+  const guards = createGuards({ storage, state, run, config, mainRoot: project.mainRoot });
   for (const { name } of skills) {
     const fix = `Read it with \`mem harness ${name} --show\`, then use --approve.`;
     for (const { path, approved } of await guards.list(name))
