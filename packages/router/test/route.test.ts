@@ -98,6 +98,18 @@ describe("the learning strategy", () => {
     expect((await router.route("draft the release notes")).skill).toBeUndefined();
   });
 
+  it("is not confident of a skill that has only failed, on loosely related tasks", async () => {
+    const pair = [
+      { name: "feat", description: "Add features" },
+      { name: "mig", description: "Change the database" },
+    ];
+    const { router, log } = await open({ skills: pair });
+    expect((await router.route("add a feature")).band).toBe("strong");
+    for (const thing of ["cart", "wishlist", "search", "coupons", "reviews"])
+      await log(1, "feat", `add ${thing}`, "failure");
+    expect((await router.route("add a feature")).confidence).toBeLessThan(0.6);
+  });
+
   it("is confident, and calls it close, when two skills both work", async () => {
     const { router, log } = await open({
       skills: ["one", "two"].map((name) => ({ name, description: "Render invoices." })),

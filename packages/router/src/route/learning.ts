@@ -7,7 +7,7 @@ import { compareRuns, compareWords, Match } from "./match.js";
 import { DAY_MS, NEUTRAL, type Strategy } from "./route.js";
 import { createModeller, type SkillModel } from "./skill-model.js";
 import { createVocabulary } from "./vocabulary.js";
-import { addRunFit, chancesOf, setWordFit } from "./weights.js";
+import { addRunFit, chancesOf, setWordFit, trustIn } from "./weights.js";
 
 /** Only the likeliest skills have their runs compared with the task one by one. */
 const SHORTLIST = { byFit: 8, byRule: 2 };
@@ -53,8 +53,10 @@ export function learningStrategy(skills: readonly Skill[], descriptions: Descrip
       return { match, score: (1 - match.reliance) * expected + match.reliance * match.record };
     });
     scored.sort((a, b) => b.score - a.score);
+    const trust = trustIn(scored[0]?.match);
     const ranking = scored.map(({ match: { name, rule, succeeded, failed }, score }) => {
-      return { skill: name, score, rule, experience: (succeeded + DOUBT * NEUTRAL) / (succeeded + failed + DOUBT) };
+      const experience = (succeeded + DOUBT * NEUTRAL) / (succeeded + failed + DOUBT);
+      return { skill: name, score: trust * score, rule, experience };
     });
     return { ranking, alpha: shareOfExperience(scored[0]?.match), similar };
   };

@@ -76,6 +76,7 @@ export const NEUTRAL = 0.5;
 export const INFERRED_WEIGHT = 0.7;
 export const WEAKEST_MATCH = 0.4;
 const CLOSE_CALL = 0.05;
+const FAINTEST_ALTERNATIVE = 0.005;
 const SHOWN_SIMILAR = 5;
 /** Keeps a sum such as 0.7 + 0.1 from falling just short of a threshold. */
 export const EPSILON = 1e-9;
@@ -91,7 +92,9 @@ export function toRoute(
   const [best, second] = ranking;
   const confidence = best?.score ?? 0;
   const band = bandOf(confidence + EPSILON);
-  const alternative = second && (second.rule > 0 || second.experience > NEUTRAL) ? second : undefined;
+  const isSupported =
+    second && second.score >= FAINTEST_ALTERNATIVE && (second.rule > 0 || second.experience > NEUTRAL);
+  const alternative = isSupported ? second : undefined;
   return {
     skill: band === "none" ? undefined : best?.skill,
     confidence,

@@ -44,3 +44,13 @@ export function chancesOf(matches: readonly Match[], terms: number): number[] {
   const total = odds.reduce((sum, each) => sum + each, 1);
   return odds.map((each) => each / total);
 }
+
+/**
+ * How much of its confidence a route keeps, from 0 to 1. A skill can lead for want of a rival
+ * although it has only failed on tasks with these words, none of them close enough to make a record.
+ */
+export function trustIn(leader: Match | undefined): number {
+  if (!leader || leader.configured) return 1;
+  const setbacks = Math.max(0, leader.failed - leader.succeeded) / (leader.failed + 0.5);
+  return 1 - untried(leader) * (1 - leader.reliance) * setbacks;
+}
