@@ -53,14 +53,16 @@ function formatRoute(route: Route): string {
   if (skill === undefined && best.rule === 0 && evidence.similar === 0) {
     return `${bold("No good match.")} No skill's description or past runs resemble this task.`;
   }
+  const unmatched = best.experience === 0.5 ? "no similar tasks yet" : "from loosely related tasks";
   const past =
     evidence.similar === 0
-      ? "no similar tasks yet"
+      ? unmatched
       : `${plural(evidence.similar, "similar task")}, ${evidence.succeeded} succeeded with ${best.skill}`;
+  const calibration = route.strategy === "learning" ? "; confidence also weighs the rival skills" : "";
   const rows = [
     ["Rule match", best.rule.toFixed(2), dim(reasons.join(", "))],
     ["Experience", best.experience.toFixed(2), dim(past)],
-    ["Blend α", route.alpha.toFixed(2), dim("the weight of experience")],
+    ["Blend α", route.alpha.toFixed(2), dim(`the weight of experience${calibration}`)],
     ...(alternative
       ? [
           [
