@@ -13,7 +13,7 @@ const ROOM = 550;
 const LONGEST_SENTENCE = 400;
 const THIN = 160;
 const OPENINGS: Partial<Record<Role, string>> = { cause: "Cause", fix: "Fix", reason: "Why", cost: "Trade-off" };
-const SELF_LABELLED = /^(?:fixed|resolved|the (?:root )?(?:fix|cause))\b/i;
+const SELF_LABELLED = /^Fix |^(?:fixed|resolved|the (?:root )?(?:fix|cause))\b/i;
 
 /** The passage in whole sentences, completed from its restatements and placed in its subject. */
 export function describe(main: Weighed, restatements: readonly Weighed[], title: string, itemSubject: string): string {
