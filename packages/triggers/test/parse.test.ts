@@ -80,10 +80,10 @@ describe("values are read as their author meant", () => {
     });
   });
 
-  test("an event in the wrong letter case stays off, and is named", () => {
+  test("an event in another letter case is read as meant", () => {
     expect(parse("events: Stop, pretooluse")).toMatchObject({
-      memory: { events: ["Stop"] },
-      diagnostics: [{ code: "invalid_field", message: expect.stringContaining("Write PreToolUse") }],
+      memory: { events: ["Stop", "PreToolUse"] },
+      diagnostics: [],
     });
   });
 

@@ -31,8 +31,6 @@ const CHOICES: Partial<Record<keyof TriggerMemory, readonly string[]>> = {
 export function buildMemory(
   base: Partial<TriggerMemory> & { name: string; path: string },
   settings: readonly Setting[],
-  /** A store's event names are case-exact, so a memory that never fired there must not start to fire or block here. */
-  { exactEvents = false } = {},
 ): Required<ParsedTrigger> {
   const diagnostics: Diagnostic[] = [];
   const given: Record<string, unknown> = {};
@@ -44,8 +42,7 @@ export function buildMemory(
 
   for (const { key, line, read } of settings) {
     const field = fieldOf(key);
-    const typed = read(field?.kind);
-    const value = exactEvents && field?.property === "events" ? withoutMisspelt([typed].flat(), warnAt(line)) : typed;
+    const value = read(field?.kind);
     if (value.length === 0) continue;
     if (field) given[field.property] = convert(field, value, warnAt(line)) ?? given[field.property];
     else others.set(inertKeyOf(key) ?? key, value);
@@ -61,14 +58,6 @@ export function buildMemory(
     }
   }
   return { memory: createTriggerMemory({ ...base, ...given, fields: Object.fromEntries(others) }), diagnostics };
-}
-
-function withoutMisspelt(events: string[], warn: Warn): string[] {
-  return events.filter((typed) => {
-    const meant = TRIGGER_EVENTS.find((event) => event !== typed && foldKey(event) === foldKey(typed));
-    if (meant) warn("invalid_field", `events has "${typed}", which is ignored. Write ${meant}.`);
-    return !meant;
-  });
 }
 
 function convert({ key, property, kind }: Field, value: Value, warn: Warn): unknown {

@@ -30,7 +30,7 @@ export function parseTriggerMemory(
         readValue(entry, kind ?? (entry.form === "items" ? "examples" : "text")),
     }));
     const name = (path.split(/[\\/]/).at(-1) ?? "").replace(/\.md$/i, "");
-    const built = buildMemory({ name, path, store, body }, settings, { exactEvents: true });
+    const built = buildMemory({ name, path, store, body }, settings);
     return { memory: built.memory, diagnostics: [...diagnostics, ...built.diagnostics] };
   } catch (error) {
     return { diagnostics: [toDiagnostic(path, error)] };
