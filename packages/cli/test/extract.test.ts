@@ -78,6 +78,16 @@ test("a lesson that the finder words itself is held against a terse stored memor
   expect(memJson(["list"]).json.memories.filter(({ title }) => title.includes("pnpm"))).toHaveLength(1);
 });
 
+test("an accepted lesson fires without the evidence that its file keeps", () => {
+  const { mem } = finishedProject();
+  mem(["extract", ITEM, "--yolo"]);
+  const { stdout } = mem(["triggers", "test", "Bash: pnpm install"]);
+  const [, slug] = /<memory name="([^"]+)"/.exec(stdout);
+  expect(stdout).toContain("only ships npm");
+  expect(stdout).not.toContain("notes.md");
+  expect(mem(["show", slug]).stdout).toContain("notes.md:5");
+});
+
 test("candidates and decisions go in as data", () => {
   const { mem, memJson, write } = finishedProject();
   mem(["remember", "--type", "core", "--title", "use pnpm here"]);

@@ -10,7 +10,8 @@ import { joinItems, readInlineList, type Value } from "./values.js";
  * fields, gives none. Without `events`, its triggers imply them; `inject` defaults to `full`.
  */
 export function toTriggerMemory(source: Memory): ParsedTrigger {
-  const { slug: name, path, title, description, body, fields } = source;
+  const { slug: name, path, title, description, fields } = source;
+  const body = fields.extracted_from === undefined ? source.body : withoutEvidence(source.body);
   const entries = Object.entries(fields).filter(([key]) => fieldOf(key)?.property !== "name");
   if (source.type === "archived" || !entries.some(([key]) => /^(?:trigger|events$)/.test(foldKey(key)))) {
     return { diagnostics: [] };
@@ -21,6 +22,15 @@ export function toTriggerMemory(source: Memory): ParsedTrigger {
   );
   if (!entries.some(([key]) => foldKey(key) === "events")) memory.events = impliedEvents(memory);
   return { memory, diagnostics };
+}
+
+/** An extracted lesson's quotes are for its reviewers. They repeat the lesson, and would fill the agent's context. */
+function withoutEvidence(body: string): string {
+  const sections = body.split(/^(?=## )/m);
+  return sections
+    .filter((section) => !section.startsWith("## Evidence\n"))
+    .join("")
+    .trimEnd();
 }
 
 function fromYaml(value: unknown, kind: ValueKind | undefined): Value {
