@@ -8,6 +8,7 @@ export function createLedger(store: MemoryStore, memories: readonly Memory[]): L
   let plan: MemoryPlan = { results: [], changes: [] };
   return {
     current: (slug) => bySlug.get(slug),
+    originalPath: (slug) => plan.results.findLast((step) => step.slug === slug && step.originalPath)?.originalPath,
     plan: () => plan,
     async add(operation) {
       operations.push(operation);

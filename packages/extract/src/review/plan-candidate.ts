@@ -56,7 +56,15 @@ export async function planCandidate(
   const savedTriggers = Object.keys(triggers ?? {}).every(
     (key) => JSON.stringify(memory?.fields[key]) === JSON.stringify(triggers?.[key]),
   );
-  return { ...named, outcome, slug: memory?.slug, path: memory?.path, ...(triggers && savedTriggers && { triggers }) };
+  const originalPath = memory && ledger.originalPath(memory.slug);
+  return {
+    ...named,
+    outcome,
+    slug: memory?.slug,
+    path: memory?.path,
+    ...(originalPath && { originalPath }),
+    ...(triggers && savedTriggers && { triggers }),
+  };
 }
 
 function toInput(

@@ -23,6 +23,8 @@ export interface Ruling extends Omit<Settlement, "action" | "memory"> {
 /** Gives a memory as the operations so far leave it, and records the next operation. */
 export interface Ledger {
   current(slug: string): Memory | undefined;
+  /** Where those operations keep its earlier text, if they do. */
+  originalPath(slug: string): string | undefined;
   add(operation: MemoryOperation): Promise<Memory | undefined>;
 }
 
