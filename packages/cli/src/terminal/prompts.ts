@@ -11,7 +11,7 @@ export async function choose<Id extends string>(
   return answered(await select({ message: render(message, false), options: choices })) as Id;
 }
 
-export async function confirm(message: string, initialValue: boolean): Promise<boolean> {
+export async function confirm(message: string, initialValue = false): Promise<boolean> {
   const prompts = await import("@clack/prompts");
   return answered(await prompts.confirm({ message: render(message, false), initialValue }));
 }

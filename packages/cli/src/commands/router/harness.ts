@@ -5,8 +5,8 @@ import { action, commaList, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { table } from "../../terminal/layout.js";
 import { formatChanges, print, summarizeChanges } from "../../terminal/output.js";
+import { confirm } from "../../terminal/prompts.js";
 import { bold, dim, green, red, yellow } from "../../terminal/style.js";
-import { confirm } from "./confirm.js";
 import { block, indented, paragraphs, toJson, typed } from "./format.js";
 import { choice } from "./options.js";
 import { openGuards, openRouter } from "./wiring.js";
@@ -85,7 +85,9 @@ async function generate(
   const later = `Guards run only once you approve them. Read them with \`mem harness ${typed(skill)} --show\`, then use --approve.`;
   if (!context.interactive) return { json, text: paragraphs(report, later), diagnostics };
   print(`${paragraphs(report, ...waiting.map(formatScript))}\n`);
-  if (!(await confirm("Allow these scripts to run with the skill?"))) return { json, text: later, diagnostics };
+  // The scripts are already written, so cancelling only leaves them unapproved.
+  const allowed = await confirm("Allow these scripts to run with the skill?").catch(() => false);
+  if (!allowed) return { json, text: later, diagnostics };
   for (const script of waiting) await guards.approve(script);
   return { json, text: waiting.map(({ path }) => `Approved ${path}`).join("\n"), diagnostics };
 }

@@ -3,8 +3,8 @@ import type { Command } from "commander";
 import { action, EXIT } from "../../command.js";
 import { wrap } from "../../terminal/layout.js";
 import { columns, print, summarizeChanges } from "../../terminal/output.js";
+import { confirm } from "../../terminal/prompts.js";
 import { bold, dim, green, red } from "../../terminal/style.js";
-import { confirm } from "./confirm.js";
 import { block, formatTally, paragraphs, toJson, typed } from "./format.js";
 import { openRouter } from "./wiring.js";
 
