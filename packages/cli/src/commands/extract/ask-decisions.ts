@@ -6,20 +6,20 @@ import { print } from "../../terminal/output.js";
 import { askText, choose, confirm } from "../../terminal/prompts.js";
 import { askSettlements } from "./ask-settlement.js";
 import { formatTriggers, styleReport } from "./format.js";
-import { triggersFor } from "./lesson-triggers.js";
+import type { TriggerProposer } from "./lesson-triggers.js";
 
 const TYPES = ["core", "redflag", "goal", "learning", "idea"] as const;
 
 /** Walks the user through the candidates and resolved bugs, or only through those whose ids are in `only`. */
 export async function askDecisions(
   extraction: Extraction,
-  options: { only?: readonly string[]; triggers: boolean },
+  options: { only?: readonly string[]; propose?: TriggerProposer },
 ): Promise<Decision[]> {
-  const { only, triggers } = options;
+  const { only, propose } = options;
   const { candidates, moreCandidates, resolvedBugs } = extraction;
   const decisions: Decision[] = [];
   const askEach = async (list: Candidate[]): Promise<void> => {
-    for (const candidate of list) decisions.push(...(await askCandidate(candidate, extraction, triggers)));
+    for (const candidate of list) decisions.push(...(await askCandidate(candidate, propose)));
   };
   await askEach(only ? [...candidates, ...moreCandidates].filter(({ id }) => only.includes(id)) : candidates);
   if (
@@ -36,11 +36,7 @@ export async function askDecisions(
   return decisions;
 }
 
-async function askCandidate(
-  candidate: Candidate,
-  extraction: Extraction,
-  offerTriggers: boolean,
-): Promise<CandidateDecision[]> {
+async function askCandidate(candidate: Candidate, propose: TriggerProposer | undefined): Promise<CandidateDecision[]> {
   const { id, conflicts, nearest } = candidate;
   print(`\n${styleReport(formatCandidate(candidate))}`);
   const twin = conflicts.length === 0 ? nearest.find(({ relation }) => relation === "near-duplicate") : undefined;
@@ -69,7 +65,7 @@ async function askCandidate(
   );
   if (host && !edit) edit = { title: await askText("Title of the merged memory", host.title, titleProblem) };
 
-  const proposed = offerTriggers ? triggersFor(lesson, extraction) : undefined;
+  const proposed = propose?.(lesson);
   if (proposed) print(`\n${formatTriggers(proposed)}`);
   const triggers = proposed !== undefined && (await confirm("Keep these triggers?", true));
   const actions = settlements.length > 0 ? settlements : [{ action: "accept" as const }];

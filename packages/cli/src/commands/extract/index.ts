@@ -12,6 +12,7 @@ import { askText, cancelled, choose } from "../../terminal/prompts.js";
 import { dim } from "../../terminal/style.js";
 import { askDecisions } from "./ask-decisions.js";
 import { formatReview, styleReport } from "./format.js";
+import { proposerFor } from "./lesson-triggers.js";
 import { modelFromFlags } from "./openai-compatible.js";
 import { type ExtractSettings, extractionJson, extractTyped, reviewExtraction } from "./workflow.js";
 
@@ -84,7 +85,8 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
   if (asks) {
     const held = yolo ? await reviewExtraction(context, extraction, { yolo, triggers, dryRun: true }) : undefined;
     print(yolo || extraction.candidates.length === 0 ? report : styleReport(formatPreamble(extraction)));
-    decisions = await askDecisions(extraction, { only: held?.questions.map(({ id }) => id), triggers });
+    const propose = triggers ? await proposerFor(context, extraction) : undefined;
+    decisions = await askDecisions(extraction, { only: held?.questions.map(({ id }) => id), propose });
   }
   const plan = await reviewExtraction(context, extraction, { decisions, yolo, dryRun, triggers });
   return {

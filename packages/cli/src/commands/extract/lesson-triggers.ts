@@ -1,6 +1,7 @@
 import { tokenize } from "@mem/core/text";
-import type { Lesson } from "@mem/extract";
+import type { Extraction, Lesson } from "@mem/extract";
 import { deriveTriggers } from "@mem/triggers/crystallize";
+import type { Context } from "../../context.js";
 
 /** Where a lesson was learnt, which says nothing of when it applies. */
 const PROVENANCE = / From the work on ".*"\.$/;
@@ -8,20 +9,26 @@ const FEWEST_LESSONS_ON_A_TOPIC = 3;
 const TOPIC_SHARE = 0.4;
 
 /** The front matter that makes a lesson fire next time, when it is specific enough. It only ever advises. */
-export function triggersFor(
-  lesson: Lesson,
-  { candidates }: { candidates: readonly Lesson[] } = { candidates: [] },
-): Record<string, unknown> | undefined {
+export function triggersFor(lesson: Lesson, siblings: readonly Lesson[] = []): Record<string, unknown> | undefined {
   // An idea is untried, so there is no mistake to head off.
   if (lesson.type === "idea") return undefined;
   // The reason in a title tells a story, whose words should weigh no more than the body's.
   const note = { description: lesson.title.replace(/,? because .*/, ""), body: bodyOf(lesson) || lesson.title };
-  const apart = deriveTriggers({ ...note, ignoreWords: topicWords(lesson, candidates) });
+  const apart = deriveTriggers({ ...note, ignoreWords: topicWords(lesson, siblings) });
   const derived = apart.status === "derived" ? apart : deriveTriggers(note);
   if (derived.status !== "derived") return undefined;
   // Without its event, a tool spec would never fire.
   const { trigger_pretool: _idle, ...promptOnly } = derived.fields;
   return derived.fields.events.includes("PreToolUse") ? { ...derived.fields } : promptOnly;
+}
+
+export type TriggerProposer = (lesson: Lesson) => Record<string, unknown> | undefined;
+
+/** Proposes triggers for one item's lessons. Those saved earlier count too, so a resumed review proposes the same. */
+export async function proposerFor(context: Context, { source, candidates }: Extraction): Promise<TriggerProposer> {
+  const { memories } = await (await context.memories()).store.list();
+  const siblings = [...candidates, ...memories.filter((memory) => memory.source === source)];
+  return (lesson) => triggersFor(lesson, siblings);
 }
 
 function bodyOf({ description = "" }: Lesson): string {

@@ -14,7 +14,7 @@ import {
 import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
 import { summarizeChanges } from "../../terminal/output.js";
-import { triggersFor } from "./lesson-triggers.js";
+import { proposerFor } from "./lesson-triggers.js";
 
 export type ExtractSettings = Omit<ExtractOptions, "storage" | "config" | "git" | "files" | "path">;
 
@@ -49,7 +49,7 @@ export async function reviewExtraction(
     extraction,
     decisions,
     yolo,
-    triggersFor: triggers ? (lesson) => triggersFor(lesson, extraction) : undefined,
+    triggersFor: triggers ? await proposerFor(context, extraction) : undefined,
   });
   if (!dryRun) await applyReview({ ...project, plan });
   return plan;

@@ -7,7 +7,7 @@ import { writeFiles } from "../../../../../scripts/test-support/scratch.js";
 export type Tree = Record<string, Buffer>;
 
 /** Locks, caches and copies in progress, which hold nothing that was acknowledged. */
-const DISPOSABLE = /(?:^|\/)(?:\.mem-lock|\.cache|\.staging)\//;
+const DISPOSABLE = /(?:^|\/)(?:\.mem-lock|\.cache|\.staging)\/|\/sessions\/\w+\.json\.lock$/;
 const VARYING: [RegExp, string][] = [
   [/<time .*?<\/time>/g, "<time>"],
   [/exp_\d+_\d+/g, "<id>"],
