@@ -14,8 +14,8 @@ test("distilling keeps what worked as steps and what failed as pitfalls", async 
   const { skill, text } = await distilled([
     bash("ls -la"),
     { name: "TodoWrite", input: {} },
-    { name: "Read", input: { file_path: "/work/shop/db/schema.sql" } },
-    { name: "Edit", input: { file_path: "/work/shop/db/schema.sql", new_string: "private content" } },
+    { name: "Read", input: { file_path: "/home/ann/shop/db/schema.sql" } },
+    { name: "Edit", input: { file_path: "/home/ann/shop/db/schema.sql", new_string: "private content" } },
     bash("npm run migrate", "Exit code 1\nnpm error Missing script: migrate"),
     bash("DB_PASSWORD=hunter2abc pnpm migrate --config /home/kim/db.json"),
     bash("pnpm test", "Error: client is out of date"),

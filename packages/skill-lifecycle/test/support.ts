@@ -10,7 +10,7 @@ export const PROCEDURE = {
 export function workspace(settings = {}, storage = createInMemoryStorage()) {
   const clock = { time: Date.parse("2026-03-01T12:00:00Z") };
   const config = createConfig({ skills: settings });
-  const skills = createSkillLifecycle({ storage, config, now: () => new Date(clock.time), root: "/work/shop" });
+  const skills = createSkillLifecycle({ storage, config, now: () => new Date(clock.time), root: "/home/ann/shop" });
   const read = async (path) => {
     const bytes = await storage.read(path);
     return bytes && new TextDecoder().decode(bytes);
