@@ -1,38 +1,126 @@
-import { tokenize } from "@mem/core/text";
-import { isCommonWord } from "../crystallize/derive/common-words.js";
+import { WEIGHTS, type Word, weighWords } from "./weigh-words.js";
 
 /** Plain JSON, so that a cache can keep it. */
 export interface PromptIndex {
-  places: Record<string, number[]>;
+  /** For each term, `place * SLOTS + slot` of every memory that holds it. The slot is where it stands in the title. */
+  postings: Record<string, number[]>;
+  titleWeights: number[];
 }
+
+interface Match {
+  word: Word;
+  slot: number;
+  rarity: number;
+}
+
+const SLOTS = 64;
+const OUTSIDE_TITLE = SLOTS - 1;
+const FIELD_CHARACTERS = 400;
+const PROMPT_CHARACTERS = 4000;
+/** A term that more memories hold tells none of them apart, and would slow every search. */
+const MOST_HOLDERS = 500;
+const CLAUSE_WORDS = 10;
+const SHORT_PROMPT_TERMS = 20;
+const PHRASE_BONUS = 1;
+const CONFIDENT_SCORE = 1.7;
 
 export function indexForPrompts(
   memories: readonly { title: string; details: string; tags: readonly string[] }[],
 ): PromptIndex {
-  const places = new Map<string, number[]>();
-  memories.forEach(({ title }, place) => {
-    for (const term of new Set(tokenize(title.slice(0, 300)))) {
-      if (!places.get(term)?.push(place)) places.set(term, [place]);
+  const postings = new Map<string, number[]>();
+  const titleWeights = memories.map(({ title, details, tags }, place) => {
+    const slots = new Map<string, number>();
+    let titleWeight = 0;
+    for (const { term, weight, start, width } of weighWords(title.slice(0, FIELD_CHARACTERS))) {
+      if (slots.has(term)) continue;
+      slots.set(term, Math.min(start, OUTSIDE_TITLE));
+      titleWeight += weight / width;
     }
+    for (const { term } of weighWords(`${tags.join(" ")} ${details}`.slice(0, FIELD_CHARACTERS))) {
+      if (!slots.has(term)) slots.set(term, OUTSIDE_TITLE);
+    }
+    for (const [term, slot] of slots) append(postings, term, place * SLOTS + slot);
+    return titleWeight;
   });
-  return { places: Object.fromEntries(places) };
+  return {
+    postings: Object.fromEntries([...postings].filter(([, { length }]) => length <= MOST_HOLDERS)),
+    titleWeights,
+  };
 }
 
-/** Only the confident ones, best first. */
+/**
+ * Only the confident ones, best first. `place` is the position in the indexed list; `words` are the prompt's own
+ * words that it shares.
+ */
 export function searchPrompt(index: PromptIndex, prompt: string): { place: number; words: string[] }[] {
-  const shared = new Map<number, string[]>();
-  for (const word of new Set(
-    prompt
-      .slice(0, 2000)
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu),
-  )) {
-    const term = tokenize(word).at(-1) ?? "";
-    if (!Object.hasOwn(index.places, term)) continue;
-    for (const place of index.places[term] ?? []) shared.set(place, [...(shared.get(place) ?? []), word]);
+  const words = weighWords(headAndTail(prompt));
+  const matchesByPlace = new Map<number, Match[]>();
+  for (const word of words) {
+    const postings = (Object.hasOwn(index.postings, word.term) && index.postings[word.term]) || [];
+    // From 1 for a term of one memory down to about a half for a term of all. It stays near 1 in a tiny store.
+    const rarity = 1 - Math.log(postings.length) / Math.log(index.titleWeights.length + 10) / 2;
+    for (const posting of postings) {
+      append(matchesByPlace, Math.floor(posting / SLOTS), { word, slot: posting % SLOTS, rarity });
+    }
   }
-  return [...shared]
-    .map(([place, words]) => ({ place, words }))
-    .filter(({ words }) => words.length + words.filter((word) => !isCommonWord(word)).length >= 4)
-    .sort((a, b) => b.words.length - a.words.length);
+  // A long text has more chances to share words by accident, so it must share more.
+  const termCount = new Set(words.map(({ term }) => term)).size;
+  const needed = CONFIDENT_SCORE * Math.max(1, termCount / SHORT_PROMPT_TERMS) ** 0.25;
+  return [...matchesByPlace]
+    .map(([place, matches]) => ({ place, ...bestClause(matches, index.titleWeights[place] ?? 0) }))
+    .filter(({ score }) => score >= needed)
+    .sort((a, b) => b.score - a.score || a.place - b.place)
+    .map(({ place, clause }) => ({ place, words: clause.map(({ word }) => word.text) }));
+}
+
+/** The request comes before or after a long paste, seldom inside it. */
+function headAndTail(prompt: string): string {
+  const half = PROMPT_CHARACTERS / 2;
+  return prompt.length <= PROMPT_CHARACTERS ? prompt : `${prompt.slice(0, half)}\n${prompt.slice(-half)}`;
+}
+
+/** Only words that stand close together in the prompt add up. */
+function bestClause(matches: Match[], titleWeight: number): { score: number; clause: Match[] } {
+  let best = { score: 0, clause: [] as Match[] };
+  for (const [at, first] of matches.entries()) {
+    const clause: Match[] = [];
+    let end = 0;
+    for (const match of matches.slice(at, at + CLAUSE_WORDS)) {
+      const { term, start, width } = match.word;
+      if (start >= first.word.start + CLAUSE_WORDS) break;
+      if (start < end || clause.some(({ word }) => word.term === term)) continue;
+      clause.push(match);
+      end = start + width;
+    }
+    const score = scoreClause(clause, titleWeight);
+    if (score > best.score) best = { score, clause };
+  }
+  return best;
+}
+
+/** The weight of the shared words and phrases, reduced when they are only a small part of what the title says. */
+function scoreClause(clause: Match[], titleWeight: number): number {
+  if (clause.length < 2 || clause.every(({ word }) => word.weight === WEIGHTS.weak)) return 0;
+  let shared = 0;
+  let evidence = 0;
+  for (const [at, match] of clause.entries()) {
+    const weight = match.slot === OUTSIDE_TITLE ? match.word.weight / 2 : match.word.weight;
+    const previous = clause[at - 1];
+    shared += weight;
+    evidence += weight * match.rarity;
+    if (previous && isPhrase(previous, match)) evidence += PHRASE_BONUS;
+  }
+  return evidence * Math.sqrt(Math.min(1, shared / titleWeight));
+}
+
+/** Whether one word follows the other in both the prompt and the title. Weak words make no phrase. */
+function isPhrase({ word, slot }: Match, next: Match): boolean {
+  if (next.slot === OUTSIDE_TITLE || Math.min(word.weight, next.word.weight) === WEIGHTS.weak) return false;
+  return next.slot === slot + word.width && next.word.start === word.start + word.width;
+}
+
+function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
 }

@@ -1,0 +1,69 @@
+import { stem } from "@mem/core/internal/text";
+import { tokenize } from "@mem/core/text";
+import { isCommonWord, isFiller, isVerb, NEVER_TRIGGERS } from "../crystallize/derive/common-words.js";
+
+export interface Word {
+  text: string;
+  term: string;
+  /** How much the word says about a subject, whatever the store holds. */
+  weight: number;
+  /** Counted in the words that are kept. A pair of Han characters is two wide and overlaps the next pair. */
+  start: number;
+  width: number;
+}
+
+export const WEIGHTS = { weak: 0.5, everyday: 1, specific: 1.5 };
+
+const URLS_AND_FOLDERS = /https?:\/\/\S+|(?<![\w.@-])(?:[\w.@-]*\/){2,}/g;
+const ASCII_WORD = /\w+/g;
+const HAN = String.raw`\p{sc=Han}`;
+const KATAKANA = String.raw`\p{sc=Katakana}ー`;
+const HANGUL = String.raw`\p{sc=Hangul}`;
+const OTHER_WORD = String.raw`(?:(?![${HAN}${KATAKANA}${HANGUL}\p{sc=Hiragana}])[\p{L}\p{N}\p{M}_])+`;
+
+// Unicode property classes take milliseconds to compile, which ASCII text need not pay.
+let unicodeWord: RegExp | undefined;
+let weakTerms: ReadonlySet<string> | undefined;
+
+/** The words that can name a subject, in order. An identifier is one word, and a path is its last part. */
+export function weighWords(text: string): Word[] {
+  const plain = text.normalize("NFKC").replace(URLS_AND_FOLDERS, " ");
+  const words: Word[] = [];
+  let start = 0;
+  for (const [word, han, katakana, hangul] of plain.matchAll(wordPattern(plain))) {
+    if (han) {
+      for (const pair of tokenize(han).filter((term) => [...term].length === 2)) {
+        words.push({ text: pair, term: pair, weight: weighCjk(pair), start: start++, width: 2 });
+      }
+      start++;
+    } else if (katakana || hangul) {
+      // Korean adds particles and endings to a word, so only its first two syllables are compared.
+      const term = katakana ?? word.slice(0, 2);
+      words.push({ text: word, term, weight: weighCjk(term), start: start++, width: 1 });
+    } else {
+      const term = tokenize(word).at(-1);
+      if (!term || word.length < 2 || /^\d+$/.test(word) || isFiller(word.toLowerCase())) continue;
+      words.push({ text: word, term, weight: weigh(word, term), start: start++, width: 1 });
+    }
+  }
+  return words;
+}
+
+function wordPattern(text: string): RegExp {
+  if (!/[^\0-\x7f]/.test(text)) return ASCII_WORD;
+  unicodeWord ??= new RegExp(`(${HAN}{2,})|([${KATAKANA}]{2,})|(${HANGUL}{2,})|${OTHER_WORD}`, "gu");
+  return unicodeWord;
+}
+
+function weigh(word: string, term: string): number {
+  weakTerms ??= new Set([...NEVER_TRIGGERS].map(stem));
+  const lower = word.toLowerCase();
+  // Short words are mostly grammar in languages that have no word list here. Acronyms are not.
+  if (weakTerms.has(term) || (word.length <= 3 && word !== word.toUpperCase())) return WEIGHTS.weak;
+  return isCommonWord(lower) || isVerb(lower) ? WEIGHTS.everyday : WEIGHTS.specific;
+}
+
+/** The lists hold too few of these words to show that any other is specific. */
+function weighCjk(term: string): number {
+  return isCommonWord(term) ? WEIGHTS.weak : WEIGHTS.everyday;
+}
