@@ -1,16 +1,21 @@
+import type { MemErrorCode } from "./error-codes.js";
+
+/** A storage adapter, or a later release, may bring codes of its own. */
+type Code = MemErrorCode | (string & {});
+
 const MARKER = Symbol.for("mem.error");
 
 /** The base of every error that mem throws on purpose. The message says what to do next. */
 export class MemError extends Error {
   override readonly name: string = "MemError";
   /** Stable across releases, unlike the message. */
-  readonly code: string;
+  readonly code: Code;
   /** The file at fault, when there is one. */
   readonly file?: string;
   /** The 1-based line at fault, when it is known. */
   readonly line?: number;
 
-  constructor(code: string, message: string, options: { cause?: unknown; file?: string; line?: number } = {}) {
+  constructor(code: Code, message: string, options: { cause?: unknown; file?: string; line?: number } = {}) {
     super(message, options.cause === undefined ? undefined : { cause: options.cause });
     this.code = code;
     if (options.file !== undefined) this.file = options.file;
@@ -25,7 +30,7 @@ export class MemError extends Error {
   }
 
   /** Whether this is a `MemError`, and has this code if one is given. */
-  static is(error: unknown, code?: string): error is MemError {
+  static is(error: unknown, code?: Code): error is MemError {
     if (!(error instanceof Error) || !(MARKER in error)) return false;
     return code === undefined || (error as Error as MemError).code === code;
   }

@@ -14,3 +14,7 @@ export function parseBoolean(value: unknown): boolean | undefined {
 export function foldKey(key: string): string {
   return key.toLowerCase().replace(/[-_\s]/g, "");
 }
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}

@@ -4,10 +4,19 @@ import { readText } from "../files/text-files.js";
 import type { Storage } from "../storage/storage.js";
 import type { Config } from "./config.js";
 import { CONFIG_PATH } from "./config-path.js";
-import { EXPECTED_STRUCTURE, parseConfig } from "./parse-config.js";
+import { createConfig, EXPECTED_STRUCTURE, parseConfig } from "./parse-config.js";
 
 /** Reads `.crux/crux-memories.json`: `undefined` when there is none, and `invalid_config` when it is malformed. */
-export async function loadConfig(storage: Storage): Promise<Config | undefined> {
+export function loadConfig(storage: Storage): Promise<Config | undefined> {
+  return readConfig(storage, false);
+}
+
+/** The config as hooks and the SDK read it: with memories on unless the file turns them off. */
+export async function loadLibraryConfig(storage: Storage): Promise<Config> {
+  return (await readConfig(storage, true)) ?? createConfig();
+}
+
+async function readConfig(storage: Storage, memoriesByDefault: boolean): Promise<Config | undefined> {
   let json: unknown;
   try {
     const text = await readText(storage, CONFIG_PATH);
@@ -21,7 +30,7 @@ export async function loadConfig(storage: Storage): Promise<Config | undefined> 
       line: cause.line,
     });
   }
-  return parseConfig(json, CONFIG_PATH);
+  return parseConfig(json, CONFIG_PATH, memoriesByDefault);
 }
 
 export function assertMemoriesEnabled(config: Config): void {

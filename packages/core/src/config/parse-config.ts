@@ -18,24 +18,27 @@ function mergeFlags(flags: unknown): unknown {
   return Object.fromEntries(pairs.reverse().map(([key, value]) => [foldKey(key), value]));
 }
 
-const flags = section({
-  enableMemories: toggle(false),
-  enableMemoryCompression: toggle(false),
-  enableMemoryConsolidation: toggle(false),
-});
+function configSchema(memoriesByDefault: boolean): z.ZodMiniType<Config> {
+  const flags = section({
+    enableMemories: toggle(memoriesByDefault),
+    enableMemoryCompression: toggle(false),
+    enableMemoryConsolidation: toggle(false),
+  });
+  return record({
+    platform: text("cursor"),
+    flags: withDefault(tidied(mergeFlags, flags), {}),
+    cruxMemories: cruxMemoriesSection,
+    extract: extractSection,
+    router: routerSection,
+    skills: skillsSection,
+    hooks: hooksSection,
+  });
+}
 
-const configSchema: z.ZodMiniType<Config> = record({
-  platform: text("cursor"),
-  flags: withDefault(tidied(mergeFlags, flags), {}),
-  cruxMemories: cruxMemoriesSection,
-  extract: extractSection,
-  router: routerSection,
-  skills: skillsSection,
-  hooks: hooksSection,
-});
+const SCHEMAS = { on: configSchema(true), off: configSchema(false) };
 
-export function parseConfig(json: unknown, file: string): Config {
-  const result = configSchema.safeParse(json, { reportInput: true });
+export function parseConfig(json: unknown, file: string, memoriesByDefault = false): Config {
+  const result = SCHEMAS[memoriesByDefault ? "on" : "off"].safeParse(json, { reportInput: true });
   if (result.success) return result.data;
   const problems = result.error.issues.map(({ path, message, input }) => {
     const found = input === undefined ? "" : `, not ${describe(input)}`;

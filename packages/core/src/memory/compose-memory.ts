@@ -3,6 +3,7 @@ import type { MemorySettings } from "../config/config.js";
 import { editFrontMatter } from "../yaml/front-matter.js";
 import { RawYaml } from "../yaml/write.js";
 import { checkSlug, checkWritable, cleanPatch, invalidMemory } from "./check-input.js";
+import { checkTriggerFields } from "./check-triggers.js";
 import { memoryPath, slugify } from "./layout.js";
 import type { MemoryInput } from "./memory.js";
 
@@ -22,6 +23,7 @@ export function composeMemory(
   const { title, type, scope = "base", source = "adhoc", tags = [], fields } = clean;
   if (title === undefined || type === undefined) throw invalidMemory("A new memory needs a type and a title.");
   checkWritable(scope, settings);
+  checkTriggerFields(fields ?? {});
 
   const id = freeId(title, taken);
   const slug = input.slug === undefined ? freeSlug(slugify(title) || id, taken) : chosenSlug(input.slug, taken);

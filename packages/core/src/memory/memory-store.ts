@@ -2,9 +2,9 @@ import type { Config } from "../config/config.js";
 import { assertMemoriesEnabled } from "../config/load-config.js";
 import { createConfig } from "../config/parse-config.js";
 import { formatDay } from "../dates.js";
-import { MemError } from "../errors.js";
 import { applyChanges, type FileChange } from "../files/plan.js";
 import { readText } from "../files/text-files.js";
+import { inTurn } from "../storage/in-turn.js";
 import type { Storage } from "../storage/storage.js";
 import type { Memory, MemoryInput, MemoryPatch } from "./memory.js";
 import { type MemoryListing, memoryNotFound, openMemoryFiles } from "./memory-files.js";
@@ -42,8 +42,6 @@ export interface MemoryStore {
   rebuildIndex(): Promise<void>;
 }
 
-const MAX_REPLANS = 20;
-
 /** Opens the memories in a storage. Throws `memories_disabled` when the config turns them off. */
 export function createMemoryStore({
   storage,
@@ -55,16 +53,7 @@ export function createMemoryStore({
   const files = openMemoryFiles(storage, settings);
 
   async function planAndApply(operation: MemoryOperation): Promise<Memory | undefined> {
-    for (let attempt = 1; ; attempt++) {
-      const plan = await store.plan([operation]);
-      try {
-        await store.apply(plan);
-        return plan.results[0]?.memory;
-      } catch (error) {
-        // Nobody reviewed this plan, so after losing a race it is safe to make a new one.
-        if (!MemError.is(error, "stale_plan") || attempt === MAX_REPLANS) throw error;
-      }
-    }
+    return (await inTurn(storage, () => store.plan([operation]), store.apply)).results[0]?.memory;
   }
 
   const store: MemoryStore = {

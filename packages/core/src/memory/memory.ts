@@ -48,7 +48,7 @@ export interface MemoryInput {
   slug?: string;
   /** Stores a body that is already compressed as `*.memory.crux.md`. Default: `false`. */
   compressed?: boolean;
-  /** Further front matter, written as given and not masked. */
+  /** Further front matter, written as given and not masked. Trigger fields that cannot work are refused. */
   fields?: Readonly<Record<string, unknown>>;
 }
 

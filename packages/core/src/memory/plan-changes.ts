@@ -7,6 +7,7 @@ import type { Storage } from "../storage/storage.js";
 import { editFrontMatter } from "../yaml/front-matter.js";
 import { RawYaml } from "../yaml/write.js";
 import { checkWritable, cleanPatch } from "./check-input.js";
+import { checkTriggerFields } from "./check-triggers.js";
 import { composeMemory } from "./compose-memory.js";
 import { memoryPath, scopeOf, slugOf, trackerPath } from "./layout.js";
 import type { Memory, MemoryInput, MemoryPatch } from "./memory.js";
@@ -106,6 +107,7 @@ export async function planChanges(operations: readonly MemoryOperation[], contex
       const { type = old.type } = own;
       const scope = newScope ?? old.scope;
       checkWritable(scope, settings);
+      checkTriggerFields({ ...old.fields, ...fields }, old.fields);
       const to =
         type === old.type && scope === old.scope ? path : memoryPath(settings.storage, { ...old, type, scope });
       const wanted = result.memory ? { type } : { ...own, ...fields };

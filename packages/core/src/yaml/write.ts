@@ -51,6 +51,8 @@ function inline(value: unknown): string {
   if (typeof value === "string") return yamlWord(value);
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (typeof value !== "object" || value === null) return String(value ?? null);
-  const pairs = Object.entries(value).map(([key, item]) => `${yamlWord(key)}: ${inline(item)}`);
+  const pairs = Object.entries(value).flatMap(([key, item]) =>
+    item === undefined ? [] : `${yamlWord(key)}: ${inline(item)}`,
+  );
   return `{${pairs.join(", ")}}`;
 }

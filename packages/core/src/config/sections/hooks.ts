@@ -7,6 +7,8 @@ export interface HookSettings {
   enabled: boolean;
   /** Deliver the memories whose triggers match. */
   triggers: boolean;
+  /** With a prompt, deliver up to two memories that search finds with confidence. */
+  search?: boolean;
   /** Let `enforce: block` refuse a tool call. When off, such a memory only advises. */
   blocking: boolean;
   /** Ask the agent to cite the memories it uses, and record each citation as a reference. */
@@ -24,6 +26,7 @@ export interface HookSettings {
 export const hooksSection: z.ZodMiniType<HookSettings> = section({
   enabled: toggle(true),
   triggers: toggle(true),
+  search: toggle(true),
   blocking: toggle(true),
   citations: toggle(true),
   skillRuns: toggle(true),

@@ -1,0 +1,68 @@
+import { MemError } from "../errors.js";
+import type { Storage } from "./storage.js";
+
+/** Git never lists a file of this name, so one that a killed process left stays out of `git status`. */
+const LEASE_FILE = ".mem-lock/turn/.git";
+const LEASE_MS = 4000;
+const MOST_ATTEMPTS = 20;
+
+const queues = new WeakMap<Storage, Promise<unknown>>();
+
+/**
+ * Plans and applies one change while no other caller of this does, in any process. Two plans that touch different
+ * files can still contradict each other, which `update` alone cannot prevent. A plan that went stale is made again.
+ */
+export function inTurn<Plan>(
+  storage: Storage,
+  plan: () => Promise<Plan>,
+  apply: (plan: Plan) => Promise<void>,
+): Promise<Plan> {
+  const run = async (): Promise<Plan> => {
+    for (let attempt = 1; ; attempt++) {
+      // A holder whose planning outlasted its lease asks for longer the next time.
+      const lease = `${LEASE_MS * attempt} ${crypto.randomUUID()}`;
+      await take(storage, lease);
+      try {
+        const planned = await plan();
+        if ((await holderOf(storage)) !== lease)
+          throw new MemError("stale_plan", "Another save came first. Try again.");
+        await apply(planned);
+        return planned;
+      } catch (error) {
+        if (!MemError.is(error, "stale_plan") || attempt === MOST_ATTEMPTS) throw error;
+      } finally {
+        // A lease that cannot be removed runs out by itself.
+        await swap(storage, lease, "").catch(() => {});
+      }
+    }
+  };
+  const result = (queues.get(storage) ?? Promise.resolve()).then(run, run);
+  queues.set(storage, result);
+  return result;
+}
+
+/** A holder is taken for dead once this waiter has seen it for its whole lease, so no two clocks need agree. */
+async function take(storage: Storage, lease: string): Promise<void> {
+  let seen = { holder: "", since: 0 };
+  for (;;) {
+    const holder = await holderOf(storage);
+    if (holder !== seen.holder) seen = { holder, since: performance.now() };
+    const leaseMs = Math.min(Number.parseInt(holder, 10) || 0, LEASE_MS * MOST_ATTEMPTS);
+    if (performance.now() - seen.since >= leaseMs && (await swap(storage, holder, lease))) return;
+    await new Promise((resolve) => setTimeout(resolve, 5 + Math.random() * 30));
+  }
+}
+
+async function holderOf(storage: Storage): Promise<string> {
+  return new TextDecoder().decode(await storage.read(LEASE_FILE));
+}
+
+async function swap(storage: Storage, expected: string, next: string): Promise<boolean> {
+  let swapped = false;
+  await storage.update(LEASE_FILE, (bytes) => {
+    swapped = new TextDecoder().decode(bytes) === expected;
+    if (!swapped) return bytes;
+    return next === "" ? undefined : new TextEncoder().encode(next);
+  });
+  return swapped;
+}
