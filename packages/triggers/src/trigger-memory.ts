@@ -1,3 +1,5 @@
+import type { When } from "@mem/core";
+
 export const TRIGGER_EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"] as const;
 export const STORE_KINDS = ["local", "worktree", "global", "shared"] as const;
 
@@ -22,6 +24,11 @@ export interface TriggerMemory {
   path: string;
   /** Where it was loaded from. `memories` stands for the project's `*.memory.md` files. */
   store?: StoreKind | "memories";
+  /** Set for a memory in an agent's scope: it fires only on a payload with this `agent_type`. */
+  agent?: string;
+  /** Its moments in literals. They fire by themselves, whatever `events` and the patterns say. */
+  when?: When;
+  /** The events at which the patterns below are tried. */
   events: TriggerEvent[];
   /** Searched in the prompt. */
   triggerPrompt?: string;
@@ -117,4 +124,12 @@ export function awaitsTool({ events, triggerStopResponse, triggerPretool }: Trig
 
 export function isExpired({ expires }: TriggerMemory, now: () => Date): boolean {
   return expires !== undefined && /^\d{4}-\d\d-\d\d/.test(expires) && Date.parse(expires) < now().getTime();
+}
+
+/** A plugin's agent is named `plugin:agent`. */
+export function isForAgent({ agent }: TriggerMemory, agentType: unknown): boolean {
+  return (
+    agent === undefined ||
+    (typeof agentType === "string" && agentType.split(":").at(-1)?.toLowerCase() === agent.toLowerCase())
+  );
 }

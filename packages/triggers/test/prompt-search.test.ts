@@ -1,4 +1,4 @@
-import { indexForPrompts, type PromptIndex, searchPrompt } from "@mem/triggers/internal";
+import { indexForPrompts, type PromptIndex, searchPrompt } from "@mem/triggers/internal/search";
 import { describe, expect, test } from "vitest";
 
 const memory = (title: string, details = "", tags: string[] = []) => ({ title, details, tags });

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { indexForPrompts, searchPrompt } from "@mem/triggers/internal";
+import { indexForPrompts, searchPrompt } from "@mem/triggers/internal/search";
 import { readTree } from "../data-files.js";
 
 type Half = "development" | "heldOut";

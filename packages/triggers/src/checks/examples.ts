@@ -66,7 +66,7 @@ export function testExamples(memories: readonly TriggerMemory[]): ExampleResult[
   return memories.flatMap((memory) => {
     const { name, path, examplesFire, examplesSilent } = memory;
     if (examplesFire.length + examplesSilent.length === 0) return [];
-    const matcher = createMatcher([{ ...memory, disabled: false, expires: undefined }]);
+    const matcher = createMatcher([{ ...memory, disabled: false, expires: undefined, agent: undefined }]);
     const run = (expected: ExampleResult["expected"]) => (example: string) =>
       matcher.explain(parseExample(example, [memory])).map(({ fired, reason, matched }) => {
         const passed = fired === (expected === "fire") && reason !== "pattern-timeout";

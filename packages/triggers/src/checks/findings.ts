@@ -45,7 +45,7 @@ export function findingsOf(memory: TriggerMemory, now: () => Date, stalls: Map<s
 function* idleFields(memory: TriggerMemory): Generator<Fault> {
   const { events, triggerPretool, triggerPosttoolContent, triggerPosttoolExit } = memory;
   const hasSpecs = triggerPretool.length > 0;
-  if (events.length === 0 && impliedEvents(memory).length === 0) {
+  if (events.length === 0 && !memory.when && impliedEvents(memory).length === 0) {
     yield ["warning", "no-events", "It has no events or triggers, so it never fires. Add both."];
   }
   const needs: [TriggerEvent, string, unknown][] = [
@@ -75,7 +75,7 @@ function* idleFields(memory: TriggerMemory): Generator<Fault> {
     ["trigger_posttool_content", triggerPosttoolContent.length, "PostToolUse"],
     ["trigger_posttool_exit", triggerPosttoolExit, "PostToolUse"],
     ["trigger_stop_response", memory.triggerStopResponse, "Stop"],
-    ["enforce", memory.enforce !== "advise", "PreToolUse"],
+    ["enforce", memory.enforce !== "advise" && !memory.when, "PreToolUse"],
   ];
   for (const [field, isSet, ...readOn] of events.length > 0 ? readers : []) {
     if (!isSet || readOn.some((event) => events.includes(event))) continue;

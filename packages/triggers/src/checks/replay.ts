@@ -4,6 +4,7 @@ import { createMatcher } from "../match/create-matcher.js";
 import { type Occasion, readEvent } from "../match/read-event.js";
 import type { HookPayload, Match, MatcherOptions } from "../match/types.js";
 import type { TriggerEvent, TriggerMemory } from "../trigger-memory.js";
+import { eventsOf } from "../when/conditions.js";
 
 /** Options of `replay`. */
 export interface ReplayOptions {
@@ -64,8 +65,9 @@ export async function replay({ memories, events, baseline, now }: ReplayOptions)
     if (earlier) compare(earlier.match(payload), matches, occasion, changes);
   }
 
-  const rows = [...tallies].map(([{ name, path, events: listened }, { fires, blocks, samples }]) => {
-    const chances = listened.reduce((sum, event) => sum + totals[event], 0);
+  const rows = [...tallies].map(([memory, { fires, blocks, samples }]) => {
+    const { name, path } = memory;
+    const chances = eventsOf(memory).reduce((sum, event) => sum + totals[event], 0);
     return { name, path, fires, blocks, rate: fires / (chances || 1), samples };
   });
   return {

@@ -8,13 +8,14 @@ export type Ledger = Readonly<Record<string, number>>;
 
 /** Options of `planDelivery`. */
 export interface DeliveryOptions {
+  /** Best first: where not all fit, the earlier ones get the room. */
   matches: readonly Match[];
   /** From the session's previous plan. Default: empty. */
   ledger?: Ledger;
   /** The most characters in `text`, and in a block's reason. Default: 10,000. */
   budget?: number;
-  /** Whether a memory that was already delivered gets a one-line reminder. Default: `true`. */
-  reminders?: boolean;
+  /** Whether a memory that was already delivered gets a one-line reminder, for all or for each. Default: `true`. */
+  reminders?: boolean | ((memory: TriggerMemory) => boolean);
   /** From `matcher.armed(payload)`. Needed only for Stop memories that have tool specs but no tool event. */
   armed?: readonly TriggerMemory[];
   /** A last line for a memory's entry, such as how to cite it. */
@@ -104,7 +105,8 @@ export function planDelivery(options: DeliveryOptions): Delivery {
   }
   for (const match of repeated) {
     if (match.memory.fireMode === "occasionally") count(keyOf(match.event, match.memory));
-    if (reminders) add(match, "reminder", renderEntry(match, "reminder"));
+    if (typeof reminders === "function" ? reminders(match.memory) : reminders)
+      add(match, "reminder", renderEntry(match, "reminder"));
   }
   if (omitted.length > 0 && renderOmitted(omitted.length).length <= budget) texts.push(renderOmitted(omitted.length));
   return { text: texts.join(SEPARATOR), ledger: next(), delivered, omitted };
@@ -118,7 +120,11 @@ function isDue({ fireMode, fireCadence }: TriggerMemory, seen: number): boolean 
   return seen === 0 || fireMode === "always" || (fireMode === "occasionally" && seen % fireCadence === 0);
 }
 
+function keyOf(occasion: Match["event"] | "armed", memory: TriggerMemory): string {
+  return ledgerKey(occasion === "Stop" ? "stop" : occasion === "armed" ? occasion : "shown", memory);
+}
+
 /** Equal names in two stores are two memories. */
-function keyOf(occasion: Match["event"] | "armed", { path, name }: TriggerMemory): string {
-  return `${occasion === "Stop" || occasion === "armed" ? occasion.toLowerCase() : "shown"}:${name}:${path}`;
+export function ledgerKey(what: "shown" | "briefed" | "stop" | "armed", { path, name }: TriggerMemory): string {
+  return `${what}:${name}:${path}`;
 }

@@ -1,8 +1,9 @@
-import type { Diagnostic } from "@mem/core";
-import { foldKey, parseBoolean, parseDay } from "@mem/core/internal";
+import type { Diagnostic, When } from "@mem/core";
+import { foldKey, messageOf, parseBoolean, parseDay, readWhen } from "@mem/core/internal";
 import { PRESETS } from "../patterns/presets.js";
 import { patternProblem, splitSpec } from "../patterns/syntax.js";
 import { createTriggerMemory, NARROWING_FIELDS, TRIGGER_EVENTS, type TriggerMemory } from "../trigger-memory.js";
+import { readWhenText } from "../when/read-when-text.js";
 import { type Field, fieldOf, inertKeyOf, type ValueKind } from "./field-table.js";
 import type { Value } from "./values.js";
 
@@ -17,6 +18,8 @@ export interface Setting {
   key: string;
   line?: number;
   read(kind: ValueKind | undefined): Value;
+  /** The value as it was parsed, where the format has nested ones. */
+  data?: unknown;
 }
 
 type Warn = (code: string, message: string) => void;
@@ -40,9 +43,11 @@ export function buildMemory(
     (code, message) =>
       diagnostics.push({ file: base.path, ...(line === undefined ? {} : { line }), code, message });
 
-  for (const { key, line, read } of settings) {
+  for (const { key, line, read, data } of settings) {
     const field = fieldOf(key);
     const value = read(field?.kind);
+    if (foldKey(key) === "when") given.when = checkedWhen(data ?? readWhenText(String(value)), warnAt(line));
+    if (foldKey(key) === "when" && given.when) continue;
     if (value.length === 0) continue;
     if (field) given[field.property] = convert(field, value, warnAt(line)) ?? given[field.property];
     else others.set(inertKeyOf(key) ?? key, value);
@@ -58,6 +63,24 @@ export function buildMemory(
     }
   }
   return { memory: createTriggerMemory({ ...base, ...given, fields: Object.fromEntries(others) }), diagnostics };
+}
+
+function checkedWhen(when: unknown, warn: Warn): When | undefined {
+  // Another tool may use this key for plain text.
+  if (typeof when !== "object") {
+    warn(
+      "unknown_field",
+      'when has no effect as it is written. Put a condition on its line, as in when: {"runs": ["npm install"]}.',
+    );
+    return undefined;
+  }
+  try {
+    readWhen(when);
+    return when as When;
+  } catch (error) {
+    warn("invalid_field", `${messageOf(error)} It is ignored.`);
+    return undefined;
+  }
 }
 
 function convert({ key, property, kind }: Field, value: Value, warn: Warn): unknown {

@@ -18,7 +18,13 @@ export function formatTriggerMemory(given: Partial<TriggerMemory> & { name: stri
   const others = Object.entries(memory.fields).flatMap(([key, value]) =>
     fieldOf(key) ? [] : formatField(key, value, Array.isArray(value) ? "examples" : "text"),
   );
-  return `${["---", ...own, ...others, "---", "", memory.body].join("\n").trimEnd()}\n`;
+  const when = memory.when ? [formatWhen(memory.when)] : [];
+  return `${["---", ...own, ...when, ...others, "---", "", memory.body].join("\n").trimEnd()}\n`;
+}
+
+export function formatWhen(when: unknown): string {
+  // Two spaces and a # would start a comment, even inside the JSON.
+  return `when: ${JSON.stringify(when).replaceAll("  #", "  \\u0023")}`;
 }
 
 /** The lines of one field, in the plainest spelling that reads back equal. */

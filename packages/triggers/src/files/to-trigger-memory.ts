@@ -10,15 +10,19 @@ import { joinItems, readInlineList, type Value } from "./values.js";
  * fields, gives none. Without `events`, its triggers imply them; `inject` defaults to `full`.
  */
 export function toTriggerMemory(source: Memory): ParsedTrigger {
-  const { slug: name, path, title, description, fields } = source;
+  const hasTriggers = Object.keys(source.fields).some((key) => /^(?:trigger|events$|when$)/.test(foldKey(key)));
+  return source.type === "archived" || !hasTriggers ? { diagnostics: [] } : toRule(source);
+}
+
+/** The same for any memory. Without triggers, the rule never fires. */
+export function toRule(source: Memory): Required<ParsedTrigger> {
+  const { slug: name, path, title, description, scope, fields } = source;
   const body = fields.extracted_from === undefined ? source.body : withoutEvidence(source.body);
   const entries = Object.entries(fields).filter(([key]) => fieldOf(key)?.property !== "name");
-  if (source.type === "archived" || !entries.some(([key]) => /^(?:trigger|events$)/.test(foldKey(key)))) {
-    return { diagnostics: [] };
-  }
+  const agent = scope === "base" ? undefined : scope.slice("agents/".length);
   const { memory, diagnostics } = buildMemory(
-    { name, path, title, description: description || title, body, store: "memories", inject: "full" },
-    entries.map(([key, value]) => ({ key, read: (kind) => fromYaml(value, kind) })),
+    { name, path, title, description: description || title, body, agent, store: "memories", inject: "full" },
+    entries.map(([key, value]) => ({ key, data: value, read: (kind) => fromYaml(value, kind) })),
   );
   if (!entries.some(([key]) => foldKey(key) === "events")) memory.events = impliedEvents(memory);
   return { memory, diagnostics };

@@ -1,9 +1,14 @@
 // Plumbing for the other mem packages, outside the compatibility promise.
 export { parseExample, testExamples } from "../checks/examples.js";
+export { isBriefed, planBriefing } from "../delivery/briefing.js";
+export { ledgerKey } from "../delivery/plan-delivery.js";
+export { titleOf } from "../delivery/render.js";
 export { formatTriggerMemory } from "../files/format-trigger-memory.js";
-export { type ByteSource, restoreMatcherFrom } from "../match/packed.js";
+export { describeMatched } from "../match/describe-matched.js";
+export { type ByteSource, type RestoredMatcher, restoreMatcherFrom } from "../match/packed.js";
 export { patternProblem, splitSpec } from "../patterns/syntax.js";
-export { findTriggerStores, readTriggerStores } from "../stores/load-triggers.js";
+export { findTriggerStores, type ParsedFiles, readTriggerStores } from "../stores/load-triggers.js";
 export * from "../stores/locations.js";
 export { planTriggerStore } from "../stores/plan-store.js";
-export { canBlock, isExpired, STORE_KINDS, TRIGGER_EVENTS } from "../trigger-memory.js";
+export { canBlock, isExpired, isForAgent, STORE_KINDS, TRIGGER_EVENTS } from "../trigger-memory.js";
+export { eventsOf } from "../when/conditions.js";

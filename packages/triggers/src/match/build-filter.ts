@@ -1,6 +1,9 @@
+import type { CheckedCondition } from "@mem/core/internal";
 import { type Required, requiredLiterals } from "../patterns/literals.js";
-import { spellsJsonKey, splitSpec } from "../patterns/syntax.js";
-import { awaitsTool, type TriggerEvent, type TriggerMemory } from "../trigger-memory.js";
+import { composed, spellsJsonKey, splitSpec } from "../patterns/syntax.js";
+import { awaitsTool, TRIGGER_EVENTS, type TriggerEvent, type TriggerMemory } from "../trigger-memory.js";
+import { conditionsOf, listensTo } from "../when/conditions.js";
+import { wordPatterns } from "../when/literals.js";
 import { bitmapShift, type FilterTable } from "./filter.js";
 import {
   AFTER_TOOL,
@@ -87,11 +90,45 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
     ]);
   }
 
+  /** The longest runs of a literal's plain characters are in the event's text however it is quoted or spaced. */
+  function ofWords(channel: number, literal: string, gaps: RegExp): Choice {
+    return cheapest(
+      composed(literal)
+        .split(gaps)
+        .map((word) => ofLiteral(channel, word)),
+    );
+  }
+
+  function ofCondition({ runs, edits, asks, fails, containing }: CheckedCondition, event: TriggerEvent): Choice {
+    if (event === "SessionStart") return NO_CHOICE;
+    if (event === "UserPromptSubmit") {
+      return union(asks.map((phrase) => cheapest(wordPatterns(phrase).map((word) => ofPattern(CHANNEL.prompt, word)))));
+    }
+    if (event === "PostToolUse") return union(fails.map((text) => ofWords(CHANNEL.content + AFTER_TOOL, text, /\*/)));
+    // Short options are left out, because `-rf` is also found in `-fr`.
+    const commands = runs.map((run) => ofWords(CHANNEL.subject, run, /\s-\w+|[\s"'=/\\]|^\./));
+    const paths = union(edits.map((glob) => ofWords(CHANNEL.subject, glob, /\{[^}]*\}|[\s*?/]|^\./)));
+    const texts =
+      containing.length === 0 ? NO_CHOICE : union(containing.map((text) => ofWords(CHANNEL.content, text, /[*\n]/)));
+    return union([...commands, cheapest([paths, texts])]);
+  }
+
+  function choicesOf(memory: TriggerMemory): [TriggerEvent, Choice][] {
+    const events = new Set<TriggerEvent>(awaitsTool(memory) ? [...memory.events, "PreToolUse"] : memory.events);
+    const named = conditionsOf(memory).flatMap((condition) =>
+      TRIGGER_EVENTS.filter((event) => listensTo(condition, event)).map((event): [TriggerEvent, Choice] => [
+        event,
+        ofCondition(condition, event),
+      ]),
+    );
+    return [...[...events].map((event): [TriggerEvent, Choice] => [event, ofEvent(memory, event)]), ...named];
+  }
+
   for (const [id, memory] of memories.entries()) {
     if (memory.disabled) continue;
-    for (const event of new Set<TriggerEvent>(awaitsTool(memory) ? [...memory.events, "PreToolUse"] : memory.events)) {
+    for (const [event, choice] of choicesOf(memory)) {
       const everyEvent = { keys: [{ key: keyOfName(event, "*") }], cost: EVENT_COST };
-      for (const entry of cheapest([ofEvent(memory, event), everyEvent]).keys) {
+      for (const entry of cheapest([choice, everyEvent]).keys) {
         const ids = waiting.get(entry.key);
         if (!ids) waiting.set(entry.key, [id]);
         else if (ids.at(-1) !== id) ids.push(id);

@@ -1,6 +1,8 @@
 import { PRESETS } from "../patterns/presets.js";
 import type { View } from "../patterns/search.js";
-import { canBlock, type Enforcement, isExpired } from "../trigger-memory.js";
+import { canBlock, type Enforcement, isExpired, isForAgent } from "../trigger-memory.js";
+import { listensTo } from "../when/conditions.js";
+import { judgeWhen } from "../when/judge-when.js";
 import type { Rule, Trial } from "./rule.js";
 import { stringsIn, type Target } from "./tool-call.js";
 import type { Matched, Reason } from "./types.js";
@@ -16,9 +18,14 @@ export function judge(rule: Rule, trial: Trial): Outcome {
   const { memory } = rule;
   const { event } = trial.occasion;
   const matched: Matched = {};
-  if (!memory.events.includes(event)) return { reason: "events-exclude", matched };
+  const conditions = rule.conditions.filter((condition) => listensTo(condition, event));
+  const hasPatterns = memory.events.includes(event);
+  if (!hasPatterns && conditions.length === 0) return { reason: "events-exclude", matched };
   if (memory.disabled) return { reason: "disabled", matched };
   if (isExpired(memory, trial.now)) return { reason: "expired", matched };
+  if (!isForAgent(memory, trial.occasion.payload.agent_type)) return { reason: "other-agent", matched };
+  const named = conditions.length > 0 && judgeWhen(rule, conditions, trial);
+  if (named && (!named.reason || !hasPatterns)) return named;
   if (event === "SessionStart") return { reason: memory.triggerSession ? undefined : "no-session-trigger", matched };
   if (event === "UserPromptSubmit") return { reason: checkPrompt(rule, trial, matched), matched };
   if (event === "Stop") return { reason: checkStop(rule, trial, matched), matched };

@@ -1,4 +1,4 @@
-import { awaitsTool, isExpired, type TriggerMemory } from "../trigger-memory.js";
+import { awaitsTool, isExpired, isForAgent, type TriggerMemory } from "../trigger-memory.js";
 import { type FilterTable, openFilter } from "./filter.js";
 import { enforcementOf, judge, judgeCall } from "./judge.js";
 import { type Occasion, readEvent } from "./read-event.js";
@@ -10,7 +10,7 @@ export function openMatcher(
   table: FilterTable,
   count: number,
   memoryAt: (id: number) => TriggerMemory,
-  { now = () => new Date(), onDiagnostic }: MatcherOptions,
+  { now = () => new Date(), root, onDiagnostic }: MatcherOptions,
 ): Matcher {
   const candidatesOf = openFilter(table);
   const rules = new Map<number, Rule>();
@@ -25,7 +25,7 @@ export function openMatcher(
   }
 
   function begin(occasion: Occasion, explains = false): Trial {
-    return { occasion, now, explains, steps: 0, limitedMs: 0, cutShort: [] };
+    return { occasion, now, root, explains, steps: 0, limitedMs: 0, cutShort: [] };
   }
 
   function report({ cutShort }: Trial): void {
@@ -78,6 +78,7 @@ export function openMatcher(
       const waiting = candidatesOf(occasion)
         .map(ruleAt)
         .filter(({ memory }) => awaitsTool(memory) && !memory.disabled && !isExpired(memory, now))
+        .filter(({ memory }) => isForAgent(memory, payload.agent_type))
         .filter((rule) => !judgeCall(rule, trial).reason);
       report(trial);
       return waiting.map(({ memory }) => memory);

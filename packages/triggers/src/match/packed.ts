@@ -9,7 +9,7 @@ import type { Matcher, MatcherOptions } from "./types.js";
 // The records follow, each one memory as JSON.
 
 /** Raise this when the layout, the keys or the meaning of a record changes. */
-const FORMAT = 0x6d656d02;
+const FORMAT = 0x6d656d03;
 const HEADER_WORDS = 5;
 const GATE_WORDS = (CHANNEL_COUNT * GATE_SIZE) / 4;
 
@@ -17,6 +17,12 @@ const GATE_WORDS = (CHANNEL_COUNT * GATE_SIZE) / 4;
 export interface ByteSource {
   readonly length: number;
   subarray(start: number, end: number): Uint8Array;
+}
+
+/** A matcher whose memories can also be read by their place in it. */
+export interface RestoredMatcher extends Matcher {
+  count: number;
+  memoryAt(place: number): TriggerMemory;
 }
 
 export function packMatcher(
@@ -52,7 +58,7 @@ export function restoreMatcher(packed: Uint8Array, options: MatcherOptions = {})
 }
 
 /** It asks for the filter's arrays, and later for the record of each memory that an event could fire. */
-export function restoreMatcherFrom(source: ByteSource, options: MatcherOptions): Matcher | undefined {
+export function restoreMatcherFrom(source: ByteSource, options: MatcherOptions): RestoredMatcher | undefined {
   if (source.length < HEADER_WORDS * 4) return undefined;
   const [format, size, bitmapWords = 0, keyCount = 0, count = 0] = firstWords(source, HEADER_WORDS);
   const wordCount = HEADER_WORDS + GATE_WORDS + CHANNEL_COUNT + bitmapWords + 2 * keyCount + count;
@@ -82,7 +88,7 @@ export function restoreMatcherFrom(source: ByteSource, options: MatcherOptions):
       throw new MemError("damaged_cache", "The serialized matcher is damaged. Delete it and compile again.", { cause });
     }
   }
-  return openMatcher(table, count, memoryAt, options);
+  return { ...openMatcher(table, count, memoryAt, options), count, memoryAt };
 }
 
 function firstWords(source: ByteSource, count: number): Int32Array {

@@ -1,6 +1,8 @@
+import type { CheckedCondition } from "@mem/core/internal";
 import { CUT_SHORT, compilePattern, type Effort, type Pattern, search, type View } from "../patterns/search.js";
 import { needsContext, spellsJsonKey, splitSpec } from "../patterns/syntax.js";
 import type { TriggerMemory } from "../trigger-memory.js";
+import { conditionsOf } from "../when/conditions.js";
 import type { Occasion } from "./read-event.js";
 import type { Target } from "./tool-call.js";
 
@@ -8,6 +10,7 @@ import type { Target } from "./tool-call.js";
 export interface Trial extends Effort {
   occasion: Occasion;
   now: () => Date;
+  root: string | undefined;
   /** Whether a precise reason is worth a further search. */
   explains: boolean;
   cutShort: { memory: TriggerMemory; pattern: string }[];
@@ -36,7 +39,11 @@ export class Rule {
   readonly #patterns: Partial<Record<keyof typeof FLAGS, Map<string, Pattern | undefined>>> = {};
   readonly #specs = new Map<string, Spec>();
 
-  constructor(readonly memory: TriggerMemory) {}
+  readonly conditions: readonly CheckedCondition[];
+
+  constructor(readonly memory: TriggerMemory) {
+    this.conditions = memory.when ? conditionsOf(memory) : [];
+  }
 
   /** An invalid pattern, and one that is cut short, finds nothing. */
   find(

@@ -2,6 +2,7 @@ import { isRecord, LIMITS } from "@mem/core/internal";
 import type { View } from "../patterns/search.js";
 import { composed } from "../patterns/syntax.js";
 import { commandViews } from "../shell/command-views.js";
+import { type Invocation, invocationsOf } from "../shell/invocations.js";
 
 /** What a call acts on. A patch has one for each file, so that one file's text is never held against another's path. */
 export interface Target {
@@ -13,6 +14,10 @@ export interface Target {
   /** The text being written. */
   written?: string;
   isFile?: boolean;
+  /** For a command: the line, and the programs that it starts. */
+  shell?: { line: string; invocations(): readonly Invocation[] };
+  /** For a file: its paths in the project. Where the root is not known, a path may have more folders in front. */
+  paths?(root: string | undefined): { path: string; isFromRoot: boolean }[];
 }
 
 type Input = Record<string, unknown>;
@@ -61,8 +66,14 @@ function commandTarget(tool: string, command: string): Target {
     views ??= commandViews(command);
     return views;
   };
+  let parsed: Invocation[] | undefined;
+  const invocations = (): Invocation[] => {
+    parsed ??= invocationsOf(command);
+    return parsed;
+  };
   // Only undoing an escape can join characters that the command keeps apart. Otherwise parsing can wait.
-  return { tools: [tool], texts: command.includes("\\") ? subject().map(({ text }) => text) : [command], subject };
+  const texts = command.includes("\\") ? subject().map(({ text }) => text) : [command];
+  return { tools: [tool], texts, subject, shell: { line: command, invocations } };
 }
 
 /** A path is seen as given, with forward slashes, and both from the root and from the working folder. */
@@ -79,7 +90,28 @@ function fileTarget(tools: readonly string[], paths: readonly string[], cwd: str
     else if (!/^(?:[a-z]:)?\//i.test(path)) texts.push(`${folder}/${path}`);
   }
   const subject = (): View[] => texts.map((text) => ({ text }));
-  return { tools, texts, subject, written: written && composed(written), isFile: true };
+  const inProject: Target["paths"] = (root) =>
+    paths.flatMap((path) => fromRoot(composed(forwardSlashes(path)), folder, composed(forwardSlashes(root || folder))));
+  return { tools, texts, subject, written: written && composed(written), isFile: true, paths: inProject };
+}
+
+/** Nothing for a path outside the project. A working folder that is not under the root is the root reached by a link. */
+function fromRoot(given: string, cwd: string, root: string): { path: string; isFromRoot: boolean }[] {
+  const isAbsolute = /^(?:[a-z]:)?\//i.test(given);
+  const path = resolved(isAbsolute ? given : `${cwd || root}/${given}`);
+  if (root === "") return [{ path: path.slice(1), isFromRoot: !isAbsolute }];
+  const isUnder = (folder: string): boolean => path.toLowerCase().startsWith(`${resolved(folder).toLowerCase()}/`);
+  if (isUnder(root)) return [{ path: path.slice(resolved(root).length + 1), isFromRoot: true }];
+  return cwd !== "" && isUnder(cwd) ? [{ path: path.slice(1), isFromRoot: false }] : [];
+}
+
+function resolved(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split("/")) {
+    if (part === "..") parts.pop();
+    else if (part !== "." && part !== "") parts.push(part);
+  }
+  return parts.map((part) => `/${part}`).join("");
 }
 
 function forwardSlashes(path: string): string {

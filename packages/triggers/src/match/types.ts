@@ -17,6 +17,8 @@ export interface HookPayload {
 
 /** The patterns that decided a verdict, and the text that they hit, cut to 200 characters. */
 export interface Matched {
+  /** The entry of `when` that hit, after its key, such as `runs git push -f`. */
+  when?: string;
   /** The alternative of the prompt pattern that hit. */
   promptToken?: string;
   promptSubstring?: string;
@@ -49,6 +51,7 @@ export type Reason =
   | "events-exclude"
   | "disabled"
   | "expired"
+  | "other-agent"
   | "no-prompt-match"
   | "no-pretool-match"
   | "no-session-trigger"
@@ -76,6 +79,8 @@ export interface Verdict {
 export interface MatcherOptions {
   /** Decides what has expired. Default: the system clock. */
   now?: () => Date;
+  /** The project's absolute path, from which `when.edits` is read. Default: each payload's `cwd`. */
+  root?: string;
   /** Told of each pattern that was cut short, with the code `pattern_timeout`. */
   onDiagnostic?: (diagnostic: Diagnostic) => void;
 }

@@ -1,8 +1,6 @@
-import { messageOf } from "@mem/core/internal";
+export { needsUnicode, patternProblem, splitSpec } from "@mem/core/internal";
 
 // A hook runs each of these once, and compiling a regex takes far longer than running it. So plain tests come first.
-
-export const LONGEST_PATTERN = 10_000;
 
 // Letters and marks of the scripts that put spaces between words. In the others, every position is a boundary.
 const LETTERS =
@@ -23,13 +21,6 @@ const TOOL_KEYS = [
   "subagent_type",
 ];
 
-/** A `Tool:pattern` spec. `*` is any tool, and an empty pattern is any call. */
-export function splitSpec(spec: string): { tool: string; pattern: string } {
-  const colon = spec.indexOf(":");
-  if (colon < 0) return { tool: spec.trim() || "*", pattern: "" };
-  return { tool: spec.slice(0, colon).trim() || "*", pattern: spec.slice(colon + 1).trim() };
-}
-
 /** Whether a pattern was written for the JSON form of the tool's input. */
 export function spellsJsonKey(pattern: string): boolean {
   return (pattern.includes('"') && JSON_KEY.test(pattern)) || TOOL_KEYS.some((key) => pattern.includes(key));
@@ -38,22 +29,6 @@ export function spellsJsonKey(pattern: string): boolean {
 /** Whether a pattern depends on what is absent around its match, as `(?<!sudo )apt` and `test(?!.*tail)` do. */
 export function needsContext(pattern: string): boolean {
   return pattern.includes("!") && !/^\^\w/.test(pattern) && /\(\?<!|\(\?![^()]{0,40}[*+]/.test(pattern);
-}
-
-/** Why a pattern cannot be used, if it cannot. */
-export function patternProblem(pattern: string): string | undefined {
-  if (pattern.length > LONGEST_PATTERN) return `it is over the limit of ${LONGEST_PATTERN} characters`;
-  try {
-    new RegExp(pattern, needsUnicode(pattern) ? "u" : "");
-    return undefined;
-  } catch (error) {
-    const message = messageOf(error);
-    return message.slice(message.lastIndexOf(": ") + 1).trim();
-  }
-}
-
-export function needsUnicode(pattern: string): boolean {
-  return pattern.includes("{") && /\\[pPu]\{/.test(pattern);
 }
 
 /** One spelling for text that can be composed or decomposed. */

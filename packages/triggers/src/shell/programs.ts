@@ -15,7 +15,7 @@ const WRAPPERS: ReadonlyMap<string, string> = new Map([
 const GIT_OPTION_WITH_VALUE = /^(?:-[Cc]|--(?:git-dir|work-tree|namespace|config-env))$/;
 /** Other folders stay, because `.venv/bin/pip` is not `pip`. A leading backslash only skips aliases. */
 const SYSTEM_FOLDER = /^(?:(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/|\\)(?=\w)/;
-const SHELLS = "sh bash zsh dash ksh ash fish".split(" ");
+export const SHELLS = "sh bash zsh dash ksh ash fish".split(" ");
 const SEARCHERS = "grep egrep fgrep rg ag".split(" ");
 /** Programs that show or store their input, and never act on it. */
 const SINKS = "cat tee head tail wc sort uniq less more grep egrep fgrep rg jq pbcopy xclip wl-copy clip".split(" ");
@@ -85,7 +85,7 @@ function recordsMessage(words: readonly Word[]): boolean {
   return words[0]?.text === "git" && GIT_ACTIONS_WITH_MESSAGE.includes(words[1]?.text ?? "");
 }
 
-function programName(word: string): string {
+export function programName(word: string): string {
   const name = withoutIdleQuotes(word);
   return name[0] === "/" || name[0] === "\\" ? name.replace(SYSTEM_FOLDER, "") : name;
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Diagnostic, Memory, Storage } from "@mem/core";
-import { baseName, checkSize, joinPath, MemError, readText, toDiagnostic } from "@mem/core/internal";
+import { baseName, byRank, checkSize, joinPath, MemError, readText, toDiagnostic } from "@mem/core/internal";
 import type { ParsedTrigger } from "../files/build-memory.js";
 import { parseTriggerMemory } from "../files/parse-trigger-memory.js";
 import { toTriggerMemory } from "../files/to-trigger-memory.js";
@@ -23,7 +23,7 @@ export interface TriggerStore extends StoreLocation {
 export interface LoadTriggersOptions extends StorePlaces {
   /** Opens a folder, as `createFsStorage` does. */
   open(options: { root: string }): Storage;
-  /** The project's `*.memory.md` files. Those with trigger fields come after the stores. Default: none. */
+  /** The project's `*.memory.md` files. Those with trigger fields come after the stores, by rank. Default: none. */
   memories?: readonly Memory[];
 }
 
@@ -37,7 +37,10 @@ export interface LoadedTriggers {
 /** Reads every store that applies. It changes nothing, and a bad file or store costs one diagnostic. */
 export async function loadTriggers(options: LoadTriggersOptions): Promise<LoadedTriggers> {
   const { stores, diagnostics } = await findTriggerStores(options);
-  const parsed = [await readTriggerStores(stores), gather((options.memories ?? []).map(toTriggerMemory))];
+  const parsed = [
+    await readTriggerStores(stores),
+    gather((options.memories ?? []).toSorted(byRank()).map(toTriggerMemory)),
+  ];
   return {
     memories: parsed.flatMap(({ memories }) => memories),
     stores,
@@ -64,22 +67,36 @@ export async function findTriggerStores(options: LoadTriggersOptions): Promise<O
   return { stores: activeStores(marked), diagnostics };
 }
 
+/** Lets a caller that reads the stores again and again parse only the files that changed. */
+export type ParsedFiles = Map<string, { stamp: string; parsed: ParsedTrigger }>;
+
 /** A file in an old location is left out when the new location of the same store has one of that name. */
-export async function readTriggerStores(stores: readonly TriggerStore[]): Promise<Omit<LoadedTriggers, "stores">> {
+export async function readTriggerStores(
+  stores: readonly TriggerStore[],
+  known?: ParsedFiles,
+): Promise<Omit<LoadedTriggers, "stores">> {
   const parsed: ParsedTrigger[] = [];
   const seen = new Set<string>();
   for (const { kind, dir, root, folder, storage } of stores) {
     const place = folder === "" ? kind : root;
     try {
-      for (const { path, size } of await storage.list(folder)) {
+      for (const { path, size, stamp } of await storage.list(folder)) {
         const name = baseName(path);
         if (!isTriggerFile(name) || seen.has(`${place}/${name}`)) continue;
         seen.add(`${place}/${name}`);
         const file = join(dir, name);
+        const earlier = known?.get(file);
+        if (earlier?.stamp === stamp) {
+          parsed.push(earlier.parsed);
+          continue;
+        }
         try {
           checkSize(size, path);
           const text = await readText(storage, path);
-          if (text !== undefined) parsed.push(parseTriggerMemory(text, { path: file, store: kind }));
+          if (text === undefined) continue;
+          const fresh = parseTriggerMemory(text, { path: file, store: kind });
+          known?.set(file, { stamp, parsed: fresh });
+          parsed.push(fresh);
         } catch (error) {
           parsed.push({ diagnostics: [{ ...toDiagnostic(path, error), file }] });
         }

@@ -23,7 +23,8 @@ const SHELL_FENCE = /^(?:bash|sh|shell|zsh|console)?$/i;
 const NEGATION =
   /\b(?:never|(?:do|must|should) not|don['’]?t|avoid|stop using)\b|\b(?:not|no|block|ban|forbid|instead of|rather than|rejects?)\b(?=(?:[\s·]+[^\s·]+){0,3}[\s·]*$)/gi;
 const OCCASION = /\b(?:before|after|when|whenever|while|prior to)\b/gi;
-const PREFERENCE = /\b(?:uses?|prefer|always|run|pass|via|through|only|switch to|(?:do not|don['’]?t) forget)\b/gi;
+const PREFERENCE =
+  /\b(?:uses?|prefer|always|run|pass|via|through|only|(?:switch(?:ed)?|moved?|migrated?) to|(?:do not|don['’]?t) forget)\b/gi;
 const CLAUSE_END = /[;:—(]|, (?:but|so|since|because|as|which|and then|use|run|prefer)\b| - |\b(?:unless|except)\b/g;
 const HARM =
   /^[^,;]{0,30}\b(?:is (?:banned|forbidden|deprecated|not allowed)|breaks|broke|hangs|fails|crashes|hid|hides|wipe[sd]|erase[sd]|(?:corrupt|destroy|clobber)(?:s|ed))\b/i;

@@ -8,7 +8,11 @@ export function fromManifest({ body, ...fields }: ManifestMemory): Required<Pars
   const spell = (value: unknown): string => (typeof value === "object" ? JSON.stringify(value) : String(value));
   const settings = Object.entries(fields)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => ({ key, read: () => (Array.isArray(value) ? value.map(spell) : spell(value)) }));
+    .map(([key, value]) => ({
+      key,
+      data: value,
+      read: () => (Array.isArray(value) ? value.map(spell) : spell(value)),
+    }));
   return buildMemory({ name: fields.name, path: `${fields.name}.md`, body }, settings);
 }
 
@@ -24,6 +28,7 @@ export function toManifest(memory: TriggerMemory): ManifestMemory {
     events,
     inject,
     ...Object.fromEntries(set.map(({ key, property }) => [key, memory[property]])),
+    ...(memory.when && { when: memory.when }),
     ...others,
     ...(merged_sources !== undefined && { merged_sources: textList(merged_sources) }),
     body,

@@ -9,6 +9,8 @@ export interface ManifestMemory {
   name: string;
   description: string;
   events: string[];
+  /** Its moments in literals, beside or instead of the patterns. */
+  when?: unknown;
   trigger_prompt?: string;
   trigger_pretool?: string[];
   trigger_pretool_content?: string[];

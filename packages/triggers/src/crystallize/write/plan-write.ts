@@ -1,9 +1,18 @@
 import { basename, dirname, join } from "node:path";
 import type { FileChange } from "@mem/core";
-import { applyChanges, joinPath, MemError, maskSecrets, messageOf, readText } from "@mem/core/internal";
+import {
+  applyChanges,
+  checkTriggerFields,
+  joinPath,
+  MemError,
+  maskSecrets,
+  messageOf,
+  readText,
+} from "@mem/core/internal";
 import { formatTriggerMemory } from "../../files/format-trigger-memory.js";
 import type { TriggerStore } from "../../stores/load-triggers.js";
 import { isTriggerFile } from "../../stores/locations.js";
+import { eventsOf } from "../../when/conditions.js";
 import { fromManifest } from "../manifest/convert.js";
 import { lintManifest } from "../manifest/lint-manifest.js";
 import { type ManifestMemory, readManifest } from "../manifest/manifest.js";
@@ -99,7 +108,8 @@ function formatMemory(given: ManifestMemory): string {
   const { memory, diagnostics } = fromManifest(given);
   const refused = diagnostics.find(({ code }) => code === "invalid_field" || code === "unknown_field");
   if (refused) throw invalid(refused.message.replace(/ It is ignored\.$/, ""));
-  if (memory.events.length === 0) throw invalid("it needs at least one event, such as PreToolUse.");
+  if (eventsOf(memory).length === 0) throw invalid("it needs a when, or at least one event, such as PreToolUse.");
+  checkTriggerFields(given);
   return formatTriggerMemory({
     ...memory,
     description: maskSecrets(description),
