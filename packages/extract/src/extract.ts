@@ -5,6 +5,7 @@ import {
   type Git,
   MemError,
   type Memory,
+  type MemoryStore,
   maskSecrets,
   type Storage,
 } from "@mem/core";
@@ -40,6 +41,8 @@ export interface ExtractOptions {
   storage?: Storage;
   /** Default: `createConfig()`. */
   config?: Config;
+  /** The memories to compare with. Default: the `*.memory.md` files in `storage`. */
+  store?: Pick<MemoryStore, "list">;
   /** Turns on the change count and lets the diff serve as evidence. */
   git?: Git;
   /** The work item's id. Default: the name of its folder. */
@@ -104,7 +107,7 @@ export async function extract(options: ExtractOptions): Promise<Extraction> {
   }
 
   const files = artifacts.map(maskFile);
-  const stored = storage && (await createMemoryStore({ storage, config }).list());
+  const stored = await (options.store ?? (storage && createMemoryStore({ storage, config })))?.list();
   const memories = stored?.memories ?? [];
   const summaries = item.files.filter(isSummary);
   const { drafts, rejected } = await gatherDrafts({ files, diff, source, config, submitted, session, diagnostics });

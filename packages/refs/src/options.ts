@@ -1,4 +1,4 @@
-import type { Config, Storage } from "@mem/core";
+import type { Config, MemoryStore, Storage } from "@mem/core";
 
 /** What every factory of this package takes. */
 export interface RefsOptions {
@@ -8,6 +8,10 @@ export interface RefsOptions {
   config?: Config;
   /** Default: the system clock. */
   now?: () => Date;
+  /** Where the memories come from. Default: the `*.memory.md` files in `storage`. */
+  store?: Store;
 }
 
 export type Settings = Config["cruxMemories"];
+
+export type Store = Pick<MemoryStore, "list" | "get" | "plan" | "apply">;

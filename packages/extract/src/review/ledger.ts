@@ -2,7 +2,10 @@ import type { Memory, MemoryOperation, MemoryPlan, MemoryStore } from "@mem/core
 import type { Ledger } from "./settle.js";
 
 /** Builds one plan step by step, for steps that need what an earlier one made, such as a new slug. */
-export function createLedger(store: MemoryStore, memories: readonly Memory[]): Ledger & { plan(): MemoryPlan } {
+export function createLedger(
+  store: Pick<MemoryStore, "plan">,
+  memories: readonly Memory[],
+): Ledger & { plan(): MemoryPlan } {
   const bySlug = new Map<string, Memory | undefined>(memories.map((memory) => [memory.slug, memory]));
   const operations: MemoryOperation[] = [];
   let plan: MemoryPlan = { results: [], changes: [] };

@@ -18,6 +18,8 @@ export interface RememberOptions extends ProjectOptions {
   input: MemoryInput;
   /** The answers to an earlier `needs_user_input`. Default: none. */
   settlements?: readonly Settlement[];
+  /** Stored memories that you know it to contradict, besides those that the comparison finds. Default: none. */
+  conflicts?: readonly { slug: string; reason: string }[];
 }
 
 /** What saving one lesson would change. `applyReview` carries it out. */
@@ -34,13 +36,23 @@ export interface RememberPlan {
 }
 
 /** Plans one new memory, with the same duplicate and conflict check as an extracted lesson. It writes nothing. */
-export async function planRemember({ input, settlements = [], ...project }: RememberOptions): Promise<RememberPlan> {
-  const store = createMemoryStore(project);
+export async function planRemember({
+  input,
+  settlements = [],
+  conflicts = [],
+  ...project
+}: RememberOptions): Promise<RememberPlan> {
+  const store = project.store ?? createMemoryStore(project);
   const { memories } = await store.list();
   const ledger = createLedger(store, memories);
   // Planning it as new checks the input, and gives it in the masked form in which stored memories are compared.
   const [{ memory: draft } = {}] = (await store.plan([{ action: "create", input }])).results;
-  const nearest = draft ? createNearFinder(memories)(draft) : [];
+  const known = conflicts.flatMap(({ slug, reason }): NearMemory[] => {
+    const { path, title, description } = ledger.current(slug) ?? {};
+    return path && title ? [{ slug, path, title, description: description ?? "", relation: "conflict", reason }] : [];
+  });
+  const found = draft ? createNearFinder(memories)(draft) : [];
+  const nearest = [...known, ...found.filter((near) => !known.some(({ slug }) => slug === near.slug))];
   const unchanged = { nearest, changes: [] };
   const alreadyIn = async ({ slug, path }: Memory): Promise<RememberPlan> => {
     await finishKeepingBoth(slug, settlements, ledger);

@@ -1,4 +1,12 @@
-import { type Config, createConfig, createMemoryStore, type FileChange, MemError, type Storage } from "@mem/core";
+import {
+  type Config,
+  createConfig,
+  createMemoryStore,
+  type FileChange,
+  MemError,
+  type MemoryStore,
+  type Storage,
+} from "@mem/core";
 import { formatDay, slugOf } from "@mem/core/internal";
 import { candidateIdsOf } from "../candidates/history.js";
 import { createNearFinder } from "../candidates/near-memories.js";
@@ -19,6 +27,8 @@ export interface ProjectOptions {
   config?: Config;
   /** Default: the system clock. */
   now?: () => Date;
+  /** Where the memories come from and go to. Default: the `*.memory.md` files in `storage`. */
+  store?: Pick<MemoryStore, "list" | "plan" | "apply">;
 }
 
 /** Options of `planReview`. */
@@ -36,7 +46,7 @@ export interface ReviewOptions extends ProjectOptions {
 export async function planReview(options: ReviewOptions): Promise<ReviewPlan> {
   const { storage, config = createConfig(), now = () => new Date(), extraction, yolo = false, triggersFor } = options;
   const { onCandidates, onBugs } = checkDecisions(options.decisions ?? []);
-  const store = createMemoryStore({ storage, config, now });
+  const store = options.store ?? createMemoryStore({ storage, config, now });
   const { memories } = await store.list();
   const ledger = createLedger(store, memories);
   const saved = new Map(memories.flatMap((memory) => candidateIdsOf(memory).map((key) => [key, memory] as const)));
@@ -68,7 +78,7 @@ export function applyReview({
   plan,
   ...project
 }: ProjectOptions & { plan: { changes: readonly FileChange[] } }): Promise<void> {
-  return createMemoryStore(project).apply(plan);
+  return (project.store ?? createMemoryStore(project)).apply(plan);
 }
 
 function checkTargets(

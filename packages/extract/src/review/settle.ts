@@ -6,7 +6,7 @@ import {
   type MemoryPatch,
   type Question,
 } from "@mem/core";
-import { slugOf } from "@mem/core/internal";
+import { isMemoryPath, isTriggerKey, slugOf } from "@mem/core/internal";
 import { CANDIDATES_KEY, candidateIdsOf } from "../candidates/history.js";
 import { RESOLUTIONS } from "../candidates/near-memories.js";
 import type { NearMemory, Resolution } from "../extraction.js";
@@ -30,8 +30,6 @@ export interface Ledger {
 
 const COEXISTS_KEY = "coexists_with";
 const CONTRADICTED = "A linked memory differs; check which applies.";
-// These say when the old advice fires or blocks, which is wrong for the advice that replaces it.
-const TRIGGER_KEY = /^(?:events$|trigger_|exclude_|examples_|enforce)/i;
 
 /** Pairs each settlement with its memory, and lists the conflicts that none of them settles. */
 export function matchSettlements(
@@ -45,7 +43,9 @@ export function matchSettlements(
   for (const { action, memory: named, ...notes } of settlements.toSorted(
     (a, b) => Number(!!a.memory) - Number(!!b.memory),
   )) {
-    const slugs = named ? [slugOf(named)] : (conflicts.length > 0 ? conflicts : twin).map(({ slug }) => slug);
+    const slugs = named
+      ? [nearest.find(({ path }) => path === named)?.slug ?? slugOf(named)]
+      : (conflicts.length > 0 ? conflicts : twin).map(({ slug }) => slug);
     if (slugs.length === 0)
       throw new MemError(
         "invalid_input",
@@ -80,7 +80,10 @@ export async function settle(
   ledger: Ledger,
   merged: MemoryPatch = {},
 ): Promise<Memory | undefined> {
-  const [host, ...absorbed] = rulings.filter(({ action }) => action === "replace" || action === "merge");
+  // A memory file is the team's and has room for every field, so it takes the lesson in before a trigger file does.
+  const [host, ...absorbed] = rulings
+    .filter(({ action }) => action === "replace" || action === "merge")
+    .sort((a, b) => Number(isMemoryPath(b.memory.path)) - Number(isMemoryPath(a.memory.path)));
   const beside = rulings.filter(({ action }) => action === "keep-both");
   const noted = { ...lesson };
   for (const { memory, note, isConflict } of beside) Object.assign(noted, annotation(noted, memory, note, isConflict));
@@ -148,12 +151,13 @@ function takeIn(host: Memory, lesson: MemoryInput, kept: readonly Memory[], merg
   const ids = [...candidateIdsOf(host), ...[lesson.fields?.[CANDIDATES_KEY] ?? []].flat()];
   const history = ids.length > 0 ? { [CANDIDATES_KEY]: ids } : {};
   if (kept.length === 0) {
-    const outdated = Object.keys(host.fields).filter((key) => TRIGGER_KEY.test(key));
+    // These say when the old advice fires or blocks, which is wrong for the advice that replaces it.
+    const outdated = Object.keys(host.fields).filter((key) => isTriggerKey(key));
     const fields = { ...Object.fromEntries(outdated.map((key) => [key, undefined])), ...lesson.fields, ...history };
     return { type, title, description, tags: tags.length > 0 ? tags : undefined, body, source, fields };
   }
-  const hasTriggers = Object.keys(host.fields).some((key) => TRIGGER_KEY.test(key));
-  const fields = Object.entries(lesson.fields ?? {}).filter(([key]) => !(hasTriggers && TRIGGER_KEY.test(key)));
+  const hasTriggers = Object.keys(host.fields).some((key) => isTriggerKey(key));
+  const fields = Object.entries(lesson.fields ?? {}).filter(([key]) => !(hasTriggers && isTriggerKey(key)));
   const sections = kept.map((memory) => (memory === host ? memory.body : `## ${memory.title}\n\n${memory.body}`));
   return {
     description: `${kept.map((memory) => sentence(memory.description || memory.title)).join(" ")} Later (${source}): ${sentence(description)}`,

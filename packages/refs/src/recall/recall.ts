@@ -62,9 +62,9 @@ const FUSION_DEPTH = 50;
 const FUSION_DAMPING = 60;
 
 /** Makes a search function. Keep it: it follows edits to the files, and indexes again only after one. */
-export function createRecall({ storage, config = createConfig(), embed }: RecallOptions): Recall {
+export function createRecall(options: RecallOptions): Recall {
+  const { storage, config = createConfig(), store = createMemoryStore({ storage, config }), embed } = options;
   const settings = config.cruxMemories;
-  const store = createMemoryStore({ storage, config });
   const rankByMeaning = embed && createSemanticRanker(embed);
   let indexed: { memories: Memory[]; index: SearchIndex } | undefined;
 

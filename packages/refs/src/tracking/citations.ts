@@ -7,15 +7,17 @@ const WORD_CHARACTER = /[\d_a-z\u00c0-\u052f]/;
 
 const withoutBackticks = (title: string): string => title.replaceAll("`", "");
 const withoutStop = (title: string): string => title.replace(/[.。]$/, "");
-const SPELLINGS: readonly ((title: string) => string)[] = [
-  (title) => title,
-  withoutBackticks,
-  withoutStop,
-  (title) => withoutStop(withoutBackticks(title)),
+const SPELLINGS: readonly ((memory: Titled) => string)[] = [
+  ({ title }) => title,
+  ({ title }) => withoutBackticks(title),
+  ({ title }) => withoutStop(title),
+  ({ title }) => withoutStop(withoutBackticks(title)),
+  ({ slug = "" }) => slug,
 ];
 
 interface Titled {
   title: string;
+  slug?: string;
   type?: string;
 }
 
@@ -31,7 +33,7 @@ export function formatIndicator(
 /**
  * The memories whose indicator is in an agent's reply, each once, in order of appearance.
  * Letter case, line wrapping, Markdown escapes and the style of quotes and dashes are ignored, and a title may have
- * lost its backticks or its full stop. Where one indicator starts another, the longer counts.
+ * lost its backticks or its full stop, or given way to the slug. Where one indicator starts another, the longer counts.
  */
 export function findCitations<T extends Titled>(
   reply: string,
@@ -47,7 +49,7 @@ export function findCitations<T extends Titled>(
   // Exact titles go first, so that a loose spelling never takes another memory's mark.
   for (const spell of SPELLINGS) {
     for (const memory of memories) {
-      const title = spell(memory.title);
+      const title = spell(memory);
       if (title.trim() === "" || (spell !== SPELLINGS[0] && title === memory.title)) continue;
       const mark = fold(parts.join(title));
       const holder = byMark.get(mark);

@@ -1,7 +1,7 @@
-import { type Memory, parseMemory, type Storage } from "@mem/core";
-import { fileError, MEMORY_TYPES, memoryPath, readText, slugOf } from "@mem/core/internal";
+import { MemError, type Memory, parseMemory, type Storage } from "@mem/core";
+import { fileError, isMemoryPath, MEMORY_TYPES, memoryPath, readText, slugOf } from "@mem/core/internal";
 import { memoryNotFound, openMemoryFiles } from "@mem/core/internal/formats";
-import type { Settings } from "../options.js";
+import type { Settings, Store } from "../options.js";
 
 const USUAL_SLUG = /^[a-z\d][a-z\d-]{0,119}$/;
 
@@ -9,6 +9,7 @@ const USUAL_SLUG = /^[a-z\d][a-z\d-]{0,119}$/;
 export function createMemoryFinder(
   storage: Storage,
   settings: Settings,
+  store?: Store,
 ): (target: string | { path: string }) => Promise<Memory> {
   const files = openMemoryFiles(storage, settings);
   const located = new Map<string, string>();
@@ -22,7 +23,7 @@ export function createMemoryFinder(
     return memory;
   }
 
-  return async (target) => {
+  async function findFile(target: string | { path: string }): Promise<Memory> {
     const slug = typeof target === "string" ? slugOf(target.replaceAll("\\", "/")) : slugOf(target.path);
     const known = typeof target === "string" ? located.get(slug) : target.path;
     const usual = (USUAL_SLUG.test(slug) ? MEMORY_TYPES.toSorted() : []).map((type) =>
@@ -34,5 +35,20 @@ export function createMemoryFinder(
     if (!memory) throw memoryNotFound(slug, []);
     located.set(slug, memory.path);
     return memory;
+  }
+
+  return async (target) => {
+    if (typeof target !== "string" && !isMemoryPath(String(target?.path))) {
+      const other = (await store?.list())?.memories.find(({ path }) => path === target?.path);
+      if (other) return other;
+      throw new MemError(
+        "invalid_argument",
+        "Name the memory by its slug, or give an object with its *.memory.md path.",
+      );
+    }
+    return findFile(target).catch((error) => {
+      if (store && typeof target === "string" && MemError.is(error, "memory_not_found")) return store.get(target);
+      throw error;
+    });
   };
 }

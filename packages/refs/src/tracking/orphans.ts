@@ -1,4 +1,4 @@
-import type { Storage } from "@mem/core";
+import type { MemoryListing, Storage } from "@mem/core";
 import { slugOf } from "@mem/core/internal";
 import { openMemoryFiles, type Tracker } from "@mem/core/internal/formats";
 import type { Settings } from "../options.js";
@@ -9,8 +9,15 @@ export function foldSlug(slug: string): string {
 }
 
 /** Goes by file names, so a memory that cannot be parsed just now still owns its tracker. */
-export async function orphansAmong(trackers: Tracker[], storage: Storage, settings: Settings): Promise<Tracker[]> {
+export async function orphansAmong(
+  trackers: Tracker[],
+  storage: Storage,
+  settings: Settings,
+  listing?: MemoryListing,
+): Promise<Tracker[]> {
   const entries = await openMemoryFiles(storage, settings).entries();
-  const slugs = new Set(entries.map(({ path }) => foldSlug(slugOf(path))));
+  const unreadable = (listing?.diagnostics ?? []).map(({ file }) => slugOf(file).replace(/\.md$/i, ""));
+  const listed = (listing?.memories ?? []).map(({ slug }) => slug);
+  const slugs = new Set([...entries.map(({ path }) => slugOf(path)), ...listed, ...unreadable].map(foldSlug));
   return trackers.filter(({ slug }) => !slugs.has(foldSlug(slug)));
 }

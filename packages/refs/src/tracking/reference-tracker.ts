@@ -1,5 +1,5 @@
 import { createConfig, type Diagnostic, MemError, type Memory, maskSecrets } from "@mem/core";
-import { foldKey, formatDay, isMemoryPath, readText, trackerPath, updateText } from "@mem/core/internal";
+import { foldKey, formatDay, readText, trackerPath, updateText } from "@mem/core/internal";
 import {
   assertMemoriesEnabled,
   CONVERSATION_KEY,
@@ -61,17 +61,18 @@ export function createReferenceTracker({
   storage,
   config = createConfig(),
   now = () => new Date(),
+  store,
 }: RefsOptions): ReferenceTracker {
   assertMemoriesEnabled(config);
   const settings = config.cruxMemories;
   const { enabled, maxReferencesStored, promotionToRuleThreshold } = settings.referenceTracking;
-  const findMemory = createMemoryFinder(storage, settings);
+  const findMemory = createMemoryFinder(storage, settings, store);
 
   const refs: ReferenceTracker = {
     async record(target, source) {
       if (!enabled) return { status: "disabled" };
       const reference = toReferrer(source, settings, formatDay(now()));
-      const memory = await findMemory(checkedTarget(target));
+      const memory = await findMemory(target);
       const path = trackerPath(settings, memory.slug);
       const counted = (old?: Tracker): Tracker => ({
         slug: memory.slug,
@@ -92,7 +93,7 @@ export function createReferenceTracker({
     },
 
     async get(target) {
-      const path = trackerPath(settings, (await findMemory(checkedTarget(target))).slug);
+      const path = trackerPath(settings, (await findMemory(target)).slug);
       const text = await readText(storage, path);
       return text === undefined ? undefined : parseTracker(text, path);
     },
@@ -104,7 +105,7 @@ export function createReferenceTracker({
 
     async findOrphans() {
       const { trackers, diagnostics } = await loadTrackers(storage, settings);
-      return { orphans: await orphansAmong(trackers, storage, settings), diagnostics };
+      return { orphans: await orphansAmong(trackers, storage, settings, await store?.list()), diagnostics };
     },
 
     async deleteOrphans(slugs) {
@@ -115,11 +116,6 @@ export function createReferenceTracker({
     },
   };
   return refs;
-}
-
-function checkedTarget(target: string | { path: string }): string | { path: string } {
-  if (typeof target === "string" || (typeof target?.path === "string" && isMemoryPath(target.path))) return target;
-  throw new MemError("invalid_argument", "Name the memory by its slug, or give an object with its *.memory.md path.");
 }
 
 function toReferrer(source: ReferenceSource | undefined, { unitOfWork }: Settings, today: string): Referrer {

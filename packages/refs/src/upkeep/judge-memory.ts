@@ -1,4 +1,5 @@
 import type { Memory, MemoryPatch, MemoryType } from "@mem/core";
+import { isMemoryPath } from "@mem/core/internal";
 import { RawYaml, type Tracker } from "@mem/core/internal/formats";
 import type { Settings } from "../options.js";
 import { dayField, neverDecays } from "./memory-fields.js";
@@ -24,6 +25,9 @@ export function judgeMemory(memory: Memory, tracker: Tracker | undefined, settin
   const isIdle = isIdleSince(since, settings, today);
   // An idle memory does not rise, or each demotion would be undone by the next sleep.
   const verdict = canDecay && isIdle ? decay(memory, idleDays, settings, today) : rise(memory, tracker, settings);
+  // A trigger file records no strength or age, and may be the user's own, so it is never moved unasked.
+  if (!isMemoryPath(memory.path))
+    return { actions: [], ...(canDecay && isIdle && { flag: `a trigger file that is idle for ${idleDays} days` }) };
   const scope = memory.scope === "base" ? "base" : "agents";
   if (!verdict.patch || !settings.scopes[scope].readonly) return verdict;
   return { actions: [], flag: `${verdict.actions[0]?.reason}, but the ${scope} scope is read-only` };

@@ -1,15 +1,7 @@
-import {
-  type Diagnostic,
-  type FileChange,
-  MemError,
-  type Memory,
-  type MemoryOperation,
-  type MemoryStore,
-  type Storage,
-} from "@mem/core";
+import { type Diagnostic, type FileChange, MemError, type Memory, type MemoryOperation, type Storage } from "@mem/core";
 import { baseName, folderOf, isMemoryType, memoryPath, readText, slugOf, toDiagnostic } from "@mem/core/internal";
 import { loadTrackers, memoryNotFound, parseTracker, type Tracker } from "@mem/core/internal/formats";
-import type { Settings } from "../options.js";
+import type { Settings, Store } from "../options.js";
 import { foldSlug, orphansAmong } from "../tracking/orphans.js";
 import { editTracker } from "../tracking/write-tracker.js";
 import { findPairs, type Relate } from "./find-pairs.js";
@@ -20,7 +12,7 @@ import { slugsWithRules } from "./rules.js";
 
 interface Context {
   storage: Storage;
-  store: MemoryStore;
+  store: Store;
   settings: Settings;
   today: string;
   relate: Relate | undefined;
@@ -30,7 +22,8 @@ type Steps = Pick<UpkeepPlan, "actions" | "changes">;
 
 export async function planSleep(context: Context, skip: readonly string[]): Promise<UpkeepPlan> {
   const { storage, store, settings, today, relate } = context;
-  const { memories, diagnostics: memoryProblems } = await store.list();
+  const listing = await store.list();
+  const { memories, diagnostics: memoryProblems } = listing;
   const { trackers, diagnostics: trackerProblems } = await loadTrackers(storage, settings);
   const diagnostics = [...memoryProblems, ...trackerProblems];
   const known = new Set([...memories, ...trackers].map(({ slug }) => slug));
@@ -50,7 +43,7 @@ export async function planSleep(context: Context, skip: readonly string[]): Prom
     if (!patch?.type) await finishMove(steps, memory, context);
     await syncStrength(steps, trackerOf(memory), patch?.strength ?? memory.strength, memory, storage);
   }
-  for (const { slug, path } of await orphansAmong(trackers.filter(isOpen), storage, settings)) {
+  for (const { slug, path } of await orphansAmong(trackers.filter(isOpen), storage, settings, listing)) {
     steps.actions.push({ action: "delete_orphan", slug, reason: "its memory is gone" });
     steps.changes.push({ action: "delete", path, before: (await readText(storage, path)) ?? "" });
   }
@@ -81,7 +74,7 @@ function troubledSlugs(memories: readonly Memory[], diagnostics: readonly Diagno
 /** A file that cannot be edited costs one diagnostic, and its verdict is dropped. */
 async function planEdits(
   verdicts: Map<Memory, Verdict>,
-  store: MemoryStore,
+  store: Store,
   diagnostics: Diagnostic[],
 ): Promise<FileChange[]> {
   for (;;) {

@@ -35,10 +35,12 @@ export function createUpkeep({
   config = createConfig(),
   now = () => new Date(),
   relate,
+  store: given,
 }: UpkeepOptions): Upkeep {
   const settings = config.cruxMemories;
-  const store = createMemoryStore({ storage, config, now });
-  const refs = createReferenceTracker({ storage, config, now });
+  const files = createMemoryStore({ storage, config, now });
+  const store = given ?? files;
+  const refs = createReferenceTracker({ storage, config, now, store: given });
 
   /** A plan can wait at a prompt while an agent goes on citing. */
   async function checkStillIdle(slug: string): Promise<void> {
@@ -82,7 +84,7 @@ export function createUpkeep({
         if (action === "demote" || action === "archive") await checkStillIdle(slug);
       await applyChanges(storage, changes);
       if (actions?.length) await logSleep(storage, settings, formatDay(now()), actions);
-      if (actions || changes.some(({ path }) => isMemoryPath(path))) await store.rebuildIndex();
+      if (actions || changes.some(({ path }) => isMemoryPath(path))) await files.rebuildIndex();
     },
   };
 }
