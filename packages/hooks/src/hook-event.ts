@@ -15,6 +15,8 @@ export type HookEvent = {
   transcript_path?: string;
   /** Set inside a subagent, which shares its parent's `session_id`. */
   agent_id?: string;
+  /** The kind of agent at work, such as `reviewer`. The memories in its scope apply to it alone. */
+  agent_type?: string;
   /** Why a session started. `compact` means that the model lost its earlier context. */
   source?: string;
   /** The user's prompt, or the task of a subagent that stopped. */
@@ -31,7 +33,7 @@ export type HookEvent = {
   last_assistant_message?: string;
   /** The turn is going on only because a hook asked for it. */
   stop_hook_active?: boolean;
-  /** Everything that the agent wrote in the turn. Only transcripts have it. */
+  /** Everything that the agent wrote in the turn. Only transcripts and SDK sessions have it. */
   assistant_messages?: string[];
   /** The turn's input and output tokens, without cached input. Only transcripts have it. */
   tokens_used?: number;

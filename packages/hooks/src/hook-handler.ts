@@ -1,7 +1,7 @@
 import { type Config, createInMemoryStorage, MemError, type Run, type Storage } from "@mem/core";
-import manifest from "../package.json" with { type: "json" };
 import { checkHost, type Host } from "./hosts/host.js";
 import { type HookResult, handlePayload } from "./loop/handle-payload.js";
+import { LIBRARY_PROGRAM } from "./loop/library-program.js";
 import type { Surroundings } from "./loop/moment.js";
 import type { TranscriptSource } from "./transcripts/lines.js";
 
@@ -46,12 +46,12 @@ export function createHookHandler(options: HookHandlerOptions): HookHandler {
   const { storage, config, open, home, run, openTranscript } = options;
   const around: Surroundings = {
     ...{ storage, config, open, home, run, openTranscript },
-    memoriesByDefault: true,
+
     state: options.state ?? createInMemoryStorage(),
     cache: options.cache ?? createInMemoryStorage(),
     project: options.project ?? { root: "", mainRoot: "" },
     now: options.now ?? (() => new Date()),
   };
-  const program = { revision: manifest.version, loadParts: () => import("./parts/index.js") };
-  return { handle: (payload) => handlePayload(around, program, host, payload) };
+
+  return { handle: (payload) => handlePayload(around, LIBRARY_PROGRAM, host, payload) };
 }

@@ -79,7 +79,7 @@ function surroundings(cwd: string, folders: UserFolders | undefined, load: () =>
     home: folders?.home,
     open: openLocalPlace,
     config: undefined,
-    memoriesByDefault: false,
+
     now: () => new Date(),
     run: (...args) => load().createRun({ cwd: project.root })(...args),
     openTranscript: (path) => load().openTranscript(path),

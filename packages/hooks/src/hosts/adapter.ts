@@ -1,20 +1,28 @@
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import { type Json, textOf } from "../json-values.js";
 
+/** What the loop must know of whoever it answers. */
+export interface HostAbilities {
+  /** The most text that arrives whole. */
+  cap: { size: number; unit: "characters" | "bytes" };
+  /** The host drops what is said before a tool runs, so that advice goes with the tool's result. */
+  advisesAfterTool?: true;
+  /** A skill that the user calls by name has an event of its own. */
+  announcesSkills?: true;
+  /** The reply's text comes with one event, and the chance to answer it with a later one. */
+  answersStopLater?: true;
+}
+
 /** What differs between hosts while a hook runs. */
-export interface HostAdapter {
+export interface HostAdapter extends HostAbilities {
   /** No events for one that we know and ignore, and `undefined` for one that we do not know. */
   toEvents(name: string, payload: Json): HookEvent[] | undefined;
   toReply(name: string, decision: HookDecision): Json | undefined;
   /** The host's events whose reply reaches the model. Text for any other must wait. */
   speaksOn: readonly string[];
-  /** The most text that arrives whole. */
-  cap: { size: number; unit: "characters" | "bytes" };
-  /** The host drops what is said before a tool runs, so that advice goes with the tool's result. */
-  advisesAfterTool?: true;
 }
 
-type Common = Pick<HookEvent, "session_id" | "cwd" | "transcript_path" | "agent_id">;
+type Common = Pick<HookEvent, "session_id" | "cwd" | "transcript_path" | "agent_id" | "agent_type">;
 
 export function commonFields(payload: Json): Common {
   return {
@@ -22,6 +30,7 @@ export function commonFields(payload: Json): Common {
     cwd: textOf(payload.cwd),
     transcript_path: textOf(payload.transcript_path),
     agent_id: textOf(payload.agent_id),
+    agent_type: textOf(payload.agent_type),
   };
 }
 

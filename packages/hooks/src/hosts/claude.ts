@@ -30,6 +30,7 @@ export const claude: HostAdapter = {
     "Stop",
   ],
   cap: { size: 10_000, unit: "characters" },
+  announcesSkills: true,
 };
 
 /** The events that Claude Code and Codex spell alike. */

@@ -64,6 +64,7 @@ export const cursor: HostAdapter = {
   speaksOn: ["sessionStart", "beforeSubmitPrompt", "postToolUse", "stop"],
   cap: { size: 10_000, unit: "characters" },
   advisesAfterTool: true,
+  answersStopLater: true,
 };
 
 export function cursorFolder({ cwd, workspace_roots }: Json): string | undefined {

@@ -1,10 +1,16 @@
 // Plumbing for the mem command and the mem-hook bundle, outside the compatibility promise.
 // The bundle's light half imports this, so nothing here may load a parser.
+
+export { patchToCalls } from "../hosts/apply-patch.js";
 export { cursorFolder } from "../hosts/cursor.js";
 export { checkHost, HOSTS } from "../hosts/host.js";
 export { LAYOUTS } from "../install/host-layouts.js";
+export { findStores } from "../loop/find-stores.js";
+export { handleEvents } from "../loop/handle-events.js";
 export { handlePayload } from "../loop/handle-payload.js";
-export type { Place, Surroundings } from "../loop/moment.js";
+export { LIBRARY_PROGRAM } from "../loop/library-program.js";
+export type { Configured, Place, Surroundings } from "../loop/moment.js";
+export { type CitedMemory, type DeliveredMemory, type OverriddenBlock, toDelivered } from "../loop/told.js";
 export {
   type Activity,
   type KnownProject,
@@ -14,3 +20,4 @@ export {
 } from "../state/activity.js";
 export { clearFaults, type KeptFault, keepFaults, readFaults, toFault } from "../state/faults.js";
 export { readUserSettings, writeUserSettings } from "../state/user-settings.js";
+export { isEchoOfUse } from "../state/uses.js";

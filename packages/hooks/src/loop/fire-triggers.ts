@@ -1,7 +1,5 @@
-import type { Config } from "@mem/core";
-import { type Delivery, type Match, planDelivery, type TriggerMemory } from "@mem/triggers";
-import type { HookEvent } from "../hook-event.js";
-import { adapterOf } from "../hosts/host.js";
+import { type Delivery, type Match, planDelivery } from "@mem/triggers";
+import type { HookDecision, HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
 import { addActivity } from "../state/activity.js";
 import { type Session, sessionPath } from "../state/session.js";
@@ -9,6 +7,13 @@ import { updateState } from "../state/state-files.js";
 import type { Moment } from "./moment.js";
 import type { OpenProject } from "./open-project.js";
 import { maskedStart } from "./steps.js";
+import { type DeliveredMemory, type Found, type OverriddenBlock, toCited, toDelivered } from "./told.js";
+import { wordDelivery } from "./word-delivery.js";
+
+interface Told extends HookDecision {
+  memories: DeliveredMemory[];
+  overridden: OverriddenBlock[];
+}
 
 /** Matches one payload's events and decides what the model is told. `others` is the text that goes out with it. */
 export async function fireTriggers(
@@ -16,35 +21,52 @@ export async function fireTriggers(
   project: OpenProject,
   events: readonly HookEvent[],
   others: string,
-): Promise<Delivery | undefined> {
-  const isStop = events[0]?.hook_event_name === "Stop";
+): Promise<Told | undefined> {
+  const name = events[0]?.hook_event_name;
   const all = matchAll(moment, project, events);
   // Stop text is held for a later event if need be. Other advice that cannot be heard now stays due.
-  const matches = moment.speaks || isStop ? all : all.filter(({ enforce }) => enforce === "block");
-  const blocks = matches.some(({ enforce }) => enforce === "block");
-  const overrides =
-    blocks || events[0]?.hook_event_name !== "PreToolUse" ? [] : all.filter(({ matched }) => matched.overrideReason);
+  const found: Found[] = moment.speaks || name === "Stop" ? all : all.filter(({ enforce }) => enforce === "block");
+  const blocks = found.some(({ enforce }) => enforce === "block");
+  const overrides = blocks || name !== "PreToolUse" ? [] : all.filter(({ matched }) => matched.overrideReason);
   if (project.awaitsTools && !blocks) await moment.attempt(() => armStopMemories(moment, project, events));
-  if (matches.length === 0 && overrides.length === 0) return undefined;
+  if (name === "UserPromptSubmit" && moment.speaks) {
+    const searched = (await moment.attempt(() => search(moment, project, events[0] as HookEvent))) ?? [];
+    found.push(...searched.filter(({ memory }) => !found.some((match) => match.memory.path === memory.path)));
+  }
+  if (found.length === 0 && overrides.length === 0) return undefined;
 
-  const key = isStop ? "stopLedger" : "ledger";
-  const counted = await moment.attempt(() =>
-    moment.updateSession((session) => {
-      const delivery = planWithinCap(moment, matches, session[key], others);
-      session[key] = delivery.ledger;
-      count(session, delivery, overrides, +moment.now());
-      return delivery;
-    }),
-  );
+  const tell = (session: Session): Told => {
+    const delivery = wordDelivery(moment, found, session, others);
+    const told = toTold(delivery, found, overrides);
+    count(session, told, overrides, +moment.now());
+    return told;
+  };
+  const counted = await moment.attempt(() => moment.updateSession(tell));
   // Without a ledger a block must still hold and advice may repeat, but text at a Stop could loop.
-  return counted ?? (isStop ? undefined : planWithinCap(moment, matches, undefined, others));
+  return counted ?? (name === "Stop" ? undefined : tell({}));
 }
 
-function matchAll({ host, config }: Moment, { matcher }: OpenProject, events: readonly HookEvent[]): Match[] {
+async function search(
+  { config, cache, now }: Moment,
+  { matcher, indexPath }: OpenProject,
+  event: HookEvent,
+): Promise<Found[]> {
+  if (config.hooks.search === false || matcher.count === 0) return [];
+  // Only prompts pay for the word lists.
+  const { cachedIndex, searchMemories } = await import("./search-prompt.js");
+  return searchMemories(
+    matcher,
+    event,
+    now,
+    indexPath === undefined ? undefined : await cachedIndex(matcher, cache, indexPath),
+  );
+}
+
+function matchAll({ abilities, config }: Moment, { matcher }: OpenProject, events: readonly HookEvent[]): Match[] {
   const strongest = new Map<string, Match>();
   for (const event of events) {
     const mayBlock = config.hooks.blocking && event.hook_event_name === "PreToolUse";
-    for (const found of formsOf(event, adapterOf(host).advisesAfterTool).flatMap((form) => matcher.match(form))) {
+    for (const found of formsOf(event, abilities.advisesAfterTool).flatMap((form) => matcher.match(form))) {
       const match: Match = found.enforce === "block" && !mayBlock ? { ...found, enforce: "advise" } : found;
       if (!strongest.has(match.memory.path) || match.enforce === "block") strongest.set(match.memory.path, match);
     }
@@ -60,7 +82,12 @@ function formsOf(event: HookEvent, advisesAfterTool = false): HookEvent[] {
     forms.unshift({ ...event, hook_event_name: "PreToolUse" });
   // The task given to a subagent is a prompt too.
   const isDelegation = forms[0]?.hook_event_name === "PreToolUse" && /^(?:Agent|Task)$/.test(event.tool_name ?? "");
-  if (isDelegation) forms.push({ hook_event_name: "UserPromptSubmit", prompt: textOf(event.tool_input?.prompt) });
+  if (isDelegation)
+    forms.push({
+      hook_event_name: "UserPromptSubmit",
+      agent_type: event.agent_type,
+      prompt: textOf(event.tool_input?.prompt),
+    });
   return forms;
 }
 
@@ -77,38 +104,28 @@ async function armStopMemories(
   });
 }
 
-function planWithinCap(
-  { host, config }: Moment,
-  matches: Match[],
-  ledger: Session["ledger"],
-  others: string,
-): Delivery {
-  const { size, unit } = adapterOf(host).cap;
-  const sizeOf = (text: string): number => (unit === "bytes" ? new TextEncoder().encode(text).length : text.length);
-  const room = Math.max(0, size - sizeOf(others));
-  for (let budget = room; ; ) {
-    const delivery = planDelivery({ matches, ledger, budget, footer: (memory) => citationHint(config, memory) });
-    const text = delivery.block?.reason ?? delivery.text;
-    if (sizeOf(text) <= room || budget === 0) return delivery;
-    // The plan counts characters, and these take more than a byte each.
-    budget = Math.floor((Math.min(budget, text.length) * room) / sizeOf(text));
-  }
+function toTold({ text, block, delivered }: Delivery, found: readonly Found[], overrides: readonly Match[]): Told {
+  const byRule = new Map(found.map((match) => [match.memory, match]));
+  return {
+    text,
+    block: block?.reason,
+    memories: delivered.map(({ memory, form }) => toDelivered(byRule.get(memory) as Found, form)),
+    overridden: overrides.map(({ memory, matched }) => ({
+      ...toCited(memory),
+      reason: maskedStart(matched.overrideReason ?? ""),
+    })),
+  };
 }
 
-/** Only `*.memory.md` files have a title to cite and a tracker to count in. */
-function citationHint({ hooks, cruxMemories }: Config, { title }: TriggerMemory): string | undefined {
-  const { enabled, indicateInOutput, indicatorFormat } = cruxMemories.referenceTracking;
-  if (!title || !hooks.citations || !enabled || !indicateInOutput) return undefined;
-  return `If this shapes your work, cite it in your reply as ${indicatorFormat.split("{title}").join(title)}`;
-}
-
-function count(session: Session, { delivered, block }: Delivery, overrides: readonly Match[], at: number): void {
+function count(session: Session, { memories, overridden, block }: Told, overrides: readonly Match[], at: number): void {
   const zero = { fired: 0, blocked: 0, overridden: 0, lastAt: at };
+  const [blocker] = block ? memories : [];
   addActivity(session, {
     triggers: [
-      ...delivered.map(({ name }) => ({ ...zero, name, [block ? "blocked" : "fired"]: 1 })),
+      ...memories.map(({ name }) => ({ ...zero, name, [block ? "blocked" : "fired"]: 1 })),
       ...overrides.map(({ name }) => ({ ...zero, name, overridden: 1 })),
     ],
-    overrides: overrides.map(({ name, matched }) => ({ name, reason: maskedStart(matched.overrideReason ?? ""), at })),
+    overrides: overrides.map(({ name }, i) => ({ name, reason: overridden[i]?.reason ?? "", at })),
+    lastBlock: blocker && { slug: blocker.slug, title: blocker.title, why: blocker.why, at },
   });
 }

@@ -1,20 +1,20 @@
-import { memoryRoots } from "@mem/core/internal";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
 import { pruneSessions } from "../state/activity.js";
 import { readUserSettings } from "../state/user-settings.js";
-import type { ProjectFacts } from "./cache-file.js";
 import { type Moment, mayHoldFiles, openHome } from "./moment.js";
+import type { OpenProject } from "./open-project.js";
 import type { Parts } from "./parts.js";
 import { actionOf, addStep, maskedStart } from "./steps.js";
+import type { CitedMemory } from "./told.js";
 
 /** Runs one of the heavy parts, loading them first. A fault gives `undefined`. */
 export type UsePart = <Result>(part: (parts: Parts) => Promise<Result>) => Promise<Result | undefined>;
 
-type Said = (HookDecision | undefined)[];
+export type Said = ((HookDecision & { cited?: CitedMemory[] }) | undefined)[];
 
 /** Everything but triggers. Each step first asks a cheap question, so that most events load no heavy part. */
-export function followSession(moment: Moment, facts: ProjectFacts, event: HookEvent, use: UsePart): Promise<Said> {
+export function followSession(moment: Moment, facts: OpenProject, event: HookEvent, use: UsePart): Promise<Said> {
   switch (event.hook_event_name) {
     case "SessionStart":
       return onStart(moment, event, use);
@@ -29,7 +29,7 @@ export function followSession(moment: Moment, facts: ProjectFacts, event: HookEv
     case "Stop":
     case "SubagentStop":
     case "SessionEnd":
-      return onEnd(moment, event, use);
+      return onEnd(moment, facts, event, use);
     default:
       return Promise.resolve([]);
   }
@@ -41,7 +41,9 @@ function followsSkills({ config: { hooks } }: Moment): boolean {
 
 async function onStart(moment: Moment, { source }: HookEvent, use: UsePart): Promise<Said> {
   if (source === "compact" || source === "clear") {
-    await moment.updateSession((session) => Object.assign(session, { ledger: undefined, offered: undefined }));
+    await moment.updateSession((session) =>
+      Object.assign(session, { ledger: undefined, reminded: undefined, toldToCite: undefined, offered: undefined }),
+    );
     return [];
   }
   await pruneSessions(moment.state, moment.project.mainRoot, moment.now());
@@ -50,7 +52,8 @@ async function onStart(moment: Moment, { source }: HookEvent, use: UsePart): Pro
   return [];
 }
 
-async function onPrompt(moment: Moment, facts: ProjectFacts, event: HookEvent, use: UsePart): Promise<Said> {
+async function onPrompt(moment: Moment, facts: OpenProject, event: HookEvent, use: UsePart): Promise<Said> {
+  await startTurn(moment);
   // In a subagent, the prompt is another agent's order and says nothing about what the user thinks.
   if (event.agent_id) return [];
   const { prompt = "" } = event;
@@ -73,7 +76,13 @@ async function onPrompt(moment: Moment, facts: ProjectFacts, event: HookEvent, u
   return texts.map((text) => ({ text }));
 }
 
-async function hasSkills(moment: Moment, { skillFolders }: ProjectFacts): Promise<boolean> {
+/** Each turn may remind the model of a memory once. */
+async function startTurn(moment: Moment): Promise<void> {
+  if ((await moment.session()).reminded)
+    await moment.updateSession((session) => Object.assign(session, { reminded: undefined }));
+}
+
+async function hasSkills(moment: Moment, { skillFolders }: OpenProject): Promise<boolean> {
   for (const folder of skillFolders.project) if (await mayHoldFiles(moment.storage, folder)) return true;
   const home = openHome(moment);
   if (home) for (const folder of skillFolders.home) if (await mayHoldFiles(home, folder)) return true;
@@ -115,7 +124,7 @@ async function afterTool(moment: Moment, event: HookEvent, use: UsePart): Promis
   return [];
 }
 
-async function onEnd(moment: Moment, event: HookEvent, use: UsePart): Promise<Said> {
+async function onEnd(moment: Moment, { matcher, stores }: OpenProject, event: HookEvent, use: UsePart): Promise<Said> {
   const { hooks, flags, cruxMemories } = moment.config;
   const isSubagent = event.hook_event_name === "SubagentStop";
   // Cursor reports each reply before the turn's real end. Gemini's subagents share their parent's state.
@@ -123,17 +132,18 @@ async function onEnd(moment: Moment, event: HookEvent, use: UsePart): Promise<Sa
   const finishes = endsTurn && (!isSubagent || !event.status) && Boolean((await moment.session()).runs?.length);
   const drafts = isSubagent && hooks.skillDrafts;
   const tracks = hooks.citations && flags.enableMemories && cruxMemories.referenceTracking.enabled;
-  const roots = tracks && event.hook_event_name !== "SessionEnd" ? memoryRoots(cruxMemories.storage) : [];
-  const cites = (await Promise.all(roots.map((root) => mayHoldFiles(moment.storage, root)))).includes(true);
+  // With `hooks.triggers` off nothing is compiled, and the agent may still cite what it recalled.
+  const cites = tracks && event.hook_event_name !== "SessionEnd" && (matcher.count > 0 || !hooks.triggers);
+  if (endsTurn && !isSubagent) await startTurn(moment);
   if (!finishes && !drafts && !cites) return [];
 
   const transcript = isSubagent ? event.agent_transcript_path : event.transcript_path;
   const turn = (await use((parts) => parts.readLastTurn(moment, transcript))) ?? [];
-  if (cites) await use((parts) => parts.recordCitations(moment, event, turn));
+  const cited = cites ? await use((parts) => parts.recordCitations(moment, stores, event, turn)) : [];
   if (drafts) await use((parts) => parts.reportSubagent(moment, event, turn));
   const verify = event.hook_event_name === "Stop" && !event.stop_hook_active;
   const warnings = finishes ? await use((parts) => parts.finishRuns(moment, turn, { verify })) : [];
-  return (warnings ?? []).map((text) => ({ text }));
+  return [{ cited }, ...(warnings ?? []).map((text) => ({ text }))];
 }
 
 function skillLoadedBy({ tool_name, tool_input }: HookEvent): string | undefined {

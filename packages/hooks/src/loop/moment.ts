@@ -1,6 +1,6 @@
 import type { Config, Run, Storage } from "@mem/core";
 import type { ByteSource } from "@mem/triggers/internal";
-import type { Host } from "../hosts/host.js";
+import type { HostAbilities } from "../hosts/adapter.js";
 import type { KnownProject } from "../state/activity.js";
 import type { Session } from "../state/session.js";
 import type { TranscriptSource } from "../transcripts/lines.js";
@@ -25,19 +25,20 @@ export interface Surroundings {
   home: string | undefined;
   open: ((options: { root: string }) => Place) | undefined;
   config: Config | undefined;
-  /** Whether `*.memory.md` files count in a project without a config file. */
-  memoriesByDefault: boolean;
   now: () => Date;
   run: Run | undefined;
   openTranscript: ((path: string) => TranscriptSource | undefined | Promise<TranscriptSource | undefined>) | undefined;
 }
 
+export interface Configured extends Surroundings {
+  config: Config;
+}
+
 /** What the parts of the loop have while they handle one payload. */
-export interface Moment extends Surroundings {
-  host: Host;
+export interface Moment extends Configured {
+  abilities: HostAbilities;
   /** Whether the reply to this payload reaches the model. */
   speaks: boolean;
-  config: Config;
   /** The session's state as it was when first asked for. */
   session(): Promise<Session>;
   updateSession<Result = void>(edit: (session: Session) => Result): Promise<Result>;

@@ -1,7 +1,7 @@
 import type { Config } from "@mem/core";
 import { CONFIG_PATH, memoryRoots, messageOf } from "@mem/core/internal";
-import { type Matcher, type MatcherOptions, restoreMatcher } from "@mem/triggers";
-import { restoreMatcherFrom } from "@mem/triggers/internal";
+import type { MatcherOptions } from "@mem/triggers";
+import { type RestoredMatcher, restoreMatcherFrom } from "@mem/triggers/internal";
 import { shortHash } from "../hash.js";
 import { rememberProject } from "../state/activity.js";
 import { cacheFolder, type ProjectFacts, readFacts, readMatcher, writeCache } from "./cache-file.js";
@@ -17,7 +17,10 @@ export interface Program {
 }
 
 export interface OpenProject extends ProjectFacts {
-  matcher: Matcher;
+  matcher: RestoredMatcher;
+  stores: FoundStore[];
+  /** Where the cache may keep the search index of these very memories. */
+  indexPath?: string;
 }
 
 /** The config and the matcher. They come from the cache if no file that they were made from has changed. */
@@ -36,7 +39,7 @@ export async function openProject(
   if (cached?.origin === origin && cached.fingerprint === (await fingerprintOf(around, stores, cached.config))) {
     const bytes = await readMatcher(cache, cached).catch(options.report);
     const matcher = bytes && restoreMatcherFrom(bytes, options);
-    if (matcher) return { ...cached, matcher };
+    if (matcher) return { ...cached, matcher, stores, indexPath: `${cached.matcherFile.path}-search` };
   }
 
   const parts = await program.loadParts();
@@ -49,7 +52,7 @@ export async function openProject(
   if (isComplete && faults.length === 0)
     await writeCache(cache, folder, { ...compiled, origin, fingerprint }).catch(options.report);
   if (project.root !== "") await rememberProject(state, project).catch(options.report);
-  return { ...compiled, matcher: restoreMatcher(compiled.matcher, options) as Matcher };
+  return { ...compiled, matcher: restoreMatcherFrom(compiled.matcher, options) as RestoredMatcher, stores };
 }
 
 async function configSource({ config, storage }: Surroundings): Promise<string> {

@@ -1,32 +1,45 @@
-import { createMemoryStore } from "@mem/core";
 import { createReferenceTracker, findCitations } from "@mem/refs";
 import type { HookEvent } from "../hook-event.js";
+import type { FoundStore } from "../loop/find-stores.js";
 import type { Moment } from "../loop/moment.js";
+import type { CitedMemory } from "../loop/told.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { updateState } from "../state/state-files.js";
+import { isEchoOfUse } from "../state/uses.js";
+import { openMemories } from "./open-memories.js";
 
-/** Records a reference for each memory that the agent cited in this turn, once for each conversation. */
-export async function recordCitations(moment: Moment, event: HookEvent, turn: readonly HookEvent[]): Promise<void> {
+/** Gives the memories that the agent cited in this turn, and records a reference for each, once for each conversation. */
+export async function recordCitations(
+  moment: Moment,
+  stores: readonly FoundStore[],
+  event: HookEvent,
+  turn: readonly HookEvent[],
+): Promise<CitedMemory[]> {
   const { storage, config, now, state, project } = moment;
-  const said = turn.flatMap(({ assistant_messages = [] }) => assistant_messages);
+  const said = [...turn, event].flatMap(({ assistant_messages = [] }) => assistant_messages);
   const reply = [...said, event.last_assistant_message ?? ""].join("\n");
   const opening = config.cruxMemories.referenceTracking.indicatorFormat.split("{title}")[0] ?? "";
   // Most replies cite nothing, and need not wait for every memory to be read.
-  if (!lettersOf(reply).includes(lettersOf(opening))) return;
+  if (!lettersOf(reply).includes(lettersOf(opening))) return [];
+  const store = openMemories(moment, stores);
+  const cited = findCitations(reply, (await store.list()).memories, { config });
+  if (cited.length === 0) return [];
 
-  const { memories } = await createMemoryStore({ storage, config }).list();
-  const cited = findCitations(reply, memories, { config });
-  if (cited.length === 0) return;
-  const conversation = sessionPath(project.mainRoot, { session_id: event.session_id });
-  const fresh = await updateState<Session, typeof cited>(state, conversation, (session) => {
-    const unseen = cited.filter(({ slug }) => !session.cited?.includes(slug));
-    session.cited = [...(session.cited ?? []), ...unseen.map(({ slug }) => slug)];
+  const conversation = event.session_id || "unknown";
+  const uncounted: typeof cited = [];
+  for (const memory of cited) {
+    const use = { slug: memory.slug, by: "citation", conversation } as const;
+    if (!(await isEchoOfUse(state, project.mainRoot, use, now()))) uncounted.push(memory);
+  }
+  const path = sessionPath(project.mainRoot, { session_id: event.session_id });
+  const fresh = await updateState<Session, typeof cited>(state, path, (session) => {
+    const unseen = uncounted.filter(({ slug }) => !session.cited?.includes(slug));
+    session.cited = [...new Set([...(session.cited ?? []), ...cited.map(({ slug }) => slug)])];
     return unseen;
   });
-  const tracker = createReferenceTracker({ storage, config, now });
-  for (const memory of fresh) {
-    await moment.attempt(() => tracker.record(memory, { conversation: event.session_id || "unknown" }));
-  }
+  const tracker = createReferenceTracker({ storage, config, now, store });
+  for (const memory of fresh) await moment.attempt(() => tracker.record(memory, { conversation }));
+  return cited.map(({ slug, title }) => ({ slug, title }));
 }
 
 function lettersOf(text: string): string {

@@ -1,8 +1,9 @@
 import { MemError } from "@mem/core";
-import { createGuards, type GuardCall, type Guards } from "@mem/router";
+import type { GuardCall, Guards } from "@mem/router";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import type { Moment } from "../loop/moment.js";
 import { actionOf } from "../loop/steps.js";
+import { openGuards } from "./open-skills.js";
 import { plainLine } from "./plain-line.js";
 
 const LONGEST_REPORT = 1500;
@@ -27,19 +28,16 @@ export function checkResult(moment: Moment, skill: string): Promise<HookDecision
 }
 
 export async function verifiesActions(moment: Moment, skill: string): Promise<boolean> {
-  const guards = (await openGuards(moment)?.list(skill)) ?? [];
+  const guards = (await activeGuards(moment)?.list(skill)) ?? [];
   return guards.some(({ stage, approved }) => stage === "verify_action" && approved);
 }
 
-/** Approvals are read from the user's state alone, so a cloned repository can grant none. */
-function openGuards({ storage, state, run, project, config }: Moment): Guards | undefined {
-  return run && config.hooks.guards
-    ? createGuards({ storage, state, run, mainRoot: project.mainRoot || "/", config })
-    : undefined;
+function activeGuards(moment: Moment): Guards | undefined {
+  return moment.config.hooks.guards ? openGuards(moment) : undefined;
 }
 
 async function objection(moment: Moment, check: GuardCall, verdict: string): Promise<HookDecision> {
-  const result = await openGuards(moment)?.run(check);
+  const result = await activeGuards(moment)?.run(check);
   const report = plainLine([...(result?.messages ?? []), ...(result?.suggestions ?? [])].join(" "), LONGEST_REPORT);
   if (result?.status === "error") {
     throw new MemError("guard_failed", `The ${check.stage} guard of ${check.skill} could not run. ${report}`);

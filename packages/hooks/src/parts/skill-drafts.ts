@@ -1,26 +1,13 @@
-import { createHash } from "node:crypto";
-import { MemError, type Storage } from "@mem/core";
-import { joinPath } from "@mem/core/internal";
-import {
-  type CompletionReport,
-  type CompletionStatus,
-  createSkillLifecycle,
-  parseDirective,
-  type SkillLifecycle,
-} from "@mem/skill-lifecycle";
+import { MemError } from "@mem/core";
+import { type CompletionReport, type CompletionStatus, parseDirective } from "@mem/skill-lifecycle";
 import type { HookEvent } from "../hook-event.js";
 import type { Moment } from "../loop/moment.js";
 import { errorOf } from "../loop/steps.js";
+import { openLifecycle } from "./open-skills.js";
 import { plainLine } from "./plain-line.js";
 
 /** A task's first lines say what it is. The rest is detail that would blur its likeness to others. */
 const LONGEST_SUMMARY = 400;
-
-export function openLifecycle({ storage, config, now, state, project: { root } }: Moment): SkillLifecycle {
-  // `mem skills` uses the same folder, so either can extract the run that the other reported.
-  const folder = `skills/${createHash("sha256").update(root).digest("hex").slice(0, 16)}`;
-  return createSkillLifecycle({ storage, config, now, root: root || undefined, state: within(state, folder) });
-}
 
 /** Most hosts report neither a subagent's calls nor its outcome, so its transcript supplies both. */
 export async function reportSubagent(moment: Moment, event: HookEvent, turn: readonly HookEvent[]): Promise<void> {
@@ -71,17 +58,4 @@ export async function tendDrafts(moment: Moment): Promise<void> {
 function describe({ reason, skill }: CompletionReport): string {
   if (!skill?.needsProcedure) return reason;
   return `${reason} ${plainLine(skill.path, 200)} has no steps yet: supply them with \`mem skills describe\`.`;
-}
-
-function within(storage: Storage, folder: string): Storage {
-  return {
-    read: (path, options) => storage.read(joinPath(folder, path), options),
-    update: (path, change) => storage.update(joinPath(folder, path), change),
-    append: (path, line) => storage.append(joinPath(folder, path), line),
-    move: (from, to) => storage.move(joinPath(folder, from), joinPath(folder, to)),
-    async list(prefix, options) {
-      const entries = await storage.list(joinPath(folder, prefix), options);
-      return entries.map((entry) => ({ ...entry, path: entry.path.slice(folder.length + 1) }));
-    },
-  };
 }

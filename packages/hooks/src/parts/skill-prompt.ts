@@ -1,9 +1,9 @@
-import { createRouter, discoverSkills, type Route, type Skill } from "@mem/router";
-import { type Moment, openHome } from "../loop/moment.js";
+import { createRouter, type Route, type Skill } from "@mem/router";
+import type { Moment } from "../loop/moment.js";
 import { maskedStart } from "../loop/steps.js";
 import { checkStart } from "./guards.js";
+import { findDrafts, findSkills } from "./open-skills.js";
 import { plainLine } from "./plain-line.js";
-import { openLifecycle } from "./skill-drafts.js";
 import { startRun } from "./skill-runs.js";
 
 const MOST_OFFERS_KEPT = 50;
@@ -14,8 +14,8 @@ type Candidate = Skill & { isDraft?: boolean };
 
 /** Starts the skills that a prompt calls by name, or else offers the one that fits it. Returns text for the model. */
 export async function skillsForPrompt(moment: Moment, prompt: string): Promise<string[]> {
-  const { storage, config } = moment;
-  const { skills } = await discoverSkills({ storage, home: openHome(moment), config });
+  const { config } = moment;
+  const { skills } = await findSkills(moment);
   const names = [...prompt.matchAll(NAMED_SKILL)].map(([, slashed, dollared]) => slashed ?? dollared);
   const named = skills.filter(({ name }) => names.includes(name));
   await moment.updateSession((session) => {
@@ -26,8 +26,7 @@ export async function skillsForPrompt(moment: Moment, prompt: string): Promise<s
     const offer = config.hooks.suggestions && !prompt.startsWith("/") && (await offerSkill(moment, prompt, skills));
     return offer ? [offer] : [];
   }
-  // Claude Code announces a skill that the user called with an event of its own.
-  if (moment.host === "claude") return [];
+  if (moment.abilities.announcesSkills) return [];
   const objections: string[] = [];
   for (const { name } of named) {
     const { block, text } = (await moment.attempt(() => checkStart(moment, name))) ?? {};
@@ -40,9 +39,7 @@ export async function skillsForPrompt(moment: Moment, prompt: string): Promise<s
 
 async function offerSkill(moment: Moment, prompt: string, installed: readonly Skill[]): Promise<string | undefined> {
   const { storage, config, now } = moment;
-  const drafts = (await openLifecycle(moment).candidates())
-    .filter(({ stage, needsProcedure }) => stage === "draft" && !needsProcedure)
-    .map(({ name, description, path }) => ({ name, description, path, isDraft: true }));
+  const drafts = (await findDrafts(moment, installed)).map((draft) => ({ ...draft, isDraft: true }));
   const skills: Candidate[] = [...installed, ...drafts];
   if (skills.length === 0) return undefined;
   const route = await (await createRouter({ storage, config, now, skills })).route(prompt.slice(0, LONGEST_ROUTED));

@@ -26,6 +26,8 @@ export interface LoggedOverride {
 export interface Activity {
   triggers: TriggerCount[];
   overrides: LoggedOverride[];
+  /** The latest call that was refused. `at` is in milliseconds since 1970. */
+  lastBlock?: { slug: string; title: string; why: string; at: number };
 }
 
 /** A project that hooks or `mem install` have run in. */
@@ -54,6 +56,7 @@ export function addActivity(total: Partial<Activity>, more: Partial<Activity>): 
   total.overrides = [...(total.overrides ?? []), ...(more.overrides ?? [])]
     .sort((a, b) => a.at - b.at)
     .slice(-MOST.overrides);
+  if (more.lastBlock && more.lastBlock.at >= (total.lastBlock?.at ?? 0)) total.lastBlock = more.lastBlock;
 }
 
 /** The triggers of a project, busiest first, and its latest overrides, oldest first. `state` is the user's state folder. */

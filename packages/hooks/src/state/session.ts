@@ -9,7 +9,11 @@ import { projectFolder } from "./state-files.js";
 export interface Session extends Partial<Activity> {
   /** What the model has been told since it last lost its context. */
   ledger?: Ledger;
-  /** The same for Stop memories, which a compaction does not bring back. */
+  /** The files of the memories that it was reminded of in this turn. */
+  reminded?: string[];
+  /** It knows how to cite a memory. */
+  toldToCite?: boolean;
+  /** The ledger of Stop memories, which a compaction does not bring back. */
   stopLedger?: Ledger;
   /** Text for the host's next chance to answer the end of a turn. */
   heldText?: string;

@@ -1,2 +1,5 @@
-// The heavy half of the mem-hook bundle, outside the compatibility promise.
+// The heavy half of the loop, for the mem-hook bundle and the SDK, outside the compatibility promise.
+export { searchMemories } from "../../loop/search-prompt.js";
 export * from "../../parts/index.js";
+export { forDelivery, loadRules, openMemories } from "../../parts/open-memories.js";
+export { findDrafts, findSkills, openGuards, openLifecycle } from "../../parts/open-skills.js";

@@ -1,0 +1,42 @@
+import type { DeliveryForm, Match, TriggerMemory } from "@mem/triggers";
+import { describeMatched, titleOf } from "@mem/triggers/internal";
+import { maskedStart } from "./steps.js";
+
+/** A rule as the loop keeps it. `slug` is set where two memories share a name. */
+export type StoredRule = TriggerMemory & { slug?: string; tags?: string[] };
+
+/** A match, which search makes too. `words` are those that a prompt shares with a memory that search found. */
+export type Found = Match & { words?: string[] };
+
+/** A memory that the agent cited. */
+export interface CitedMemory {
+  slug: string;
+  title: string;
+}
+
+/** A memory in the text for the model, or in the reason for a block. */
+export interface DeliveredMemory extends CitedMemory {
+  /** The slug, unless two trigger files share a name. An override phrase uses this. */
+  name: string;
+  description: string;
+  by: "trigger" | "search" | "briefing";
+  /** What matched, in a line. */
+  why: string;
+  form: DeliveryForm;
+}
+
+/** A block that the agent went past, with the reason that it gave. */
+export interface OverriddenBlock extends CitedMemory {
+  reason: string;
+}
+
+export function toCited(memory: StoredRule): CitedMemory {
+  return { slug: memory.slug ?? memory.name, title: titleOf(memory) };
+}
+
+export function toDelivered({ name, event, memory, matched, words }: Found, form: DeliveryForm): DeliveredMemory {
+  const by = words ? "search" : event === "SessionStart" ? "briefing" : "trigger";
+  const why = words ? `the prompt shares ${words.map((word) => `"${word}"`).join(", ")}` : describeMatched(matched);
+  const description = memory.title ? memory.description : memory.body;
+  return { ...toCited(memory), name, description, by, why: maskedStart(why || `the event is ${event}`), form };
+}

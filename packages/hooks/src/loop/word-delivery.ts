@@ -1,0 +1,52 @@
+import type { Config } from "@mem/core";
+import { type Delivery, planDelivery, type TriggerMemory } from "@mem/triggers";
+import { isBriefed, ledgerKey, planBriefing } from "@mem/triggers/internal";
+import type { Session } from "../state/session.js";
+import type { Moment } from "./moment.js";
+import type { Found } from "./told.js";
+
+/** Words what is due within the host's cap, and notes in `session` what the model now knows. `others` goes out with it. */
+export function wordDelivery(
+  { abilities, config }: Moment,
+  found: readonly Found[],
+  session: Session,
+  others: string,
+): Delivery {
+  const key = found[0]?.event === "Stop" ? "stopLedger" : "ledger";
+  const howToCite = citationHint(config);
+  const briefing = planBriefing(found.filter(isBriefed), session[key], howToCite);
+  const closing = briefing.text === "" && howToCite !== "" && !session.toldToCite ? `\n${howToCite}` : "";
+
+  // Search is a guess, which is not worth a reminder.
+  const isNew = ({ memory }: Found): boolean => !briefing.ledger[ledgerKey("shown", memory)];
+  const matches = found.filter((match) => !isBriefed(match) && (!match.words || isNew(match)));
+  const reminders = (memory: TriggerMemory): boolean => !session.reminded?.includes(memory.path);
+  const { size, unit } = abilities.cap;
+  const sizeOf = (text: string): number => (unit === "bytes" ? new TextEncoder().encode(text).length : text.length);
+  const room = Math.max(0, size - sizeOf(others + closing + (briefing.text && `${briefing.text}\n\n`)));
+
+  let delivery: Delivery;
+  for (let budget = room; ; ) {
+    delivery = planDelivery({ matches, ledger: briefing.ledger, budget, reminders });
+    const text = delivery.block?.reason ?? delivery.text;
+    if (sizeOf(text) <= room || budget === 0) break;
+    // The plan counts characters, and these take more than a byte each.
+    budget = Math.floor((Math.min(budget, text.length) * room) / sizeOf(text));
+  }
+  if (delivery.block) return delivery;
+
+  const delivered = [...briefing.delivered, ...delivery.delivered];
+  const reminded = delivered.filter(({ form }) => form === "reminder").map(({ memory }) => memory.path);
+  const explains = delivered.length > reminded.length;
+  session[key] = delivery.ledger;
+  if (reminded.length > 0) session.reminded = [...(session.reminded ?? []), ...reminded];
+  if (explains && howToCite !== "") session.toldToCite = true;
+  const text = [briefing.text, delivery.text].filter(Boolean).join("\n\n") + (explains ? closing : "");
+  return { ...delivery, text, delivered };
+}
+
+function citationHint({ hooks, flags, cruxMemories }: Config): string {
+  const { enabled, indicateInOutput, indicatorFormat } = cruxMemories.referenceTracking;
+  const isOn = hooks.citations && flags.enableMemories && enabled && indicateInOutput;
+  return isOn ? `Cite if used: ${indicatorFormat.split("{title}").join("TITLE")}` : "";
+}

@@ -1,0 +1,50 @@
+import { createMemoryStore, type Diagnostic, type Memory } from "@mem/core";
+import { byRank, isMemoryPath, maskSecrets, toDiagnostic } from "@mem/core/internal";
+import type { TriggerStore } from "@mem/triggers";
+import type { ParsedFiles } from "@mem/triggers/internal";
+import { type JoinedStore, joinStores, ruleOf } from "@mem/triggers/internal/joined";
+import type { Configured } from "../loop/moment.js";
+import type { StoredRule } from "../loop/told.js";
+
+/** The project's memory files and the trigger stores, as one set. Throws `memories_disabled` when the config says so. */
+export function openMemories(around: Configured, stores: readonly TriggerStore[], parsed?: ParsedFiles): JoinedStore {
+  return joinStores({ ...around, root: around.project.root, files: createMemoryStore(around), stores, parsed });
+}
+
+/**
+ * The rule of every memory that can reach an agent, best first, and what is wrong with the files. Trigger files count
+ * even where memory files are turned off or cannot be read.
+ */
+export async function loadRules(
+  around: Configured,
+  stores: readonly TriggerStore[],
+): Promise<{ rules: StoredRule[]; diagnostics: Diagnostic[] }> {
+  const { flags, cruxMemories } = around.config;
+  const own = flags.enableMemories
+    ? await createMemoryStore(around)
+        .list()
+        .catch((error) => ({ memories: [], diagnostics: [toDiagnostic(cruxMemories.storage.memoriesDir, error)] }))
+    : { memories: [], diagnostics: [] };
+  const files = { ...createMemoryStore({ storage: around.storage }), list: async () => own };
+  const { memories, diagnostics } = await joinStores({ ...around, root: around.project.root, files, stores }).list();
+
+  // A disabled trigger file is kept, so that `explain` can say why it is silent.
+  const canAct = ({ type, path }: Memory): boolean => type !== "archived" || !isMemoryPath(path);
+  const rules = memories
+    .filter(canAct)
+    .sort(byRank(cruxMemories.typePriority))
+    .map((memory): StoredRule => {
+      const { memory: rule, diagnostics: problems } = ruleOf(memory);
+      diagnostics.push(...problems);
+      const { slug, tags } = memory;
+      return { ...rule, ...(slug !== rule.name && { slug }), ...(tags.length > 0 && { tags }) };
+    });
+  return { rules, diagnostics };
+}
+
+/** A file written by hand was never masked, and from here its prose goes into the cache and to the model. */
+export function forDelivery(rule: StoredRule): StoredRule {
+  const { title, description, body } = rule;
+  const prose = { title: title && maskSecrets(title), description: maskSecrets(description), body: maskSecrets(body) };
+  return { ...rule, ...prose, examplesFire: [], examplesSilent: [] };
+}

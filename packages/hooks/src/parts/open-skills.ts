@@ -1,0 +1,46 @@
+import { createHash } from "node:crypto";
+import type { Diagnostic, Storage } from "@mem/core";
+import { joinPath } from "@mem/core/internal";
+import { createGuards, discoverSkills, type Guards, type Skill } from "@mem/router";
+import { createSkillLifecycle, type SkillLifecycle } from "@mem/skill-lifecycle";
+import { type Configured, openHome } from "../loop/moment.js";
+
+/** Hooks, the SDK and the CLI all open it here, so that each can extract the run that another reported. */
+export function openLifecycle({ storage, config, now, state, project: { root } }: Configured): SkillLifecycle {
+  const folder = `skills/${createHash("sha256").update(root).digest("hex").slice(0, 16)}`;
+  return createSkillLifecycle({ storage, config, now, root: root || undefined, state: within(state, folder) });
+}
+
+/** Approvals are read from the user's state alone, so a cloned repository can grant none. */
+export function openGuards({ storage, state, run, project, config }: Configured): Guards | undefined {
+  return run && createGuards({ storage, state, run, mainRoot: project.mainRoot || "/", config });
+}
+
+/** The project's skills and the user's own. */
+export function findSkills(around: Configured): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
+  return discoverSkills({ storage: around.storage, home: openHome(around), config: around.config });
+}
+
+/** The drafts that have steps to follow, and no installed skill of their name. */
+export async function findDrafts(around: Configured, installed: readonly Skill[]): Promise<Skill[]> {
+  return (await openLifecycle(around).candidates())
+    .filter(
+      ({ name, stage, needsProcedure }) =>
+        stage === "draft" && !needsProcedure && !installed.some((skill) => skill.name === name),
+    )
+    .map(({ name, description, path }) => ({ name, description, path }));
+}
+
+/** One folder of a storage, as a storage of its own. */
+function within(storage: Storage, folder: string): Storage {
+  return {
+    read: (path, options) => storage.read(joinPath(folder, path), options),
+    update: (path, change) => storage.update(joinPath(folder, path), change),
+    append: (path, line) => storage.append(joinPath(folder, path), line),
+    move: (from, to) => storage.move(joinPath(folder, from), joinPath(folder, to)),
+    async list(prefix, options) {
+      const entries = await storage.list(joinPath(folder, prefix), options);
+      return entries.map((entry) => ({ ...entry, path: entry.path.slice(folder.length + 1) }));
+    },
+  };
+}
