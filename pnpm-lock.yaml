@@ -15,6 +15,7 @@ overrides:
   '@mem/skill-lifecycle': workspace:*
   '@mem/global': workspace:*
   '@mem/hooks': workspace:*
+  '@mem/sdk': workspace:*
 
 importers:
 
@@ -47,6 +48,9 @@ importers:
       '@mem/router':
         specifier: workspace:*
         version: link:packages/router
+      '@mem/sdk':
+        specifier: workspace:*
+        version: link:packages/sdk
       '@mem/skill-lifecycle':
         specifier: workspace:*
         version: link:packages/skill-lifecycle
@@ -153,6 +157,9 @@ importers:
       '@mem/router':
         specifier: workspace:*
         version: link:../router
+      '@mem/sdk':
+        specifier: workspace:*
+        version: link:../sdk
       '@mem/skill-lifecycle':
         specifier: workspace:*
         version: link:../skill-lifecycle
@@ -189,6 +196,9 @@ importers:
       '@mem/router':
         specifier: workspace:*
         version: link:../router
+      '@mem/sdk':
+        specifier: workspace:*
+        version: link:../sdk
       '@mem/skill-lifecycle':
         specifier: workspace:*
         version: link:../skill-lifecycle
@@ -201,12 +211,6 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      fast-glob:
-        specifier: ^3.3.3
-        version: 3.3.3
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -337,6 +341,40 @@ importers:
       '@mem/fs-store':
         specifier: workspace:*
         version: link:../fs-store
+
+  packages/sdk:
+    dependencies:
+      '@mem/core':
+        specifier: workspace:*
+        version: link:../core
+      '@mem/extract':
+        specifier: workspace:*
+        version: link:../extract
+      '@mem/fs-store':
+        specifier: workspace:*
+        version: link:../fs-store
+      '@mem/hooks':
+        specifier: workspace:*
+        version: link:../hooks
+      '@mem/refs':
+        specifier: workspace:*
+        version: link:../refs
+      '@mem/router':
+        specifier: workspace:*
+        version: link:../router
+      '@mem/skill-lifecycle':
+        specifier: workspace:*
+        version: link:../skill-lifecycle
+      '@mem/triggers':
+        specifier: workspace:*
+        version: link:../triggers
+      fast-glob:
+        specifier: ^3.3.3
+        version: 3.3.3
+    devDependencies:
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
 
   packages/skill-lifecycle:
     dependencies:

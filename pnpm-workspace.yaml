@@ -15,6 +15,7 @@ overrides:
   "@mem/skill-lifecycle": workspace:*
   "@mem/global": workspace:*
   "@mem/hooks": workspace:*
+  "@mem/sdk": workspace:*
 
 onlyBuiltDependencies:
   - esbuild

@@ -8,10 +8,11 @@ const packages = publishedPackages();
 const names = packages.map(({ name }) => name);
 const MAY_IMPORT = {
   core: [],
-  hooks: names.filter((name) => !["global", "pg-store", "cli"].includes(name)),
+  hooks: names.filter((name) => !["global", "pg-store", "sdk", "cli"].includes(name)),
+  sdk: names.filter((name) => !["global", "pg-store", "cli"].includes(name)),
   cli: names,
 };
-const MAY_REACH_THE_MACHINE = ["fs-store", "global", "cli"];
+const MAY_REACH_THE_MACHINE = ["fs-store", "global", "sdk", "cli"];
 
 function filesIn(folder, suffix) {
   return readdirSync(folder, { recursive: true })
@@ -53,6 +54,13 @@ describe.each(packages)("$name", ({ name, folder, manifest }) => {
     expect(used.filter((other) => !other.startsWith("node:") && !declared.includes(other))).toEqual([]);
   });
 
+  test("pins its siblings exactly, because they share internal paths", () => {
+    const siblings = Object.entries({ ...manifest.dependencies, ...manifest.devDependencies }).filter(([other]) =>
+      other.startsWith("@mem/"),
+    );
+    expect(siblings.filter(([, range]) => range !== manifest.version)).toEqual([]);
+  });
+
   test("uses each of its dependencies", () => {
     expect(Object.keys(manifest.dependencies ?? {}).filter((other) => !imports.map(packageOf).includes(other))).toEqual(
       [],
@@ -76,4 +84,14 @@ test("the root lists every runtime dependency, which an install from git relies 
   const thirdParty = (dependencies = {}) => Object.entries(dependencies).filter(([name]) => !name.startsWith("@mem/"));
   const needed = Object.fromEntries(packages.flatMap(({ manifest }) => thirdParty(manifest.dependencies)));
   expect(Object.fromEntries(thirdParty(readManifest(REPOSITORY).dependencies))).toEqual(needed);
+});
+
+test("MemErrorCode names every code that is thrown, and no other", () => {
+  const sources = packages.flatMap(({ folder }) => filesIn(join(folder, "src"), ".ts"));
+  const union = sources.find((text) => text.includes("export type MemErrorCode"));
+  const listed = [...union.matchAll(/\| "(\w+)"/g)].map(([, code]) => code);
+  const rest = sources.filter((text) => text !== union).join("\n");
+  const thrown = [...rest.matchAll(/(?:new MemError|fileError|\bfail)\(\s*"([a-z_]+)"/g)].map(([, code]) => code);
+  expect(thrown.filter((code) => !listed.includes(code))).toEqual([]);
+  expect(listed.filter((code) => !rest.includes(`"${code}"`))).toEqual([]);
 });

@@ -6,6 +6,7 @@ export const REPOSITORY: string = fileURLToPath(new URL("..", import.meta.url));
 
 export interface Manifest {
   name: string;
+  version: string;
   private?: boolean;
   exports?: Record<string, string | { types: string; default: string }>;
   dependencies?: Record<string, string>;

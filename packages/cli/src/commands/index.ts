@@ -9,7 +9,7 @@ interface CommandGroup {
 const GROUPS: readonly CommandGroup[] = [
   {
     heading: "Memories:",
-    names: ["init", "remember", "list", "show", "forget"],
+    names: ["init", "remember", "update", "list", "show", "forget"],
     load: () => import("./memories/index.js"),
   },
   { heading: "Memories:", names: ["extract"], load: () => import("./extract/index.js") },

@@ -1,5 +1,7 @@
 import { dim, render } from "./style.js";
 
+export { plural } from "@mem/core/internal";
+
 const DOUBLE_WIDTH = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uFF01-\uFF60]/gu;
 
 /** The columns that text takes in a terminal. */
@@ -27,10 +29,6 @@ export function wrap(text: string, columns: number): string {
     .split("\n")
     .map((line) => wrapLine(line, columns))
     .join("\n");
-}
-
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
 }
 
 function wrapLine(line: string, columns: number): string {

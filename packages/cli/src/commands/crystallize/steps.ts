@@ -5,16 +5,15 @@ import type { Context } from "../../context.js";
 import { readJsonInput } from "../../read-input.js";
 import { toSnakeCase } from "../../snake-case.js";
 import { formatDiscovery, formatIssues, formatStaleness, formatWrite } from "./format.js";
-import { openCrystallizer } from "./open.js";
 
 export async function runDiscover(context: Context): Promise<Reply> {
-  const { crystallizer, diagnostics } = await openCrystallizer(context);
+  const { diagnostics, ...crystallizer } = await context.mem.crystallizer();
   const discovery = await crystallizer.discover();
   return { json: { ...discovery, diagnostics }, text: formatDiscovery(discovery), diagnostics };
 }
 
 export async function runStaleness(context: Context, { store }: { store?: string }): Promise<Reply> {
-  const { crystallizer } = await openCrystallizer(context);
+  const crystallizer = await context.mem.crystallizer();
   const staleness = await crystallizer.staleness(store).catch((cause) => {
     // Exit 1 means drift here, so a missing store has to be wrong usage.
     throw MemError.is(cause, "store_missing") ? new MemError("invalid_argument", cause.message, { cause }) : cause;
@@ -48,7 +47,7 @@ export async function runWrite(
   manifest: unknown,
   { dryRun = false, ...options }: WriteOptions & { dryRun?: boolean } = {},
 ): Promise<Reply> {
-  const { crystallizer, diagnostics } = await openCrystallizer(context);
+  const { diagnostics, ...crystallizer } = await context.mem.crystallizer();
   const { writes, ...plan } = await crystallizer.planWrite(manifest, options);
   const result = dryRun
     ? { ...plan, written: writes.map(({ name, path }) => ({ name, path })) }

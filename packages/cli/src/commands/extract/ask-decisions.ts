@@ -5,21 +5,23 @@ import { plural } from "../../terminal/layout.js";
 import { print } from "../../terminal/output.js";
 import { askText, choose, confirm } from "../../terminal/prompts.js";
 import { askSettlements } from "./ask-settlement.js";
-import { formatTriggers, styleReport } from "./format.js";
-import type { TriggerProposer } from "./lesson-triggers.js";
+import { styleReport } from "./format.js";
+
+/** Says how a lesson would reach an agent under these decisions, if it would get triggers. */
+export type TriggerPreview = (decisions: CandidateDecision[]) => Promise<string | undefined>;
 
 const TYPES = ["core", "redflag", "goal", "learning", "idea"] as const;
 
 /** Walks the user through the candidates and resolved bugs, or only through those whose ids are in `only`. */
 export async function askDecisions(
   extraction: Extraction,
-  options: { only?: readonly string[]; propose?: TriggerProposer },
+  options: { only?: readonly string[]; preview?: TriggerPreview },
 ): Promise<Decision[]> {
-  const { only, propose } = options;
+  const { only, preview } = options;
   const { candidates, moreCandidates, resolvedBugs } = extraction;
   const decisions: Decision[] = [];
   const askEach = async (list: Candidate[]): Promise<void> => {
-    for (const candidate of list) decisions.push(...(await askCandidate(candidate, propose)));
+    for (const candidate of list) decisions.push(...(await askCandidate(candidate, preview)));
   };
   await askEach(only ? [...candidates, ...moreCandidates].filter(({ id }) => only.includes(id)) : candidates);
   if (
@@ -36,7 +38,7 @@ export async function askDecisions(
   return decisions;
 }
 
-async function askCandidate(candidate: Candidate, propose: TriggerProposer | undefined): Promise<CandidateDecision[]> {
+async function askCandidate(candidate: Candidate, preview: TriggerPreview | undefined): Promise<CandidateDecision[]> {
   const { id, conflicts, nearest } = candidate;
   print(`\n${styleReport(formatCandidate(candidate))}`);
   const twin = conflicts.length === 0 ? nearest.find(({ relation }) => relation === "near-duplicate") : undefined;
@@ -65,11 +67,12 @@ async function askCandidate(candidate: Candidate, propose: TriggerProposer | und
   );
   if (host && !edit) edit = { title: await askText("Title of the merged memory", host.title, titleProblem) };
 
-  const proposed = propose?.(lesson);
-  if (proposed) print(`\n${formatTriggers(proposed)}`);
-  const triggers = proposed !== undefined && (await confirm("Keep these triggers?", true));
   const actions = settlements.length > 0 ? settlements : [{ action: "accept" as const }];
-  return actions.map((action) => ({ candidate: id, edit, triggers, ...action }));
+  const decisions = actions.map((action) => ({ candidate: id, edit, ...action }));
+  const arrives = await preview?.(decisions);
+  if (arrives) print(`\n  ${arrives}`);
+  const triggers = arrives !== undefined && (await confirm("Keep these triggers?", true));
+  return decisions.map((decision) => ({ ...decision, triggers }));
 }
 
 async function askEdit(candidate: Candidate): Promise<CandidateDecision["edit"]> {

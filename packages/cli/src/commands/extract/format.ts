@@ -1,10 +1,14 @@
-import type { CandidateOutcome, ReviewPlan } from "@mem/extract";
+import type { Extraction } from "@mem/extract";
+import type { Reviewed } from "@mem/sdk";
+import { toSnakeCase } from "../../snake-case.js";
 import { wrap } from "../../terminal/layout.js";
-import { columns, formatChanges } from "../../terminal/output.js";
+import { columns, formatChanges, summarizeChanges } from "../../terminal/output.js";
 import { bold, cyan, dim, yellow } from "../../terminal/style.js";
+import { formatSideEffects } from "../memories/saved.js";
 
-const VERBS: Record<CandidateOutcome["outcome"], string> = {
+const VERBS = {
   created: "Saved",
+  updated: "Added its triggers to",
   replaced: "Replaced",
   merged: "Merged into",
   skipped: "Skipped",
@@ -20,28 +24,35 @@ export function styleReport(report: string): string {
   return wrap(styled, columns());
 }
 
-export function formatOutcome(
-  result: Pick<CandidateOutcome, "outcome" | "title" | "path" | "originalPath" | "triggers">,
-): string {
-  const { outcome, title, path, originalPath, triggers } = result;
+export function formatOutcome(result: {
+  outcome: keyof typeof VERBS;
+  title: string;
+  path?: string;
+  originalPath?: string;
+  arrives?: string;
+}): string {
+  const { outcome, title, path, originalPath, arrives } = result;
   return [
     `${VERBS[outcome]} ${outcome === "skipped" ? `"${title}"` : path}`,
     ...(originalPath ? [`  The earlier text is in ${originalPath}`] : []),
-    ...(triggers ? [dim(formatTriggers(triggers))] : []),
+    ...(arrives ? [dim(`  ${arrives}`)] : []),
   ].join("\n");
 }
 
-export function formatTriggers(fields: Record<string, unknown>): string {
-  const { events, trigger_prompt: prompt, trigger_pretool: tools = [] } = fields;
-  // A trigger whose event is not listed never fires.
-  const isOn = (event: string): boolean => events === undefined || String(events).includes(event);
-  const calls = [isOn("ToolUse") ? tools : []].flat().map((spec) => `  Fires on calls:   ${spec}`);
-  return [...(prompt && isOn("UserPromptSubmit") ? [`  Fires on prompts: ${prompt}`] : []), ...calls].join("\n");
+export function extractionJson({ summaryFolder, ...extraction }: Extraction, plan?: Reviewed, dryRun = false): unknown {
+  if (!plan) return toSnakeCase(extraction);
+  const { status, changes, ...review } = plan;
+  return toSnakeCase({
+    ...extraction,
+    status: status === "needs_user_input" ? status : extraction.status,
+    review: { ...review, dryRun, changes: summarizeChanges(changes) },
+  });
 }
 
-export function formatReview(plan: ReviewPlan, dryRun: boolean): string {
+export function formatReview(plan: Reviewed, dryRun: boolean): string {
   const done = [
     ...plan.outcomes.map(formatOutcome),
+    ...formatSideEffects(plan),
     ...plan.forgotten.map(
       ({ path, originalPath }) => `Forgot ${path}\n  To get it back, move ${originalPath} to that path.`,
     ),

@@ -1,7 +1,8 @@
 import { MemError } from "@mem/core";
 import { isRecord } from "@mem/core/internal";
 import { type Decision, type Extraction, formatReport, type SubmittedCandidate } from "@mem/extract";
-import { describeWorkItems, formatPreamble } from "@mem/extract/internal";
+import { formatPreamble } from "@mem/extract/internal";
+import type { Mem } from "@mem/sdk";
 import type { Command } from "commander";
 import { action, commaList, EXIT, type Reply, wholeNumber } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -10,11 +11,11 @@ import { toCamelCase } from "../../snake-case.js";
 import { print } from "../../terminal/output.js";
 import { askText, cancelled, choose } from "../../terminal/prompts.js";
 import { dim } from "../../terminal/style.js";
-import { askDecisions } from "./ask-decisions.js";
-import { formatReview, styleReport } from "./format.js";
-import { proposerFor } from "./lesson-triggers.js";
+import { askDecisions, type TriggerPreview } from "./ask-decisions.js";
+import { extractionJson, formatReview, styleReport } from "./format.js";
 import { modelFromFlags } from "./openai-compatible.js";
-import { type ExtractSettings, extractionJson, extractTyped, reviewExtraction } from "./workflow.js";
+
+type ExtractSettings = NonNullable<Parameters<Mem["extract"]>[1]>;
 
 interface Flags {
   proceed?: boolean;
@@ -55,10 +56,7 @@ export function register(program: Command): void {
 
 async function runExtract(context: Context, flags: Flags, paths: string[]): Promise<Reply> {
   const { yolo, dryRun = false, triggers, all } = flags;
-  if (paths.length === 0) {
-    const available = await describeWorkItems(context.storage, (await context.memories()).config);
-    throw new MemError("invalid_argument", `Name a work item: its folder, its files or its id.\n${available}`);
-  }
+  const mem = await context.memories();
   if (flags.decisions === "-" && flags.candidates === "-") {
     throw new MemError(
       "invalid_argument",
@@ -83,12 +81,18 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
 
   let decisions = given;
   if (asks) {
-    const held = yolo ? await reviewExtraction(context, extraction, { yolo, triggers, dryRun: true }) : undefined;
+    const held = yolo ? await mem.review(extraction, { yolo, triggers, dryRun: true }) : undefined;
     print(yolo || extraction.candidates.length === 0 ? report : styleReport(formatPreamble(extraction)));
-    const propose = triggers ? await proposerFor(context, extraction) : undefined;
-    decisions = await askDecisions(extraction, { only: held?.questions.map(({ id }) => id), propose });
+    const preview: TriggerPreview = async (own) => {
+      const { outcomes } = await mem.review(extraction, { decisions: own, dryRun: true });
+      return outcomes.find((outcome) => outcome.triggers)?.arrives;
+    };
+    decisions = await askDecisions(extraction, {
+      only: held?.questions.map(({ id }) => id),
+      preview: triggers ? preview : undefined,
+    });
   }
-  const plan = await reviewExtraction(context, extraction, { decisions, yolo, dryRun, triggers });
+  const plan = await mem.review(extraction, { decisions, yolo, dryRun, triggers });
   return {
     json: extractionJson(extraction, plan, dryRun),
     text: `${asks ? "" : `${report}\n`}\n${formatReview(plan, dryRun)}`,
@@ -128,7 +132,7 @@ async function extractAsking(
   settings: ExtractSettings,
   answered: string[] = [],
 ): Promise<Extraction> {
-  const extraction = await extractTyped(context, paths, { ...settings, proceed: settings.proceed || answered });
+  const extraction = await context.mem.extract(paths, { ...settings, proceed: settings.proceed || answered });
   const { question, changes } = extraction;
   if (!question || !context.interactive) return extraction;
   const answer = await choose(question.message, question.options);

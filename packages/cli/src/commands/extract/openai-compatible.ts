@@ -7,7 +7,7 @@ const LARGEST_RESPONSE = 2 * 1024 * 1024;
 /** The model that the flags name, if any. A project's files have no say in this, so a clone cannot redirect text or keys. */
 export function modelFromFlags(
   { model, modelUrl }: { model?: string; modelUrl?: string },
-  env: NodeJS.ProcessEnv,
+  env: Readonly<NodeJS.ProcessEnv>,
 ): Model | undefined {
   if (model === undefined && modelUrl === undefined) return undefined;
   if (!model || !modelUrl || !/^https?:\/\//i.test(modelUrl) || !URL.canParse(modelUrl)) {

@@ -5,8 +5,8 @@ import { toDiagnostic } from "@mem/core/internal";
 import { claudeFolder, encodeProjectPath } from "@mem/core/internal/auto-memory";
 import { createFsStorage, findProject } from "@mem/fs-store";
 import type { ProjectFolder, ProjectSource } from "@mem/global";
-import { projectAutoMemoryFolder, userAutoMemoryFolder } from "../../auto-memory-setting.js";
-import { type Context, createContext } from "../../context.js";
+import { openMachine, projectAutoMemoryFolder, userAutoMemoryFolder } from "@mem/sdk/internal";
+import type { Context } from "../../context.js";
 import { decodeProject } from "./decode-project.js";
 import { knownCheckouts } from "./known-checkouts.js";
 
@@ -28,7 +28,7 @@ export async function findProjects(
 
   for (const cwd of await knownCheckouts(context, state)) {
     await within(cwd, diagnostics, async (found) => {
-      const checkout = createContext({ cwd, env: context.env, interactive: false });
+      const checkout = openMachine(cwd, context.env);
       const { root, mainRoot } = checkout.project;
       projects.push({ mainRoot, checkouts: [folderAt(root)] });
       for (const path of [root, mainRoot]) byClaudeName.set(encodeProjectPath(path), mainRoot);

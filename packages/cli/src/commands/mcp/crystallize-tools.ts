@@ -40,7 +40,7 @@ const crystallize = tool(
           z.looseObject({ name: z.string(), description: z.string(), events: z.array(z.string()), body: z.string() }),
         )
         .describe(
-          "Each with trigger fields such as trigger_prompt, trigger_pretool, examples_fire and examples_silent",
+          "Each with a `when` as in remember, or trigger fields such as trigger_prompt, trigger_pretool, examples_fire and examples_silent",
         ),
       store,
       force: z.array(z.string()).optional().describe("The names of existing memories to replace"),

@@ -1,29 +1,16 @@
-import type { Decision, SubmittedCandidate } from "@mem/extract";
+import { type Diagnostic, MemError, type When } from "@mem/core";
+import type { Saved } from "@mem/sdk";
 import * as z from "zod";
-import { toCamelCase } from "../../snake-case.js";
-import { extractionJson, extractTyped, reviewExtraction } from "../extract/workflow.js";
+import { toSnakeCase } from "../../snake-case.js";
 import { agentScope } from "../memories/options.js";
-import { remember, rememberJson } from "../memories/remember.js";
-import { recallMemories } from "../refs/recall.js";
-import { recordReference } from "../refs/record.js";
+import { savedJson } from "../memories/saved.js";
+import { recallJson } from "../refs/recall.js";
+import { recordJson } from "../refs/record.js";
+import { lesson, NOTES, RESOLUTIONS, type, when } from "./lesson-schemas.js";
 import { type Tool, tool } from "./tool.js";
 
-const type = z
-  .enum(["core", "redflag", "goal", "learning", "idea"])
-  .describe(
-    "core: a rule that always holds; redflag: a pitfall; goal: a numeric target; learning: what worked; idea: untried",
-  );
-const lesson = {
-  type,
-  title: z.string().describe("An instruction that names its subject, at most 120 characters"),
-  description: z.string().describe("Makes sense months later, without its source"),
-  tags: z.array(z.string()).optional(),
-};
-const RESOLUTIONS = ["keep-existing", "replace", "merge", "keep-both"] as const;
-const notes = {
-  note: z.string().optional().describe("With keep-both: when the new lesson applies"),
-  existing_note: z.string().optional().describe("With keep-both: when the stored memory applies"),
-};
+const MOST_LISTED = 100;
+const name = z.string().describe("A memory's slug or title");
 
 const recall = tool(
   {
@@ -39,86 +26,120 @@ const recall = tool(
       budget: z.int().min(1).optional().describe("The most characters of memory text to return"),
     },
   },
-  async (context, { query, ...filter }) => (await recallMemories(context, query, filter)).json,
+  async (context, { query, ...filter }) => recallJson(await (await context.memories()).recall(query, filter)),
 );
 
-const rememberTool = tool(
+const list = tool(
+  {
+    name: "list",
+    description: "List what is remembered in this project, by title.",
+    effect: "reads",
+    input: { type: type.optional(), tag: z.string().optional(), offset: z.int().min(0).optional() },
+  },
+  async (context, { offset = 0, ...filter }) => {
+    const unreadable: Diagnostic[] = [];
+    const all = await (await context.memories()).list({ ...filter, onDiagnostic: (found) => unreadable.push(found) });
+    const end = offset + MOST_LISTED;
+    return {
+      memories: all.slice(offset, end).map(({ slug, title, blocks, scope }) => ({
+        slug,
+        title,
+        ...(blocks && { blocks }),
+        ...(scope !== "base" && { scope }),
+      })),
+      ...(all.length > end && { total: all.length, next_offset: end }),
+      ...(unreadable.length > 0 && { problems: `${unreadable.length} in the files. \`mem doctor\` names them.` }),
+    };
+  },
+);
+
+const remember = tool(
   {
     name: "remember",
     description:
-      "Save one lesson. A copy of a stored memory is not saved again, and a conflict is held for the user to settle.",
+      "Save one lesson, with `when` it should come back. To change a stored memory, such as making it a hard rule, give its `slug` and only what changes. When the user says that a rule has changed, save the new one with resolve: replace. Any other conflict is held for the user.",
     effect: "may-overwrite",
     input: {
-      ...lesson,
-      description: lesson.description.optional(),
+      ...z.object(lesson).partial().shape,
       body: z.string().optional(),
+      when,
+      block: z
+        .boolean()
+        .optional()
+        .describe("Refuse the calls that it fires on. Only when the user asks for a hard rule"),
+      triggers: z.literal(false).optional().describe("Derive none from its wording, so that only search finds it"),
+      slug: name.optional().describe("The slug or title of the stored memory to change"),
       agent: z.string().optional().describe("Keep it for this agent only"),
       resolve: z.enum(RESOLUTIONS).optional().describe("The user's answer to a conflict"),
-      with: z.string().optional().describe("The slug that resolve is about; by default each conflict"),
-      ...notes,
+      with: name.optional().describe("The slug or title that resolve is about; by default each conflict"),
+      ...NOTES,
     },
   },
-  async (context, { agent, resolve, with: memory, note, existing_note: existingNote, ...input }) => {
-    const settlements = resolve ? [{ action: resolve, memory, note, existingNote }] : [];
-    return rememberJson(await remember(context, { ...input, scope: agentScope(agent) }, settlements));
+  async (context, { slug, agent, resolve, with: memory, note, existing_note: existingNote, ...given }) => {
+    const mem = await context.memories();
+    const edit = {
+      ...given,
+      when: given.when as When | undefined,
+      ...(agent !== undefined && { scope: agentScope(agent) }),
+    };
+    if (slug !== undefined && !resolve) return changeReply(await mem.update(slug, edit));
+    if (edit.title === undefined)
+      throw new MemError("invalid_argument", "Give the lesson's title, or the slug of a memory to change.");
+    const saved = await mem.remember(
+      { ...edit, title: edit.title },
+      { resolve: resolve && { action: resolve, memory: memory ?? slug, note, existingNote } },
+    );
+    // `arrives` says the same as `firesOn`, and a memory on another subject asks nothing of the agent.
+    const nearest = saved.nearest.filter(({ relation }) => relation !== "novel");
+    return { ...(savedJson({ ...saved, nearest }) as object), fires_on: undefined };
   },
 );
 
-const candidate = z.object({
-  id: z.string().optional().describe("Keep the id of a candidate that you reworded"),
-  ...lesson,
-  scope: z.string().optional().describe('"base", or "agents/" and an agent id'),
-  rationale: z.string().optional(),
-  evidence: z.array(
-    z.object({ quote: z.string().describe("Copied exactly"), file: z.string().optional(), from: z.int().optional() }),
-  ),
-});
+function changeReply({ status, slug, arrives, droppedBlocks, masked }: Saved): unknown {
+  return toSnakeCase({ status, slug, arrives, ...nonEmpty({ droppedBlocks, masked }) });
+}
 
-const decision = z.strictObject({
-  candidate: z.string().optional().describe("A candidate's id. Leave it out to decide on a resolved bug"),
-  memory: z.string().optional().describe("The slug of the resolved bug, or of the memory to settle with"),
-  action: z.enum(["accept", "skip", ...RESOLUTIONS, "update", "forget", "keep"]),
-  edit: z
-    .strictObject({ ...lesson, scope: z.string() })
-    .partial()
-    .optional(),
-  triggers: z.boolean().optional().describe("false saves it without triggers"),
-  ...notes,
-});
-
-const extract = tool(
+const forget = tool(
   {
-    name: "extract",
-    description:
-      "Find the lessons in a finished work item, each with its source lines and nearest stored memories. It writes only when given decisions; repeat the other arguments with them.",
+    name: "forget",
+    description: "Delete a memory, when the user asks for that. Tell them if it blocked calls.",
     effect: "may-overwrite",
+    input: { slug: name },
+  },
+  async (context, { slug: named }) => {
+    const { slug, title, droppedBlocks, remaining } = await (await context.memories()).forget(named);
+    return toSnakeCase({ status: "forgotten", slug, title, ...nonEmpty({ droppedBlocks, remaining }) });
+  },
+);
+
+const explain = tool(
+  {
+    name: "explain",
+    description:
+      "With no arguments, say why the latest call was blocked. Otherwise say what a command, an edit or a prompt would bring up, and why.",
+    effect: "reads",
     input: {
-      paths: z.array(z.string()).min(1).describe("The work item's folder, its files or its id"),
-      proceed: z.boolean().optional().describe("The user chose to go on despite the question"),
-      max_changes: z.int().min(0).optional(),
-      limit: z.int().min(1).optional(),
-      candidates: z.array(candidate).optional().describe("Your own, best first, instead of the built-in finder's"),
-      decisions: z.array(decision).optional(),
-      dry_run: z.boolean().optional(),
+      command: z.string().optional(),
+      path: z.string().optional().describe("A file to be written"),
+      content: z.string().optional().describe("With path: the new text"),
+      prompt: z.string().optional(),
+      slug: name.optional().describe("Only this memory, by slug or title, even if it stays silent"),
+      agent: z.string().optional(),
     },
   },
-  async (context, { paths, proceed, max_changes: maxChanges, limit, candidates, decisions, dry_run: dryRun }) => {
-    const extraction = await extractTyped(context, paths, {
-      proceed,
-      maxChanges,
-      limit,
-      candidates: candidates as SubmittedCandidate[] | undefined,
-    });
-    const shown = {
-      ...extraction,
-      moreCandidates: extraction.moreCandidates.slice(0, extraction.candidates.length + 5),
-    };
-    if (!decisions || extraction.question) return extractionJson(shown);
-    return extractionJson(
-      shown,
-      await reviewExtraction(context, extraction, { decisions: toCamelCase(decisions) as Decision[], dryRun }),
-      dryRun,
-    );
+  async ({ mem }, { command, path, content, prompt, slug, agent }) => {
+    const write = path === undefined ? undefined : { name: "write", input: { path, content } };
+    const call = command === undefined ? write : { name: "shell", input: { command } };
+    if (slug !== undefined && !call && prompt === undefined) {
+      const { title, path: file, firesOn, blocks } = await mem.show(slug);
+      return toSnakeCase({ title, path: file, firesOn, blocks });
+    }
+    const memories = await mem.explain({ call, prompt, memory: slug, agent });
+    const nothing =
+      call || prompt !== undefined
+        ? "No memory comes up."
+        : "No call has been blocked in this project. Give the command to try it.";
+    return toSnakeCase({ memories, ...(memories.length === 0 && { note: nothing }) });
   },
 );
 
@@ -131,16 +152,18 @@ const record = tool(
     description: "Count one use of a memory that shaped your work. Name the work item, if there is one.",
     effect: "adds",
     input: {
-      slug: z.string(),
+      slug: name,
       conversation: z.string().optional().describe("This conversation's id, if you know it"),
       work: z.string().optional().describe("The work item's id"),
       context: z.string().optional().describe("How it was used"),
     },
   },
-  async (context, { slug, ...source }) => {
-    const conversation = source.conversation ?? (source.work === undefined ? THIS_CONVERSATION : undefined);
-    return (await recordReference(context, slug, { ...source, conversation })).json;
-  },
+  async (context, { slug, ...source }) =>
+    recordJson(await (await context.memories()).refs.record(slug, source, { agentSession: THIS_CONVERSATION })),
 );
 
-export const MEMORY_TOOLS: readonly Tool[] = [recall, rememberTool, extract, record];
+function nonEmpty(lists: Record<string, readonly unknown[]>): object {
+  return Object.fromEntries(Object.entries(lists).filter(([, { length }]) => length > 0));
+}
+
+export const MEMORY_TOOLS: readonly Tool[] = [recall, list, remember, forget, explain, record];

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { toSnakeCase } from "../../snake-case.js";
 import { correctRun, logRun } from "../router/log.js";
 import { routeTask } from "../router/route.js";
-import { openRouter } from "../router/wiring.js";
+
 import { type Tool, tool } from "./tool.js";
 
 const files = z.array(z.string()).optional().describe("Paths that the task touches, from the project's root");
@@ -59,9 +59,9 @@ const reflect = tool(
     input: { skill: z.string() },
   },
   async (context, { skill }) => {
-    const { router, diagnostics } = await openRouter(context);
+    const router = await context.mem.router();
     const { changes, ...reflection } = await router.reflect(skill);
-    return toSnakeCase({ ...reflection, diagnostics: diagnostics() });
+    return toSnakeCase({ ...reflection, diagnostics: router.diagnostics });
   },
 );
 

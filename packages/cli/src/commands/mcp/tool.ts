@@ -7,7 +7,7 @@ import type { Context } from "../../context.js";
 
 export type Tool = (server: McpServer, context: Context) => void;
 
-/** A tool whose result is the JSON that the matching command prints under `--json`. */
+/** A tool whose result is JSON, with the field names of the matching command's `--json`. */
 export function tool<Shape extends z.ZodRawShape>(
   definition: { name: string; description: string; effect: "reads" | "adds" | "may-overwrite"; input: Shape },
   run: (context: Context, input: z.output<z.ZodObject<Shape>>) => Promise<unknown>,

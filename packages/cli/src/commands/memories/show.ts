@@ -1,4 +1,4 @@
-import type { Memory } from "@mem/core";
+import type { MemoryEntry } from "@mem/sdk";
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { table, wrap } from "../../terminal/layout.js";
@@ -9,17 +9,17 @@ export function addShow(program: Command): void {
   program
     .command("show")
     .description("show one memory")
-    .argument("<slug>", "its slug or id")
+    .argument("<slug>", "its slug, id or title")
     .action(
       action<object, [string]>(async (context, _options, slug) => {
-        const { store } = await context.memories();
-        const memory = await store.get(slug);
-        return { json: { ...memory, id: memory.id ?? null }, text: formatMemory(memory) };
+        const memory = await (await context.memories()).show(slug);
+        const { firesOn, ...rest } = memory;
+        return { json: { ...rest, id: memory.id ?? null, fires_on: firesOn }, text: formatMemory(memory) };
       }),
     );
 }
 
-function formatMemory(memory: Memory): string {
+function formatMemory(memory: MemoryEntry): string {
   const { title, description, body, type, scope, strength, tags, source, created, modified, id, path } = memory;
   const facts = {
     type,
@@ -31,6 +31,7 @@ function formatMemory(memory: Memory): string {
     modified,
     id,
     file: path,
+    [memory.blocks ? "blocks" : "fires on"]: memory.firesOn.join("; "),
     ...memory.fields,
   };
   const rows = Object.entries(facts)

@@ -1,4 +1,4 @@
-import { createReferenceTracker, type Tracker } from "@mem/refs";
+import type { Tracker } from "@mem/refs";
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { table } from "../../terminal/layout.js";
@@ -10,23 +10,15 @@ export function addRefsList(refs: Command): void {
     .description("list the trackers, the most cited first")
     .action(
       action(async (context) => {
-        const { config } = await context.memories();
-        const tracking = createReferenceTracker({ storage: context.storage, config });
-        const { trackers, diagnostics } = await tracking.list();
-        const orphans = new Set((await tracking.findOrphans()).orphans.map(({ slug }) => slug));
-        const threshold = config.cruxMemories.referenceTracking.promotionToRuleThreshold;
-        const entries = trackers.map((tracker) => {
-          const orphaned = orphans.has(tracker.slug);
-          return { tracker, orphaned, ruleSuggested: !orphaned && tracker.references > threshold };
-        });
-        const rows = entries.map(({ tracker: { references, lastReferenced = "", slug }, orphaned, ruleSuggested }) => {
+        const { trackers, diagnostics } = await (await context.memories()).refs.list();
+        const rows = trackers.map(({ references, lastReferenced = "", slug, orphaned, ruleSuggested }) => {
           const note = orphaned ? " (orphan)" : ruleSuggested ? " (could be a rule)" : "";
           return [String(references), lastReferenced, slug + yellow(note)];
         });
         const empty = diagnostics.length === 0 ? "No references yet. `mem refs record` and the hooks add them." : "";
         return {
           json: {
-            trackers: entries.map(({ tracker, orphaned, ruleSuggested }) => ({
+            trackers: trackers.map(({ orphaned, ruleSuggested, ...tracker }) => ({
               ...trackerJson(tracker),
               orphaned,
               rule_suggested: ruleSuggested,

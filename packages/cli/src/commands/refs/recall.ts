@@ -1,5 +1,6 @@
-import type { Config, MemoryType } from "@mem/core";
-import { createRecall, formatIndicator, type Recall, type RecallFilter, type RecallHit } from "@mem/refs";
+import type { MemoryType } from "@mem/core";
+import type { RecallFilter } from "@mem/refs";
+import type { Mem, Recalled } from "@mem/sdk";
 import type { Command } from "commander";
 import { action, commaList, type Reply, wholeNumber } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -14,9 +15,6 @@ interface RecallOptions extends Pick<RecallFilter, "agent" | "limit" | "budget">
   archived?: boolean;
   full?: boolean;
 }
-
-// A long-lived context, such as the MCP server's, keeps its index between calls.
-const opened = new WeakMap<Context, { settings: string; recall: Recall }>();
 
 export function addRecall(program: Command): void {
   const types = (value: string, earlier: MemoryType[] = []): MemoryType[] => commaList(value, earlier).map(memoryType);
@@ -34,56 +32,55 @@ export function addRecall(program: Command): void {
     .action(
       action<RecallOptions, [string[]]>((context, { type, tag, agent, archived, limit, budget, full }, words) => {
         const filter = { types: type, tags: tag, agent, includeArchived: archived, limit, budget };
-        return recallMemories(context, words.join(" "), { ...filter, full });
+        return recallMemories(context, words.join(" "), filter, full);
       }),
     );
 }
 
-/** `mem recall`. With `full`, the text holds the bodies as the JSON does. */
-export async function recallMemories(
-  context: Context,
-  query: string,
-  { full = false, ...filter }: RecallFilter & { full?: boolean } = {},
-): Promise<Reply> {
-  const { config } = await context.memories();
-  const recall = openRecall(context, config);
-  const { results, omitted, diagnostics } = await recall(query, filter);
+/** With `full`, the text holds the bodies as the JSON does. */
+async function recallMemories(context: Context, query: string, filter: RecallFilter, full = false): Promise<Reply> {
+  const mem = await context.memories();
+  const recalled = await mem.recall(query, filter);
+  const { results, omitted, diagnostics } = recalled;
   const entries = results.map((hit, i) => formatHit(hit, i + 1, full));
   if (omitted > 0) entries.push(`${plural(omitted, "match", "matches")} left out. Raise --budget to see more.`);
-  if (entries.length === 0) entries.push(await noMatch(recall, query, filter));
-  return {
-    json: { results: results.map((hit) => toJson(hit, config)), omitted, diagnostics },
-    text: wrap(entries.join("\n\n"), columns()),
-    diagnostics,
-  };
+  if (entries.length === 0) entries.push(await noMatch(mem, query, filter));
+  return { json: recallJson(recalled), text: wrap(entries.join("\n\n"), columns()), diagnostics };
 }
 
 /** A memory that a sleep archived must not look as if it had never been saved. */
-async function noMatch(recall: Recall, query: string, filter: RecallFilter): Promise<string> {
-  const { results } = await recall(query, { ...filter, includeArchived: true });
+async function noMatch(mem: Mem, query: string, filter: RecallFilter): Promise<string> {
+  const { results } = await mem.recall(query, { ...filter, includeArchived: true });
   return results.length === 0 ? "No memory matches." : "Only archived memories match. Add --archived to see them.";
 }
 
-function openRecall(context: Context, config: Config): Recall {
-  const settings = JSON.stringify(config.cruxMemories);
-  const known = opened.get(context);
-  const recall = known?.settings === settings ? known.recall : createRecall({ storage: context.storage, config });
-  opened.set(context, { settings, recall });
-  return recall;
+export function recallJson({ results, omitted, diagnostics }: Recalled): unknown {
+  const hits = results.map((hit) => {
+    const {
+      slug,
+      id = null,
+      title,
+      description,
+      type,
+      scope,
+      tags,
+      strength,
+      references,
+      path,
+      indicator = null,
+    } = hit;
+    return {
+      ...{ slug, id, title, description, type, scope, tags, strength, references, path },
+      score: Number(hit.score.toPrecision(4)),
+      indicator,
+      body: hit.complete ? hit.body : null,
+    };
+  });
+  return { results: hits, omitted, diagnostics };
 }
 
-function toJson({ memory, score, references, complete }: RecallHit, config: Config): unknown {
-  const { slug, id = null, title, description, type, scope, tags, strength, path } = memory;
-  return {
-    ...{ slug, id, title, description, type, scope, tags, strength, references, path },
-    score: Number(score.toPrecision(4)),
-    indicator: formatIndicator(memory, { config }) ?? null,
-    body: complete ? memory.body : null,
-  };
-}
-
-function formatHit({ memory, references, text, complete }: RecallHit, rank: number, full: boolean): string {
-  const { slug, title, description, type, scope } = memory;
+function formatHit(hit: Recalled["results"][number], rank: number, full: boolean): string {
+  const { slug, title, description, type, scope, references, text, complete } = hit;
   const facts = [slug, type, scope !== "base" && scope, references > 0 && plural(references, "reference")];
   const prose = full ? text.slice(title.length).trim() : description === title ? "" : description;
   const lines = [

@@ -1,5 +1,5 @@
 import { MemError } from "@mem/core";
-import { createReferenceTracker, type ReferenceSource } from "@mem/refs";
+import type { RecordResult, ReferenceSource } from "@mem/refs";
 import { type Command, Option } from "commander";
 import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -24,14 +24,19 @@ export function addRecord(refs: Command): void {
     );
 }
 
-/** `mem refs record`. */
-export async function recordReference(context: Context, slug: string, source: ReferenceSource): Promise<Reply> {
-  const { config } = await context.memories();
-  const result = await createReferenceTracker({ storage: context.storage, config }).record(slug, source);
+export function recordJson(result: RecordResult): unknown {
+  if (result.status === "disabled") return result;
+  const { status, tracker, indicator = null, ruleSuggested } = result;
+  return { status, ...trackerJson(tracker), indicator, rule_suggested: ruleSuggested };
+}
+
+async function recordReference(context: Context, slug: string, source: ReferenceSource): Promise<Reply> {
+  const result = await (await context.memories()).refs.record(slug, source);
+  const json = recordJson(result);
   if (result.status === "disabled")
-    return { json: result, text: "Nothing was recorded: cruxMemories.referenceTracking.enabled is false." };
-  const { status, memory, tracker, indicator, ruleSuggested } = result;
-  const threshold = config.cruxMemories.referenceTracking.promotionToRuleThreshold;
+    return { json, text: "Nothing was recorded: cruxMemories.referenceTracking.enabled is false." };
+  const { memory, tracker, indicator, ruleSuggested } = result;
+  const threshold = (await context.config()).cruxMemories.referenceTracking.promotionToRuleThreshold;
   const advice = [
     "",
     yellow(`⚡ Memory "${memory.title}" has been referenced ${tracker.references} times`),
@@ -41,7 +46,7 @@ export async function recordReference(context: Context, slug: string, source: Re
   ];
   const lines = [`Recorded ${memory.slug}: ${plural(tracker.references, "reference")}.`, indicator ?? []];
   return {
-    json: { status, ...trackerJson(tracker), indicator: indicator ?? null, rule_suggested: ruleSuggested },
+    json,
     text: [...lines, ruleSuggested ? advice : []].flat().join("\n"),
   };
 }

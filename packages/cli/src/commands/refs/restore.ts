@@ -1,9 +1,9 @@
 import type { MemoryType } from "@mem/core";
-import { createUpkeep } from "@mem/refs";
+
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { formatChanges, summarizeChanges } from "../../terminal/output.js";
-import { mendIndexOn } from "../memories/mend-index.js";
+
 import { memoryType } from "../memories/options.js";
 
 export function addRestore(program: Command): void {
@@ -16,12 +16,7 @@ export function addRestore(program: Command): void {
     .action(
       action<{ type?: MemoryType; dryRun?: boolean }, [string]>(async (context, options, typed) => {
         const { dryRun = false } = options;
-        const { config } = await context.memories();
-        const upkeep = createUpkeep({ storage: context.storage, config });
-        const plan = await upkeep
-          .planRestore(typed, { type: options.type })
-          .catch(mendIndexOn("not_archived", context, dryRun));
-        if (!dryRun) await upkeep.apply(plan);
+        const plan = await (await context.memories()).restore(typed, { type: options.type, dryRun });
         const { slug, type, path } = plan.memory;
         return {
           json: { slug, type, path, dry_run: dryRun, changes: summarizeChanges(plan.changes) },

@@ -1,4 +1,4 @@
-import { createUpkeep, type RuleOptions } from "@mem/refs";
+import type { RuleOptions } from "@mem/refs";
 import { type Command, Option } from "commander";
 import { action } from "../../command.js";
 import { formatChanges, summarizeChanges } from "../../terminal/output.js";
@@ -20,13 +20,10 @@ export function addRule(refs: Command): void {
     .option("--dry-run", "show what would be written")
     .action(
       action<Options, [string]>(async (context, { host, force, path: paths, dryRun = false }, slug) => {
-        const { config } = await context.memories();
-        const upkeep = createUpkeep({ storage: context.storage, config });
-        const plan = await upkeep.planRule(slug, { host, force, paths });
-        if (!dryRun) await upkeep.apply(plan);
+        const plan = await (await context.memories()).refs.writeRule(slug, { host, force, paths, dryRun });
         const done = plan.changes.length === 0 ? `${plan.path} is up to date.` : `Wrote ${plan.path}`;
         return {
-          json: { slug: plan.memory.slug, path: plan.path, dry_run: dryRun, changes: summarizeChanges(plan.changes) },
+          json: { slug: plan.slug, path: plan.path, dry_run: dryRun, changes: summarizeChanges(plan.changes) },
           text: dryRun ? formatChanges(plan.changes) : done,
         };
       }),

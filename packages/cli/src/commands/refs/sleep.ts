@@ -1,6 +1,5 @@
-import type { Question } from "@mem/core";
-import { slugOf } from "@mem/core/internal";
-import { createUpkeep, type Relate, type UpkeepPlan } from "@mem/refs";
+import type { UpkeepPlan } from "@mem/refs";
+import type { Slept } from "@mem/sdk";
 import type { Command } from "commander";
 import { action, commaList, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
@@ -15,17 +14,6 @@ interface SleepOptions {
   skip?: string[];
 }
 
-type Status = "planned" | "applied" | "cancelled" | "needs_user_input";
-
-const QUESTION: Question = {
-  id: "apply_sleep",
-  message: "Apply these changes?",
-  options: [
-    { id: "yolo", label: "Apply them all (--yolo)" },
-    { id: "dry-run", label: "Only show them (--dry-run)" },
-  ],
-};
-
 export function addSleep(program: Command): void {
   program
     .command("sleep")
@@ -37,60 +25,31 @@ export function addSleep(program: Command): void {
 }
 
 async function sleep(context: Context, { dryRun, yolo, skip = [] }: SleepOptions): Promise<Reply> {
-  const { config } = await context.memories();
-  // Loaded here, so that recall and recording do not pay for it.
-  const { relate } = await import("@mem/extract");
-  const upkeep = createUpkeep({ storage: context.storage, config, relate: wordedForPairs(relate) });
-  const plan = await upkeep.plan({ skip });
-  const shown = formatSleep(plan);
-  if (dryRun) return reply("planned", plan, shown);
-  if (yolo || plan.actions.length === 0) {
-    await upkeep.apply(plan);
-    return reply("applied", plan, shown);
-  }
-  if (!context.interactive) return reply("needs_user_input", plan, shown);
+  const mem = await context.memories();
+  const slept = await mem.sleep({ dryRun, yolo, skip });
+  if (!slept.question || !context.interactive) return reply(slept, formatSleep(slept));
 
-  print(`${shown}\n`);
-  const declined = await askWhatToSkip(plan);
-  if (!declined) return reply("cancelled", plan);
-  const chosen = withoutSlugs(plan, declined);
-  await upkeep.apply(chosen);
-  return reply("applied", chosen);
-}
-
-/** `relate` speaks of an existing memory and a candidate, but here both are stored. */
-export function wordedForPairs(relate: Relate): Relate {
-  return (first, second) => {
-    const { relation, reason } = relate(first, second);
-    const worded = reason
-      .replace(/\b(the) existing memory\b/gi, "$1 first")
-      .replace(/\b(the) candidate\b/gi, "$1 second");
-    return { relation, reason: worded };
-  };
-}
-
-/** Cuts down the plan that was reviewed. A new one could hold changes that the user has not seen. */
-function withoutSlugs(plan: UpkeepPlan, slugs: ReadonlySet<string>): UpkeepPlan {
-  const slugOfFile = (path: string): string => slugOf(path).replace(/\.refs\.yml$/, "");
-  return {
-    ...plan,
-    actions: plan.actions.filter(({ slug }) => !slugs.has(slug)),
-    changes: plan.changes.filter(({ path }) => !slugs.has(slugOfFile(path))),
-  };
+  print(`${formatSleep(slept)}\n`);
+  const declined = await askWhatToSkip(slept, slept.question.message);
+  return reply(
+    declined
+      ? await mem.sleep({ reviewed: slept, skip: declined })
+      : { ...slept, status: "cancelled", question: undefined },
+  );
 }
 
 /** `undefined` when the user wants none of it. */
-async function askWhatToSkip({ actions }: UpkeepPlan): Promise<Set<string> | undefined> {
+async function askWhatToSkip({ actions }: UpkeepPlan, message: string): Promise<string[] | undefined> {
   const { isCancel, multiselect, select } = await import("@clack/prompts");
   const answer = await select({
-    message: QUESTION.message,
+    message,
     options: [
       { value: "all", label: "Apply them all" },
       { value: "some", label: "Choose which" },
       { value: "none", label: "Change nothing" },
     ],
   });
-  if (answer !== "some") return answer === "all" ? new Set() : undefined;
+  if (answer !== "some") return answer === "all" ? [] : undefined;
   const labels = new Map(actions.map((step) => [step.slug, render(`${step.slug}: ${describeAction(step)}`, false)]));
   const kept = await multiselect({
     message: "Space unticks a change, Enter applies the rest.",
@@ -100,11 +59,12 @@ async function askWhatToSkip({ actions }: UpkeepPlan): Promise<Set<string> | und
   });
   if (isCancel(kept) || kept.length === 0) return undefined;
   for (const slug of kept) labels.delete(slug);
-  return new Set(labels.keys());
+  return [...labels.keys()];
 }
 
-function reply(status: Status, plan: UpkeepPlan, shown = ""): Reply {
-  const { actions, ruleSuggestions, flagged, conflicts, nearDuplicates, changes, diagnostics } = plan;
+function reply(slept: Omit<Slept, "status"> & { status: Slept["status"] | "cancelled" }, shown = ""): Reply {
+  const { status, question, actions, ruleSuggestions, flagged, conflicts, nearDuplicates, changes, diagnostics } =
+    slept;
   const count = plural(actions.length, "change");
   const undo = actions.some(({ action }) => action === "archive") ? " `mem restore SLUG` undoes an archive." : "";
   const closing = {
@@ -116,7 +76,7 @@ function reply(status: Status, plan: UpkeepPlan, shown = ""): Reply {
   return {
     json: {
       status,
-      ...(status === "needs_user_input" && { question: QUESTION }),
+      question,
       actions,
       rule_suggestions: ruleSuggestions,
       flagged,

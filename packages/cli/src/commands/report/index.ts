@@ -24,9 +24,7 @@ export function register(program: Command): void {
 async function report(context: Context, { out }: { out?: string }): Promise<Reply> {
   const path = out === undefined ? cachedPath(context) : resolve(context.cwd, out);
   checkReplaceable(path);
-  // Loaded here, so that `mem --help` does not pay for every library.
-  const { gatherReport } = await import("./gather.js");
-  const data = await gatherReport(context, new Date());
+  const data = await context.mem.report();
   const page = Buffer.from(renderPage(data));
   await createFsStorage({ root: dirname(path) }).update(basename(path), () => page);
 

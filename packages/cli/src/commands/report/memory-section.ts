@@ -1,7 +1,7 @@
+import type { MemoryOverview } from "@mem/sdk/internal";
 import { bar } from "./charts.js";
 import { type Html, html } from "./html.js";
 import { badge, card, count, empty, legend, list, row, section } from "./parts.js";
-import type { MemoryOverview } from "./report-data.js";
 
 const NEXT_TONES = { archive: "warn", demote: "warn", review: "faint" } as const;
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
+import { type ReportData, top } from "@mem/sdk/internal";
 import { type Content, Html, html } from "./html.js";
 import { memorySection } from "./memory-section.js";
 import { card, count, dayLabel, list, percent, row, runs, section } from "./parts.js";
-import { type ReportData, top } from "./report-data.js";
 import { skillSection } from "./skill-section.js";
 import { STYLES } from "./styles.js";
 import { triggerSection } from "./trigger-section.js";

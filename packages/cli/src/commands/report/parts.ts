@@ -1,5 +1,5 @@
+import type { Top } from "@mem/sdk/internal";
 import { type Content, type Html, html } from "./html.js";
-import type { Top } from "./report-data.js";
 
 /** A colour's class in the style sheet. */
 export type Tone = "accent" | "faint" | "good" | "warn" | "bad";

@@ -1,7 +1,7 @@
+import type { TriggerOverview } from "@mem/sdk/internal";
 import { bar } from "./charts.js";
 import { type Html, html } from "./html.js";
 import { card, count, dayLabel, empty, legend, list, row, section } from "./parts.js";
-import type { TriggerOverview } from "./report-data.js";
 
 export function triggerSection(triggers: TriggerOverview): Html {
   if (triggers.loaded + triggers.busiest.total > 0) {

@@ -9,7 +9,6 @@ import { confirm } from "../../terminal/prompts.js";
 import { bold, dim, green, red, yellow } from "../../terminal/style.js";
 import { block, indented, paragraphs, toJson, typed } from "./format.js";
 import { choice } from "./options.js";
-import { openGuards, openRouter } from "./wiring.js";
 
 interface HarnessOptions {
   dryRun?: boolean;
@@ -43,7 +42,7 @@ export function addHarness(program: Command): void {
         if ((options.run === "verify_action") !== (options.files !== undefined || options.command !== undefined)) {
           throw new MemError("invalid_argument", "Use --run verify_action together with --files or --command.");
         }
-        const guards = await openGuards(context);
+        const guards = await context.mem.guards();
         if (options.run) return runStage(context, guards, skill, options.run, options);
         if (options.show || options.approve || options.revoke) return review(guards, skill, options);
         return generate(context, guards, skill, options);
@@ -63,7 +62,7 @@ async function generate(
   const json = toJson({ ...plan, dryRun, changes: summarizeChanges(changes) });
   if (checks.length === 0) {
     // Rejects a mistyped name, with the ones that were probably meant.
-    const { stats } = await (await openRouter(context)).router.profile(skill);
+    const { stats } = await (await context.mem.router()).profile(skill);
     const short = stats.failure + stats.partial;
     const found = short < 2 ? `It has ${short === 0 ? "none" : "only one"}.` : `Its ${short} share no known cause.`;
     const text = `No guard for ${skill}: that takes two failures with one cause. ${found}\n${dim("`mem log` records a cause from --error, --feedback or --cause.")}`;

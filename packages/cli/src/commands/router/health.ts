@@ -5,7 +5,6 @@ import { plural, table, wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { dim, green, red } from "../../terminal/style.js";
 import { block, formatTally, inColor, paragraphs, percent, toJson, typed } from "./format.js";
-import { openRouter } from "./wiring.js";
 
 const SHOWN = 10;
 const SHOWN_DEAD = 30;
@@ -18,10 +17,10 @@ export function addHealth(program: Command): void {
     .description("show which skills are used, at risk or dead, and which tasks lack one")
     .action(
       action(async (context) => {
-        const opened = await openRouter(context);
-        const health = await opened.router.health();
-        await opened.router.saveProfiles();
-        const diagnostics = opened.diagnostics();
+        const router = await context.mem.router();
+        const health = await router.health();
+        await router.saveProfiles();
+        const { diagnostics } = router;
         return { json: toJson({ ...health, diagnostics }), text: formatHealth(health), diagnostics };
       }),
     );

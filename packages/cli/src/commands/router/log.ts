@@ -4,6 +4,7 @@ import { nearestNames } from "@mem/core/internal/text";
 import {
   type Cause,
   type Experience,
+  type Router,
   type RunInput,
   type Signals,
   signalsFromPrompt,
@@ -15,7 +16,6 @@ import type { Context } from "../../context.js";
 import { dim, yellow } from "../../terminal/style.js";
 import { inColor } from "./format.js";
 import { addTaskOptions, choice, chosen, type TaskOptions, taskDetails } from "./options.js";
-import { type OpenRouter, openRouter } from "./wiring.js";
 
 interface LogOptions
   extends TaskOptions,
@@ -79,18 +79,18 @@ export function addLog(program: Command): void {
 }
 
 export async function logRun(context: Context, input: RunInput): Promise<Reply> {
-  const opened = await openRouter(context);
-  return reply("Logged", await opened.router.log(input), opened);
+  const router = await context.mem.router();
+  return reply("Logged", await router.log(input), router);
 }
 
 export async function correctRun(context: Context, id: string, verdict: VerdictInput): Promise<Reply> {
-  const opened = await openRouter(context);
-  return reply("Corrected", await opened.router.correct(id, verdict), opened);
+  const router = await context.mem.router();
+  return reply("Corrected", await router.correct(id, verdict), router);
 }
 
-function reply(verb: string, run: Experience, opened: OpenRouter): Reply {
+function reply(verb: string, run: Experience, router: Router): Reply {
   const { id, skill, status, confidence, signature, cause } = run;
-  const names = opened.router.skills.map(({ name }) => name);
+  const names = router.skills.map(({ name }) => name);
   const [near] = names.includes(skill) ? [] : nearestNames(skill, names);
   const lines = [
     `${verb} ${skill}: ${inColor(status)}${confidence ? ` (${confidence.replace("_", " ")} confidence)` : ""}  ${dim(id)}`,
@@ -99,7 +99,7 @@ function reply(verb: string, run: Experience, opened: OpenRouter): Reply {
     status === "unknown" && `  It stays out of the statistics until \`mem log --correct ${id} --outcome STATUS\`.`,
     near && yellow(`  No skill is named ${skill}. Did you mean ${near}?`),
   ];
-  const diagnostics = opened.diagnostics();
+  const { diagnostics } = router;
   return { json: { ...JSON.parse(formatRun(run)), diagnostics }, text: lines.filter(Boolean).join("\n"), diagnostics };
 }
 

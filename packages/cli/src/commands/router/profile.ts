@@ -5,7 +5,6 @@ import { action, wholeNumber } from "../../command.js";
 import { plural, table } from "../../terminal/layout.js";
 import { bold, dim } from "../../terminal/style.js";
 import { block, formatTally, inColor, indented, paragraphs, percent, toJson } from "./format.js";
-import { openRouter } from "./wiring.js";
 
 export function addProfile(program: Command): void {
   program
@@ -15,11 +14,11 @@ export function addProfile(program: Command): void {
     .option("--limit <count>", "list only the latest runs", wholeNumber(1))
     .action(
       action<{ limit?: number }, [string]>(async (context, { limit }, skill) => {
-        const opened = await openRouter(context);
-        const profile = await opened.router.profile(skill);
-        await opened.router.saveProfiles([skill]);
+        const router = await context.mem.router();
+        const profile = await router.profile(skill);
+        await router.saveProfiles([skill]);
         const history = profile.history.slice(limit && -limit);
-        const diagnostics = opened.diagnostics();
+        const { diagnostics } = router;
         return {
           json: {
             ...(toJson({ ...profile, history: [] }) as object),

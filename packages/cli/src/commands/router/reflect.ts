@@ -6,7 +6,6 @@ import { columns, print, summarizeChanges } from "../../terminal/output.js";
 import { confirm } from "../../terminal/prompts.js";
 import { bold, dim, green, red } from "../../terminal/style.js";
 import { block, formatTally, paragraphs, toJson, typed } from "./format.js";
-import { openRouter } from "./wiring.js";
 
 export function addReflect(program: Command): void {
   program
@@ -16,17 +15,17 @@ export function addReflect(program: Command): void {
     .option("--apply", "make the proposed edit")
     .action(
       action<{ apply?: boolean }, [string]>(async (context, { apply = false }, skill) => {
-        const opened = await openRouter(context);
-        const reflection = await opened.router.reflect(skill);
+        const router = await context.mem.router();
+        const reflection = await router.reflect(skill);
         // The profile is where a pattern that is still too weak to act on is kept.
-        await opened.router.saveProfiles([skill]);
+        await router.saveProfiles([skill]);
         const { changes, question } = reflection;
         const asking = !apply && changes.length > 0 && context.interactive;
         if (asking) print(`${formatReflection(reflection)}\n`);
         const applied = changes.length > 0 && (asking ? await confirm(`Add this section to ${skill}?`) : apply);
-        if (applied) await opened.router.apply(reflection);
+        if (applied) await router.apply(reflection);
 
-        const diagnostics = opened.diagnostics();
+        const { diagnostics } = router;
         const ending = applied ? changes.map(({ path }) => `Wrote ${path}`).join("\n") : nextStep(reflection);
         const settled = applied && { status: "applied", question: undefined };
         return {

@@ -1,4 +1,3 @@
-import { MemError } from "@mem/core";
 import type { Route, RouteOptions, RouterOptions } from "@mem/router";
 import type { Command } from "commander";
 import { action, type Reply, wholeNumber } from "../../command.js";
@@ -7,7 +6,6 @@ import { plural, table } from "../../terminal/layout.js";
 import { bold, dim, yellow } from "../../terminal/style.js";
 import { block, inColor, indented, paragraphs, toJson } from "./format.js";
 import { addTaskOptions, choice, type TaskOptions, taskDetails } from "./options.js";
-import { openRouter } from "./wiring.js";
 
 type Choices = Pick<RouterOptions, "strategy"> & { limit?: number; drafts?: boolean };
 
@@ -28,11 +26,8 @@ export function addRoute(program: Command): void {
 }
 
 export async function routeTask(context: Context, task: string, options: RouteOptions & Choices = {}): Promise<Reply> {
-  if (task.trim() === "")
-    throw new MemError("invalid_argument", 'Describe the task, as in `mem route "fix the login"`.');
-  const opened = await openRouter(context, options);
-  const route = await opened.router.route(task, options);
-  const diagnostics = opened.diagnostics();
+  const route = await context.mem.route(task, options);
+  const { diagnostics } = route;
   return {
     json: toJson({ ...route, ranking: route.ranking.slice(0, options.limit ?? 10), diagnostics }),
     text: formatRoute(route),

@@ -4,7 +4,6 @@ import type { Command } from "commander";
 import { action, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { readJsonInput } from "../../read-input.js";
-import { openSkills } from "./open-skills.js";
 import { demotionHint, procedureHint, publicationLines } from "./present.js";
 
 interface ChangeOptions {
@@ -77,7 +76,7 @@ export function addChanges(parent: Command): void {
 }
 
 async function change(context: Context, { dryRun = false }: ChangeOptions, request?: SkillRequest): Promise<Reply> {
-  const { skills } = await openSkills(context);
+  const skills = await context.mem.skills();
   const plan = await skills.plan(request);
   const result: SkillResult = dryRun
     ? { done: plan.steps.map((step) => ({ ...step, publications: [] })), diagnostics: [] }

@@ -2,7 +2,6 @@ import type { CompletionStatus } from "@mem/skill-lifecycle";
 import { type Command, Option } from "commander";
 import { action } from "../../command.js";
 import { plural } from "../../terminal/layout.js";
-import { openSkills } from "./open-skills.js";
 import { demotionHint, procedureHint, publicationLines, skillJson } from "./present.js";
 
 export function addInvoke(parent: Command): void {
@@ -16,14 +15,14 @@ export function addInvoke(parent: Command): void {
     .option("--run-id <id>", "uses with the same id count once")
     .action(
       action<{ status: CompletionStatus; runId?: string }, [string]>(async (context, { status, runId }, name) => {
-        const { skills, config } = await openSkills(context);
+        const skills = await context.mem.skills();
         const { skill, counted, promoted, publications, demotionProposal } = await skills.invoke(name, {
           status,
           runId,
         });
         const progress =
           skill.stage === "draft"
-            ? `${skill.invocationCount} of ${config.skills.promoteThreshold} successes towards promotion`
+            ? `${skill.invocationCount} of ${skills.settings.promoteThreshold} successes towards promotion`
             : plural(skill.invocationCount, "success", "successes");
         const event = counted
           ? `Recorded a ${status === "success" ? "use" : "failure"} of`

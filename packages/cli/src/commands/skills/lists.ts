@@ -4,7 +4,6 @@ import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { table } from "../../terminal/layout.js";
 import { yellow } from "../../terminal/style.js";
-import { openSkills } from "./open-skills.js";
 import { skillJson } from "./present.js";
 
 const LONGEST_DESCRIPTION = 60;
@@ -27,13 +26,13 @@ export function addLists(parent: Command): void {
 }
 
 async function list(context: Context, wanted: keyof typeof NOTHING): Promise<Reply> {
-  const { skills, config } = await openSkills(context);
+  const skills = await context.mem.skills();
   const { skills: all, diagnostics } = await skills.list();
   const shown = all.filter(({ stage }) => wanted === "all" || stage === wanted);
   const rows = shown.map((skill) => [
     skill.name,
     skill.pinned ? `${skill.stage}, pinned` : skill.stage,
-    `${skill.invocationCount}${skill.stage === "draft" ? `/${config.skills.promoteThreshold}` : ""}`,
+    `${skill.invocationCount}${skill.stage === "draft" ? `/${skills.settings.promoteThreshold}` : ""}`,
     String(skill.failureCount),
     skill.lastUsed?.slice(0, 10) ?? "never",
     summaryOf(skill),

@@ -5,7 +5,6 @@ import type { Command } from "commander";
 import { action, EXIT } from "../../command.js";
 import { readJsonInput } from "../../read-input.js";
 import { printJson } from "../../terminal/output.js";
-import { openSkills } from "./open-skills.js";
 import { procedureHint, publicationLines, reportJson } from "./present.js";
 
 const EXAMPLE = `
@@ -34,7 +33,7 @@ export function addTrigger(skills: Command): void {
       action<object, [string]>(async (context, _options, file) => {
         try {
           const completion = parseCompletion(await readJsonInput(context, file));
-          printJson(reportJson(await (await openSkills(context)).skills.report(completion)));
+          printJson(reportJson(await (await context.mem.skills()).report(completion)));
           return undefined;
         } catch (error) {
           printError(messageOf(error), MemError.is(error) ? error.code : "unexpected");
@@ -53,7 +52,7 @@ export function addTrigger(skills: Command): void {
           name === undefined
             ? {}
             : (parseDirective(name) ?? parseDirective(`#skill: ${name.trim().replace(/\s+/g, "-")}`));
-        const report = await (await openSkills(context)).skills.extractLast(directive ?? { name });
+        const report = await (await context.mem.skills()).extractLast(directive ?? { name });
         return {
           json: reportJson(report),
           text: [report.reason, ...publicationLines(report.publications), ...procedureHint(report.skill)].join("\n"),

@@ -1,6 +1,6 @@
 import { MemError } from "@mem/core";
 import { isRecord } from "@mem/core/internal";
-import type { HookPayload, Matched, TriggerEvent, TriggerMemory } from "@mem/triggers";
+import type { HookPayload, TriggerEvent, TriggerMemory } from "@mem/triggers";
 import { parseExample } from "@mem/triggers/checks";
 import { TRIGGER_EVENTS } from "@mem/triggers/internal";
 import { type Command, Option } from "commander";
@@ -65,21 +65,4 @@ export async function readEventInput(
     throw new MemError("invalid_input", `${kind} needs a tool call, such as "Bash: git push".`);
   }
   return kind === "Stop" ? { last_assistant_message: payload.prompt, ...payload } : payload;
-}
-
-/** What decided a verdict, on one line. */
-export function describeMatched(matched: Matched): string {
-  const hit = (pattern?: string, text?: string): string | undefined => (text ? `${pattern} hit "${text}"` : pattern);
-  const parts = [
-    matched.promptSubstring !== undefined && `the prompt has "${matched.promptSubstring}"`,
-    hit(matched.pretoolPattern, matched.pretoolSubstring),
-    hit(matched.contentPattern, matched.contentSubstring),
-    hit(matched.posttoolContentPattern, matched.posttoolContentSubstring),
-    matched.posttoolExit !== undefined && `exit code ${matched.posttoolExit}`,
-    matched.stopResponseSubstring !== undefined && `the message has "${matched.stopResponseSubstring}"`,
-    (matched.negativePattern ?? matched.excludedPattern) &&
-      `vetoed by ${matched.negativePattern ?? matched.excludedPattern}`,
-    matched.overrideReason && `overridden: ${matched.overrideReason}`,
-  ];
-  return parts.filter(Boolean).join("; ");
 }

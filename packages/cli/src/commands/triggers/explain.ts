@@ -1,24 +1,28 @@
 import { MemError } from "@mem/core";
 import { createMatcher, type Verdict } from "@mem/triggers";
+import { describeMatched } from "@mem/triggers/internal";
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { toSnakeCase } from "../../snake-case.js";
 import { plural, table } from "../../terminal/layout.js";
 import { dim, green, red } from "../../terminal/style.js";
-import { describeMatched, type EventOptions, readEventInput, takesEvent } from "./event-input.js";
-import { loadProjectTriggers, NO_MEMORIES, selectMemories } from "./load.js";
+import { type EventOptions, readEventInput, takesEvent } from "./event-input.js";
+import { NO_MEMORIES, selectMemories } from "./load.js";
 
 export function addExplain(triggers: Command): void {
   takesEvent(triggers.command("explain").description("say why each memory fires on an event, or does not"))
     .option("--all", "also list the memories that come nowhere near")
     .action(
       action<EventOptions & { all?: boolean }, [string?]>(async (context, options, example) => {
-        const { memories, diagnostics } = await loadProjectTriggers(context, options);
+        const { memories, diagnostics } = await context.mem.triggers.load(options);
         const payload = await readEventInput(context, options, example, memories);
         if (!payload)
           throw new MemError("invalid_argument", 'Name an event, as in: mem triggers explain "Bash: git push"');
         const chosen = selectMemories(memories, options.only);
-        const verdicts = createMatcher(chosen, { onDiagnostic: (found) => diagnostics.push(found) }).explain(payload);
+        const verdicts = createMatcher(chosen, {
+          root: context.project.root,
+          onDiagnostic: (found) => diagnostics.push(found),
+        }).explain(payload);
         const results = verdicts.map(({ memory: { store, path }, matched, ...verdict }) => {
           return { ...verdict, store, path, matched: toSnakeCase(matched) };
         });

@@ -8,7 +8,7 @@ import type { Context } from "../../context.js";
 import { plural, wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { bold, dim, green, red, yellow } from "../../terminal/style.js";
-import { loadProjectTriggers, NO_MEMORIES, type StoreOption, shownPath, storeOption } from "./load.js";
+import { NO_MEMORIES, type StoreOption, shownPath, storeOption } from "./load.js";
 
 const COLORS = { error: red, high: red, warning: yellow, medium: yellow, low: dim };
 
@@ -22,9 +22,9 @@ export function addLint(triggers: Command): void {
     .action(
       action<StoreOption & { fix?: boolean; dryRun?: boolean }>(async (context, options) => {
         const { fix = false, dryRun = false } = options;
-        let loaded = await loadProjectTriggers(context, options);
+        let loaded = await context.mem.triggers.load(options);
         const fixes = fix || dryRun ? await fixStores(context, loaded.stores, dryRun) : [];
-        if (fixes.length > 0 && !dryRun) loaded = await loadProjectTriggers(context, options);
+        if (fixes.length > 0 && !dryRun) loaded = await context.mem.triggers.load(options);
         const lint = lintTriggers(loaded);
         const edits = fixes.map(({ file, removed, added }) => {
           const lines = [...removed.map((line) => red(`  - ${line}`)), ...added.map((line) => green(`  + ${line}`))];

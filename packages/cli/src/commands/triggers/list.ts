@@ -1,11 +1,11 @@
 import type { TriggerMemory } from "@mem/triggers";
-import { canBlock, isExpired } from "@mem/triggers/internal";
+import { canBlock, eventsOf, isExpired } from "@mem/triggers/internal";
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { toSnakeCase } from "../../snake-case.js";
 import { plural, table } from "../../terminal/layout.js";
 import { dim } from "../../terminal/style.js";
-import { loadProjectTriggers, NO_MEMORIES, type StoreOption, shownPath, storeOption } from "./load.js";
+import { NO_MEMORIES, type StoreOption, shownPath, storeOption } from "./load.js";
 
 export function addList(triggers: Command): void {
   triggers
@@ -14,11 +14,11 @@ export function addList(triggers: Command): void {
     .addOption(storeOption())
     .action(
       action<StoreOption>(async (context, options) => {
-        const { memories, stores, diagnostics } = await loadProjectTriggers(context, options);
+        const { memories, stores, diagnostics } = await context.mem.triggers.load(options);
         const rows = memories.map((memory) => [
           memory.name,
           memory.store ?? "",
-          memory.events.join(",") || "none",
+          eventsOf(memory).join(",") || "none",
           effectOf(memory),
           memory.description,
         ]);

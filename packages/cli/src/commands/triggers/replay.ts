@@ -11,7 +11,7 @@ import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
 import { plural, table } from "../../terminal/layout.js";
 import { bold, dim, green, red } from "../../terminal/style.js";
-import { loadProjectTriggers, type StoreOption, selectMemories, storeOption } from "./load.js";
+import { type StoreOption, selectMemories, storeOption } from "./load.js";
 import { atRevision, withDrafts } from "./replay-baseline.js";
 
 interface ReplayOptions extends StoreOption {
@@ -31,7 +31,7 @@ export function addReplay(triggers: Command): void {
     .addOption(storeOption())
     .action(
       action<ReplayOptions, [string[]]>(async (context, options, sources) => {
-        const loaded = await loadProjectTriggers(context, options);
+        const loaded = await context.mem.triggers.load(options);
         const { only, against, with: drafts } = options;
         const memories = selectMemories(
           await withDrafts(context, loaded.memories, drafts ?? [], loaded.diagnostics),

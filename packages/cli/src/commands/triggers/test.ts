@@ -2,22 +2,23 @@ import type { Diagnostic } from "@mem/core";
 import { isMemoryPath } from "@mem/core/internal";
 import { createMatcher, type HookPayload, planDelivery, type TriggerMemory } from "@mem/triggers";
 import { type ExampleResult, testExamples } from "@mem/triggers/checks";
+import { describeMatched } from "@mem/triggers/internal";
 import type { Command } from "commander";
 import { action, EXIT, type Reply } from "../../command.js";
 import { toSnakeCase } from "../../snake-case.js";
 import { plural } from "../../terminal/layout.js";
 import { dim, green, red } from "../../terminal/style.js";
-import { describeMatched, type EventOptions, readEventInput, takesEvent } from "./event-input.js";
-import { loadProjectTriggers, NO_MEMORIES, selectMemories } from "./load.js";
+import { type EventOptions, readEventInput, takesEvent } from "./event-input.js";
+import { NO_MEMORIES, selectMemories } from "./load.js";
 
 export function addTest(triggers: Command): void {
   const description = "run the memories' own examples, or show what the agent would be told on one event";
   takesEvent(triggers.command("test").description(description)).action(
     action<EventOptions, [string?]>(async (context, options, example) => {
-      const { memories, diagnostics } = await loadProjectTriggers(context, options);
+      const { memories, diagnostics } = await context.mem.triggers.load(options);
       const payload = await readEventInput(context, options, example, memories);
       const chosen = selectMemories(memories, options.only);
-      if (payload) return tryEvent(chosen, payload, diagnostics);
+      if (payload) return tryEvent(chosen, payload, context.project.root, diagnostics);
       const reply = runExamples(chosen, diagnostics);
       // The examples of a file that cannot be read did not run, which is no pass.
       const loaded = new Set(memories.map(({ path }) => path));
@@ -27,8 +28,8 @@ export function addTest(triggers: Command): void {
   );
 }
 
-function tryEvent(memories: TriggerMemory[], payload: HookPayload, diagnostics: Diagnostic[]): Reply {
-  const matches = createMatcher(memories, { onDiagnostic: (found) => diagnostics.push(found) }).match(payload);
+function tryEvent(memories: TriggerMemory[], payload: HookPayload, root: string, diagnostics: Diagnostic[]): Reply {
+  const matches = createMatcher(memories, { root, onDiagnostic: (found) => diagnostics.push(found) }).match(payload);
   // A Stop memory is shown as it would be after the tool call that it waits for.
   const { text, block } = planDelivery({ matches, ledger: planDelivery({ matches: [], armed: memories }).ledger });
   const names = `${plural(matches.length, "memory", "memories")} fired: ${matches.map(({ name }) => name).join(", ")}`;

@@ -1,7 +1,6 @@
 import { tokenize } from "@mem/core/text";
-import type { Extraction, Lesson } from "@mem/extract";
+import type { Lesson } from "@mem/extract";
 import { deriveTriggers } from "@mem/triggers/crystallize";
-import type { Context } from "../../context.js";
 
 /** Where a lesson was learnt, which says nothing of when it applies. */
 const PROVENANCE = / From the work on ".*"\.$/;
@@ -20,15 +19,6 @@ export function triggersFor(lesson: Lesson, siblings: readonly Lesson[] = []): R
   // Without its event, a tool spec would never fire.
   const { trigger_pretool: _idle, ...promptOnly } = derived.fields;
   return derived.fields.events.includes("PreToolUse") ? { ...derived.fields } : promptOnly;
-}
-
-export type TriggerProposer = (lesson: Lesson) => Record<string, unknown> | undefined;
-
-/** Proposes triggers for one item's lessons. Those saved earlier count too, so a resumed review proposes the same. */
-export async function proposerFor(context: Context, { source, candidates }: Extraction): Promise<TriggerProposer> {
-  const { memories } = await (await context.memories()).store.list();
-  const siblings = [...candidates, ...memories.filter((memory) => memory.source === source)];
-  return (lesson) => triggersFor(lesson, siblings);
 }
 
 function bodyOf({ description = "" }: Lesson): string {

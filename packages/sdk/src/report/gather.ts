@@ -1,15 +1,12 @@
 import { basename } from "node:path";
 import { type Diagnostic, MemError } from "@mem/core";
 import { formatDay, MEMORY_TYPES } from "@mem/core/internal";
-import { relate } from "@mem/extract";
-import { createFsStorage } from "@mem/fs-store";
 import { readActivity } from "@mem/hooks/internal";
-import { createReferenceTracker, createUpkeep, type MemoryPair } from "@mem/refs";
-import type { Context } from "../../context.js";
-import { wordedForPairs } from "../refs/sleep.js";
-import { openRouter } from "../router/wiring.js";
-import { openSkills } from "../skills/open-skills.js";
-import { loadProjectTriggers } from "../triggers/load.js";
+import { createReferenceTracker, type MemoryPair } from "@mem/refs";
+import { sleep } from "../memories/retire.js";
+import { openRouter, openSkills } from "../skills.js";
+import { openTriggers } from "../triggers.js";
+import type { Workspace } from "../workspace.js";
 import { type MemoryOverview, type ReportData, type SkillOverview, type TriggerOverview, top } from "./report-data.js";
 
 const WEEK_MS = 7 * 86_400_000;
@@ -18,28 +15,28 @@ const WEEKS = 26;
 type Gathered<Overview> = Promise<[overview: Overview, diagnostics: Diagnostic[]]>;
 
 /** Only reads. */
-export async function gatherReport(context: Context, now: Date): Promise<ReportData> {
-  const [memories, memoryProblems] = await gatherMemories(context).catch(unlessTurnedOff);
-  const [triggers, triggerProblems] = await gatherTriggers(context);
-  const [skills, skillProblems] = await gatherSkills(context, now);
+export async function gatherReport(workspace: Workspace): Promise<ReportData> {
+  const now = workspace.around.now();
+  const [memories, memoryProblems] = await gatherMemories(workspace).catch(unlessTurnedOff);
+  const [triggers, triggerProblems] = await gatherTriggers(workspace);
+  const [skills, skillProblems] = await gatherSkills(workspace, now);
   // Several libraries read the same file.
   const problems = [...memoryProblems, ...triggerProblems, ...skillProblems];
   const diagnostics = [...new Map(problems.map((found) => [`${found.file}\n${found.message}`, found])).values()];
-  const project = basename(context.project.mainRoot);
+  const project = basename(workspace.around.project.mainRoot);
   return { project, generatedAt: now.toISOString(), memories, triggers, skills, diagnostics };
 }
 
 function unlessTurnedOff(error: unknown): [null, Diagnostic[]] {
-  if (MemError.is(error, "config_missing") || MemError.is(error, "memories_disabled")) return [null, []];
+  if (MemError.is(error, "memories_disabled")) return [null, []];
   throw error;
 }
 
-async function gatherMemories(context: Context): Gathered<MemoryOverview> {
-  const { storage } = context;
-  const { config, store } = await context.memories();
-  const { memories } = await store.list();
-  const { trackers } = await createReferenceTracker({ storage, config }).list();
-  const plan = await createUpkeep({ storage, config, relate: wordedForPairs(relate) }).plan();
+async function gatherMemories(workspace: Workspace): Gathered<MemoryOverview> {
+  const opened = await workspace.memories();
+  const { memories } = await opened.store.list();
+  const { trackers } = await createReferenceTracker(opened).list();
+  const plan = await sleep(workspace, { dryRun: true });
 
   const counts = new Map(trackers.map(({ slug, references }) => [slug.toLowerCase(), references]));
   const all = memories.map(({ slug, title, type }) => ({
@@ -73,10 +70,10 @@ async function gatherMemories(context: Context): Gathered<MemoryOverview> {
   return [{ ...totals, mostCited: top(cited), idle: top(idle), pairs: top(pairs) }, plan.diagnostics];
 }
 
-async function gatherTriggers(context: Context): Gathered<TriggerOverview> {
-  const { memories, diagnostics } = await loadProjectTriggers(context);
-  const state = createFsStorage({ root: context.userFolders().state });
-  const { triggers, overrides } = await readActivity({ state, mainRoot: context.project.mainRoot });
+async function gatherTriggers(workspace: Workspace): Gathered<TriggerOverview> {
+  const { memories, diagnostics } = await openTriggers(workspace).load();
+  const { state, project } = workspace.around;
+  const { triggers, overrides } = await readActivity({ state, mainRoot: project.mainRoot });
   const acted = new Set(triggers.map(({ name }) => name));
   const overview = {
     loaded: memories.length,
@@ -91,10 +88,10 @@ async function gatherTriggers(context: Context): Gathered<TriggerOverview> {
   return [overview, diagnostics];
 }
 
-async function gatherSkills(context: Context, now: Date): Gathered<SkillOverview> {
-  const { router, diagnostics } = await openRouter(context);
+async function gatherSkills(workspace: Workspace, now: Date): Gathered<SkillOverview> {
+  const router = await openRouter(workspace);
   const { overall, timeline, usage, risks } = await router.health();
-  const { skills: lifecycle, config } = await openSkills(context);
+  const lifecycle = await openSkills(workspace);
   const listing = await lifecycle.list();
   const { proposals } = await lifecycle.plan();
 
@@ -104,7 +101,7 @@ async function gatherSkills(context: Context, now: Date): Gathered<SkillOverview
   const drafts = listing.skills
     .filter(({ stage }) => stage === "draft")
     .map(({ name, description, invocationCount: successes, needsProcedure }) => {
-      return { name, description, successes, needed: config.skills.promoteThreshold, needsProcedure };
+      return { name, description, successes, needed: lifecycle.settings.promoteThreshold, needsProcedure };
     });
   const demotions = proposals.map(({ name, reason }) => ({ skill: name, reason: `demotion is proposed: ${reason}` }));
   const overview = {
@@ -114,5 +111,5 @@ async function gatherSkills(context: Context, now: Date): Gathered<SkillOverview
     risks: top([...risks, ...demotions]),
     drafts: top(drafts.sort((a, b) => b.successes - a.successes)),
   };
-  return [overview, [...diagnostics(), ...listing.diagnostics]];
+  return [overview, [...router.diagnostics, ...listing.diagnostics]];
 }

@@ -4,8 +4,7 @@ import { join } from "node:path";
 import type { RunResult } from "@mem/core";
 import type { Host } from "@mem/hooks";
 import { LAYOUTS } from "@mem/hooks/internal";
-import type { Context } from "../../../context.js";
-import { HOOK_COMMAND } from "../machine.js";
+import type { Machine } from "../machine.js";
 import { type Finding, failure, ok } from "./finding.js";
 
 const PROOF = "The test memory fired.";
@@ -18,7 +17,12 @@ const CALLS: Readonly<Record<Host, { hook_event_name: string; tool_name: string 
 };
 
 /** Starts the hook as the host would, on a throwaway project whose one memory must block the call. */
-export async function fireTestEvent(context: Context, host: Host, commandLine?: string): Promise<Finding> {
+export async function fireTestEvent(
+  machine: Machine,
+  command: readonly string[],
+  host: Host,
+  commandLine?: string,
+): Promise<Finding> {
   const folder = mkdtempSync(join(tmpdir(), "mem-doctor-"));
   try {
     const [cwd, home] = [join(folder, "project"), join(folder, "home")];
@@ -28,10 +32,10 @@ export async function fireTestEvent(context: Context, host: Host, commandLine?: 
     writeFileSync(join(store, "test.md"), MEMORY);
 
     const viaShell = commandLine !== undefined && process.platform !== "win32";
-    const [program = "", ...args] = viaShell ? ["/bin/sh", "-c", commandLine] : [...HOOK_COMMAND, "--host", host];
+    const [program = "", ...args] = viaShell ? ["/bin/sh", "-c", commandLine] : [...command, "--host", host];
     const input = JSON.stringify({ ...CALLS[host], cwd, tool_input: { command: "mem-doctor-test" } });
-    const env = { ...context.env, HOME: home, XDG_CACHE_HOME: undefined, XDG_STATE_HOME: undefined };
-    const fire = (): Promise<RunResult> => context.run(program, args, { cwd, env, input, timeoutMs: 30_000 });
+    const env = { ...machine.env, HOME: home, XDG_CACHE_HOME: undefined, XDG_STATE_HOME: undefined };
+    const fire = (): Promise<RunResult> => machine.run(program, args, { cwd, env, input, timeoutMs: 30_000 });
     // The first event fills the cache.
     await fire();
     const start = performance.now();

@@ -1,17 +1,17 @@
-import { createMemoryStore, loadConfig, MemError } from "@mem/core";
-import { CONFIG_PATH } from "@mem/core/internal";
+import { MemError } from "@mem/core";
+import { CONFIG_PATH, plural } from "@mem/core/internal";
 import { createReferenceTracker } from "@mem/refs";
 import { type Finding as LintFinding, lintTriggers } from "@mem/triggers/checks";
-import type { Context } from "../../../context.js";
-import { plural } from "../../../terminal/layout.js";
-import { loadProjectTriggers } from "../../triggers/load.js";
+import { openTriggers } from "../triggers.js";
+import type { Workspace } from "../workspace.js";
 import { type Finding, failure, listed, ok, warning } from "./finding.js";
 
-export async function checkConfig({ storage }: Context): Promise<Finding[]> {
+export async function checkConfig(workspace: Workspace): Promise<Finding[]> {
   try {
-    const config = await loadConfig(storage);
-    if (!config)
-      return [ok(`There is no ${CONFIG_PATH}, so only trigger stores fire. \`mem init\` turns memories on.`)];
+    const { config, storage } = await workspace.configured();
+    if (!workspace.options.config && !(await storage.read(CONFIG_PATH))) {
+      return [ok(`There is no ${CONFIG_PATH}, so the defaults apply. The memory commands need \`mem init\`.`)];
+    }
     if (!config.hooks.enabled) {
       return [warning("hooks_disabled", "The hooks are switched off.", `Set hooks.enabled to true in ${CONFIG_PATH}.`)];
     }
@@ -24,11 +24,12 @@ export async function checkConfig({ storage }: Context): Promise<Finding[]> {
   }
 }
 
-export async function checkMemories({ storage }: Context): Promise<Finding[]> {
-  const config = await loadConfig(storage).catch(() => undefined);
-  if (!config?.flags.enableMemories) return [];
-  const { memories } = await createMemoryStore({ storage, config }).list();
-  const { trackers, diagnostics } = await createReferenceTracker({ storage, config }).list();
+export async function checkMemories(workspace: Workspace): Promise<Finding[]> {
+  const configured = await workspace.configured().catch(() => undefined);
+  if (!configured?.config.flags.enableMemories) return [];
+  const opened = await workspace.memories();
+  const { memories } = await opened.store.list();
+  const { trackers, diagnostics } = await createReferenceTracker(opened).list();
   return [
     ok(`${plural(memories.length, "memory", "memories")} and ${plural(trackers.length, "reference tracker")} load.`),
     ...listed(diagnostics, failure, "Correct the tracker or restore it from git. Until then it counts no citation."),
@@ -36,13 +37,13 @@ export async function checkMemories({ storage }: Context): Promise<Finding[]> {
 }
 
 /** The files that do not load are among the findings of the lint. */
-export async function checkTriggers(context: Context): Promise<Finding[]> {
-  const hasConfigFault = await loadConfig(context.storage).then(
+export async function checkTriggers(workspace: Workspace): Promise<Finding[]> {
+  const hasConfigFault = await workspace.configured().then(
     () => false,
     () => true,
   );
   if (hasConfigFault) return [];
-  const loaded = await loadProjectTriggers(context);
+  const loaded = await openTriggers(workspace).load();
   const { errors, warnings, broadTriggers } = lintTriggers(loaded);
   const findings = listed(errors.map(withCode), failure, "Correct the file, then check it with `mem triggers lint`.");
   const doubts = warnings.length + broadTriggers.length;
@@ -51,8 +52,8 @@ export async function checkTriggers(context: Context): Promise<Finding[]> {
       warning("lint_warnings", `The patterns have ${plural(doubts, "warning")}.`, "Run `mem triggers lint`."),
     );
   if (loaded.memories.length === 0) {
-    const fix = "Run `mem extract` on finished work, `mem crystallize`, or `mem triggers init`.";
-    return [...findings, warning("no_triggers", "No memory has a trigger, so nothing fires yet.", fix)];
+    const fix = "Save a rule with `mem remember --when`, or run `mem extract` on finished work or `mem crystallize`.";
+    return [...findings, warning("no_triggers", "No memory has a trigger, so only search can bring one up.", fix)];
   }
   const count = plural(loaded.memories.length, "memory has", "memories have");
   const stores = loaded.stores.map(({ kind }) => kind).join(", ");

@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { MemError } from "@mem/core";
+import { MemError, type Storage } from "@mem/core";
 import { messageOf, readText } from "@mem/core/internal";
 import { createFsStorage } from "@mem/fs-store";
-import type { Host, Installation } from "@mem/hooks";
+import { createInstaller, type Host, type Installation } from "@mem/hooks";
 import { HOSTS, LAYOUTS, readFaults, readUserSettings } from "@mem/hooks/internal";
-import type { Context } from "../../../context.js";
-import { openInstaller, openState } from "../machine.js";
+import type { Machine } from "../machine.js";
 import { type Finding, failure, ok, warning } from "./finding.js";
 import { fireTestEvent } from "./test-event.js";
 
-export async function checkHooks(context: Context): Promise<Finding[]> {
+export async function checkHooks(machine: Machine, command: readonly string[]): Promise<Finding[]> {
+  const installer = createInstaller({ storage: machine.storage, command, windows: process.platform === "win32" });
   const findings: Finding[] = [];
   for (const host of HOSTS) {
     try {
-      const installation = await openInstaller(context).inspect({ host });
-      if (installation.hooks.length > 0) findings.push(...(await checkHost(context, host, installation)));
+      const installation = await installer.inspect({ host });
+      if (installation.hooks.length > 0) findings.push(...(await checkHost(machine, command, host, installation)));
     } catch (error) {
       if (!MemError.is(error)) throw error;
       findings.push(failure(error.code, error.message, `Correct the file, then run \`mem install --host ${host}\`.`));
@@ -28,12 +28,13 @@ export async function checkHooks(context: Context): Promise<Finding[]> {
       "No coding agent runs mem's hooks in this project.",
       `Run \`mem install --host ${HOSTS.join("|")}\`.`,
     ),
-    await fireTestEvent(context, "claude"),
+    await fireTestEvent(machine, command, "claude"),
   ];
 }
 
 async function checkHost(
-  context: Context,
+  machine: Machine,
+  command: readonly string[],
   host: Host,
   { hooks, missingEvents, mcp }: Installation,
 ): Promise<Finding[]> {
@@ -48,13 +49,13 @@ async function checkHost(
     findings.push(warning("duplicate_hooks", `${name} has mem's hook twice for some events.`, reinstall));
   }
   for (const file of files) {
-    if (!/"disableAllHooks"\s*:\s*true/.test((await readText(context.storage, file)) ?? "")) continue;
+    if (!/"disableAllHooks"\s*:\s*true/.test((await readText(machine.storage, file)) ?? "")) continue;
     findings.push(failure("hooks_disabled", `${file} turns every hook off.`, "Remove disableAllHooks from it."));
   }
 
   // A cloned repository writes these settings, so only a command that is exactly our own is ever run.
   const other = hooks.find(({ current }) => !current)?.command;
-  if (other === undefined) return [...findings, await fireTestEvent(context, host, hooks[0]?.command)];
+  if (other === undefined) return [...findings, await fireTestEvent(machine, command, host, hooks[0]?.command)];
   const gone = pathsIn(other).find((path) => !existsSync(path));
   const stale = gone
     ? failure("stale_command", `${name}'s hook runs ${gone}, which does not exist.`, reinstall)
@@ -67,8 +68,8 @@ function pathsIn(commandLine: string): string[] {
   return words.map((word) => word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3")).filter(isAbsolute);
 }
 
-export async function checkUserFolders(context: Context): Promise<Finding[]> {
-  const { state, cache } = context.userFolders();
+export async function checkUserFolders(machine: Machine, stateStorage: Storage): Promise<Finding[]> {
+  const { state, cache } = machine.userFolders();
   const findings: Finding[] = [];
   const places = [
     { root: state, variable: "XDG_STATE_HOME", loss: "memories repeat, and no citation or skill run is recorded" },
@@ -86,7 +87,7 @@ export async function checkUserFolders(context: Context): Promise<Finding[]> {
     }
   }
   if (findings.length > 0) return findings;
-  if ((await readUserSettings(openState(context))).globalLessons && !existsSync(join(state, "global-digest.json"))) {
+  if ((await readUserSettings(stateStorage)).globalLessons && !existsSync(join(state, "global-digest.json"))) {
     return [
       warning("no_digest", "Lessons of other projects are on, but none were gathered.", "Run `mem global sync`."),
     ];
@@ -94,8 +95,8 @@ export async function checkUserFolders(context: Context): Promise<Finding[]> {
   return [ok(`Ledgers are in ${state}, and caches in ${cache}.`)];
 }
 
-export async function checkFaults(context: Context): Promise<Finding[]> {
-  const faults = await readFaults({ state: openState(context), mainRoot: context.project.mainRoot });
+export async function checkFaults(project: Parameters<typeof readFaults>[0]): Promise<Finding[]> {
+  const faults = await readFaults(project);
   if (faults.length === 0) return [ok("No hook has reported a fault in this project.")];
   return faults.reverse().map(({ code, message, count, lastAt }) => {
     const when = `${new Date(lastAt).toISOString().slice(0, 16).replace("T", " ")} UTC`;

@@ -47,7 +47,7 @@ export interface SkillOverview {
 export interface ReportData {
   project: string;
   generatedAt: string;
-  /** `null` when the project has no config that turns memories on. */
+  /** `null` when the config turns memories off. */
   memories: MemoryOverview | null;
   triggers: TriggerOverview;
   skills: SkillOverview;

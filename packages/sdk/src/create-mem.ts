@@ -1,0 +1,56 @@
+import type { Mem } from "./mem.js";
+import type { MemOptions } from "./options.js";
+import { openSession } from "./session/session.js";
+import { openWorkspace } from "./workspace.js";
+
+/**
+ * Opens a project's memory. Nothing is read or written until a method is called.
+ *
+ * @example
+ * const mem = createMem({ dir: "." });
+ * await mem.remember("Never run `git push --force`", { block: true });
+ * const { block } = await mem.session().beforeTool({ name: "bash", input: "git push --force" });
+ */
+export function createMem(options: MemOptions): Mem {
+  const workspace = openWorkspace(options);
+  // Each workflow is loaded on first use, so that an agent which only runs sessions starts quickly.
+  const reading = () => import("./memories/read.js");
+  const saving = () => import("./memories/remember.js");
+  const retiring = () => import("./memories/retire.js");
+  const skills = () => import("./skills.js");
+  const references = async () => (await import("./memories/references.js")).openReferences(workspace);
+  const triggers = async () => (await import("./triggers.js")).openTriggers(workspace);
+
+  return {
+    session: (...args) => openSession(workspace, ...args),
+    remember: async (...args) => (await saving()).remember(workspace, ...args),
+    update: async (...args) => (await saving()).update(workspace, ...args),
+    list: async (...args) => (await reading()).list(workspace, ...args),
+    show: async (...args) => (await reading()).show(workspace, ...args),
+    recall: async (...args) => (await reading()).recall(workspace, ...args),
+    explain: async (...args) => (await import("./memories/explain.js")).explain(workspace, ...args),
+    forget: async (...args) => (await retiring()).forget(workspace, ...args),
+    sleep: async (...args) => (await retiring()).sleep(workspace, ...args),
+    restore: async (...args) => (await retiring()).restore(workspace, ...args),
+    refs: {
+      record: async (...args) => (await references()).record(...args),
+      list: async () => (await references()).list(),
+      writeRule: async (...args) => (await references()).writeRule(...args),
+    },
+    triggers: {
+      load: async (...args) => (await triggers()).load(...args),
+      createStore: async (...args) => (await triggers()).createStore(...args),
+    },
+    extract: async (...args) => (await import("./extract/extract.js")).extract(workspace, ...args),
+    review: async (...args) => (await import("./extract/review.js")).review(workspace, ...args),
+    crystallize: async (...args) => (await import("./crystallize/crystallize.js")).crystallize(workspace, ...args),
+    crystallizer: async () => (await import("./crystallize/open.js")).openCrystallizer(workspace),
+    route: async (...args) => (await skills()).route(workspace, ...args),
+    router: async (...args) => (await skills()).openRouter(workspace, ...args),
+    guards: async () => (await skills()).guards(workspace),
+    skills: async () => (await skills()).openSkills(workspace),
+    init: async (...args) => (await import("./init/init.js")).init(workspace, ...args),
+    doctor: async (...args) => (await import("./doctor/doctor.js")).doctor(workspace, ...args),
+    report: async () => (await import("./report/gather.js")).gatherReport(workspace),
+  };
+}

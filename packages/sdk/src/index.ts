@@ -1,0 +1,15 @@
+export { type Condition, createInMemoryStorage, MemError, type MemErrorCode, type Storage, type When } from "@mem/core";
+export type { DeliveredMemory } from "@mem/hooks/internal";
+export { createMem } from "./create-mem.js";
+export type { Crystallized, CrystallizeOptions } from "./crystallize/crystallize.js";
+export type { Checkup } from "./doctor/doctor.js";
+export type { ReviewDecision, Reviewed } from "./extract/review.js";
+export type { Mem } from "./mem.js";
+export type { MemoryEntry } from "./memories/entry.js";
+export type { Explanation } from "./memories/explain.js";
+export type { Recalled } from "./memories/read.js";
+export type { MemoryEdit, NewLesson, Saved, SaveOptions } from "./memories/remember.js";
+export type { Forgotten, Slept } from "./memories/retire.js";
+export type { MemOptions } from "./options.js";
+export type { Advice, Session } from "./session/session.js";
+export type { ToolCall, ToolMap } from "./session/tool-calls.js";

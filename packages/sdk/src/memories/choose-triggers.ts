@@ -1,0 +1,118 @@
+import { MemError, type Memory, maskSecrets, type When } from "@mem/core";
+import { isTriggerKey, joinWhen, readWhen } from "@mem/core/internal";
+import type { Lesson } from "@mem/extract";
+import { splitSpec } from "@mem/triggers/internal";
+import { ruleOf } from "@mem/triggers/internal/joined";
+import { triggersFor } from "./derive-triggers.js";
+import { blocks } from "./entry.js";
+
+/** How a saved lesson is to reach an agent. */
+export interface TriggerOptions {
+  /** Its moments, such as `{ runs: ["npm install"] }`. */
+  when?: When;
+  /** Refuse the calls that it fires on, instead of only advising. */
+  block?: boolean;
+  /**
+   * Without `when`, the commands and files that its wording names become triggers. `false` declines that.
+   * `true` also takes its key words as a prompt trigger, and is refused when the wording gives no trigger at all.
+   */
+  triggers?: boolean;
+}
+
+type Fields = Record<string, unknown>;
+type Holder = Lesson & { fields?: Readonly<Fields> };
+
+const isEnforce = (key: string): boolean => /^enforce/i.test(key);
+
+export function checkTriggerOptions({ when, block, triggers }: TriggerOptions): void {
+  for (const [name, value] of Object.entries({ block, triggers })) {
+    if (value === undefined || typeof value === "boolean") continue;
+    throw new MemError("invalid_argument", `${name} takes true or false, not ${JSON.stringify(value)}.`);
+  }
+  if (when === undefined) return;
+  readWhen(when);
+  if (triggers !== undefined)
+    throw new MemError("invalid_argument", "Give either when or triggers: they both say what fires it.");
+}
+
+/** The front matter to set on a lesson, or on the memory that holds it, so that it fires as asked. Its own triggers stay. */
+export function addTriggers(holder: Holder, { when, block, triggers }: TriggerOptions): Fields {
+  const { fields = {} } = holder;
+  const own = Object.keys(fields).filter((key) => isTriggerKey(key) && !isEnforce(key) && fields[key] !== undefined);
+  const startsBlocking = block === true && fields.enforce !== "block";
+  // Advice can afford a loose guess, but a block takes only what it is sure of.
+  const dropsGuess = startsBlocking && hasDerivedTriggers(holder);
+  const kept = dropsGuess ? own.filter((key) => key === "when") : own;
+  const needsTriggers = when === undefined && kept.length === 0 && (triggers !== false || dropsGuess);
+  return {
+    ...(dropsGuess && removalOf(own.filter((key) => !kept.includes(key)))),
+    ...(needsTriggers &&
+      derive(holder, { block: block ?? fields.enforce === "block", withPrompts: triggers === true })),
+    ...(when !== undefined && { when: joinWhen(fields.when, when) }),
+    ...(block !== undefined && { enforce: block ? "block" : undefined }),
+  };
+}
+
+/** The same, but what is asked for takes the place of the triggers that the memory has. */
+export function replaceTriggers(holder: Holder, options: TriggerOptions): Fields {
+  const { fields = {} } = holder;
+  const staysBlocking = options.triggers !== false;
+  const cleared = removalOf(
+    Object.keys(fields).filter((key) => isTriggerKey(key) && !(staysBlocking && isEnforce(key))),
+  );
+  return { ...cleared, ...addTriggers({ ...holder, fields: { ...fields, ...cleared } }, options) };
+}
+
+/** Whether its tool patterns are just those that its wording gives, so that no person chose them. */
+export function hasDerivedTriggers(holder: Holder): boolean {
+  const specs = JSON.stringify(holder.fields?.trigger_pretool);
+  const guesses = [false, true].map((block) => derive(holder, { block, withPrompts: false })?.trigger_pretool);
+  return specs !== undefined && guesses.some((guess) => JSON.stringify(guess) === specs);
+}
+
+/** Refuses a save whose triggers would not do what was asked. What was wrong with `before` is not held against it. */
+export function checkFires(memory: Memory, before: Memory | undefined, { block, triggers }: TriggerOptions): void {
+  const known = before ? ruleOf(before).diagnostics.map(({ message }) => message) : [];
+  const { memory: rule, diagnostics } = ruleOf(memory);
+  const fault = diagnostics.find(({ code, message }) => code !== "unsupported_field" && !known.includes(message));
+  if (fault)
+    throw new MemError(
+      "invalid_memory",
+      `${fault.message.replace(/ It is (?:ignored|skipped)\.$/, "")} Nothing was saved.`,
+    );
+  const meansToBlock = block ?? (rule.enforce === "block" && (!before || blocks(before)));
+  if (meansToBlock && memory.type !== "archived" && !blocks(memory)) {
+    const message = `A block needs the command or path to refuse, so nothing was saved. Give when, as in {"runs": ["git push --force"]} or {"edits": ["dist/**"]}.`;
+    throw new MemError("invalid_memory", message);
+  }
+  if (triggers && rule.events.length === 0 && !rule.when) {
+    const message =
+      "No trigger could be derived, so nothing was saved. Name a command, file or topic, use a type other than idea, or give when.";
+    throw new MemError("invalid_argument", message);
+  }
+}
+
+function derive(lesson: Lesson, { block, withPrompts }: { block: boolean; withPrompts: boolean }): Fields | undefined {
+  // Patterns are never masked, so they must be made from text that is.
+  const [title = "", description] = [lesson.title, lesson.description || lesson.title].map(maskSecrets);
+  const derived = triggersFor({ type: lesson.type, title, description });
+  if (!derived || (withPrompts && !block)) return derived;
+  // One key word in a prompt is a poor trigger, and search does that job better.
+  const { trigger_prompt, events, inject, ...fields } = derived as Record<string, string[] | undefined>;
+  const { trigger_pretool: specs, examples_fire: examples = [] } = fields;
+  if (!specs || (block && fields.trigger_pretool_content)) return undefined;
+  const commands = specs.filter((spec) => splitSpec(spec).tool === "Bash");
+  const chosen = block && commands.length > 0 ? commands : specs;
+  const tools = new Set(chosen.map((spec) => splitSpec(spec).tool));
+  const shown = examples.filter((example) => tools.has(splitSpec(example).tool));
+  return {
+    events: events?.filter((event) => event !== "UserPromptSubmit"),
+    ...fields,
+    trigger_pretool: chosen,
+    examples_fire: shown.length > 0 ? shown : undefined,
+  };
+}
+
+function removalOf(keys: readonly string[]): Fields {
+  return Object.fromEntries(keys.map((key) => [key, undefined]));
+}

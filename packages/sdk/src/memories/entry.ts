@@ -1,0 +1,73 @@
+import { MemError, type Memory } from "@mem/core";
+import { canBlock, eventsOf } from "@mem/triggers/internal";
+import { describeTriggers, type JoinedStore, ruleOf } from "@mem/triggers/internal/joined";
+
+/** A memory of either file format, and how it reaches an agent. Its `path` is absolute outside the project. */
+export interface MemoryEntry extends Memory {
+  /** Its moments in words, such as "calls of `npm install`". Empty when only search finds it, or it is archived. */
+  firesOn: string[];
+  /** Whether it refuses the calls that it fires on. */
+  blocks: boolean;
+}
+
+/** Enough to name a memory to a person. */
+export interface MemoryName {
+  slug: string;
+  title: string;
+  path: string;
+}
+
+export function toEntry(memory: Memory): MemoryEntry {
+  const firesOn = memory.type === "archived" ? [] : describeTriggers(ruleOf(memory).memory);
+  return { ...memory, tags: [...memory.tags], fields: structuredClone(memory.fields), firesOn, blocks: blocks(memory) };
+}
+
+export function toName({ slug, title, path }: MemoryName): MemoryName {
+  return { slug, title, path };
+}
+
+export function blocks(memory: Memory): boolean {
+  const rule = ruleOf(memory).memory;
+  return memory.type !== "archived" && canBlock(rule) && eventsOf(rule).includes("PreToolUse");
+}
+
+/** One or two sentences on how a memory will reach an agent. */
+export function describeArrival({ firesOn, blocks, type, scope }: MemoryEntry): string {
+  if (type === "archived") return "It is archived, so it reaches no agent.";
+  const audience = scope === "base" ? "" : ` It applies to the agent ${scope.slice("agents/".length)} only.`;
+  if (firesOn.length === 0)
+    return `No trigger: only search will find it. Give it a \`when\` to name its moment.${audience}`;
+  return `Fires on ${firesOn.join("; ")}.${blocks ? " It blocks those calls." : ""}${audience}`;
+}
+
+/** An agent is shown titles, so a title names a memory as well as its slug, its id or its file does. */
+export async function findMemory(store: JoinedStore, name: string): Promise<Memory> {
+  if (typeof name !== "string" || name.trim() === "")
+    throw new MemError("invalid_argument", "Name a memory by its slug or its title.");
+  try {
+    return await store.get(name);
+  } catch (error) {
+    if (!MemError.is(error, "memory_not_found")) throw error;
+    const wanted = foldTitle(name);
+    const named = (await store.list()).memories.filter(
+      ({ title, path }) => path === name || foldTitle(title) === wanted,
+    );
+    const active = named.filter(({ type }) => type !== "archived");
+    const [found, other] = active.length > 0 ? active : named;
+    if (!found) throw error;
+    if (!other) return found;
+    throw new MemError(
+      "invalid_argument",
+      `Several memories have that title. Name one of ${named.map(({ slug }) => slug).join(", ")}.`,
+    );
+  }
+}
+
+export function foldTitle(title: string): string {
+  return title
+    .normalize()
+    .toLowerCase()
+    .replace(/`|[.。]\s*$/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}

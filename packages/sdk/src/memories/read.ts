@@ -1,0 +1,67 @@
+import type { Diagnostic, MemoryType } from "@mem/core";
+import { createRecall, formatIndicator, type Recall, type RecallFilter, type RecallHit } from "@mem/refs";
+import type { Memories, Workspace } from "../workspace.js";
+import { findMemory, type MemoryEntry, toEntry } from "./entry.js";
+
+/** Options of `list`. */
+export interface ListOptions {
+  /** Naming `archived` includes those. */
+  type?: MemoryType;
+  /** In any letter case. */
+  tag?: string;
+  /** Only those in this agent's own scope. */
+  agent?: string;
+  /** Default: `false`. */
+  includeArchived?: boolean;
+  /** Told of each file that could not be read whole. */
+  onDiagnostic?: (diagnostic: Diagnostic) => void;
+}
+
+/** What `recall` found, best first. */
+export interface Recalled {
+  results: (MemoryEntry & Omit<RecallHit, "memory"> & { /** The mark that cites it. */ indicator?: string })[];
+  /** How many more were within the limit, but not the budget. */
+  omitted: number;
+  diagnostics: Diagnostic[];
+}
+
+/** The search keeps its index, and its embeddings, from one call to the next. */
+const searches = new WeakMap<Workspace, { settings: string; latest: Memories; search: Recall }>();
+
+export async function list(workspace: Workspace, options: ListOptions = {}): Promise<MemoryEntry[]> {
+  const { type, tag, agent, includeArchived = false, onDiagnostic } = options;
+  const { memories, diagnostics } = await (await workspace.memories()).store.list();
+  for (const diagnostic of diagnostics) onDiagnostic?.(diagnostic);
+  return memories
+    .filter((memory) => (type === undefined ? includeArchived || memory.type !== "archived" : memory.type === type))
+    .filter(({ scope }) => agent === undefined || scope === `agents/${agent}`)
+    .filter(({ tags }) => tag === undefined || tags.some((own) => own.toLowerCase() === tag.toLowerCase()))
+    .map(toEntry);
+}
+
+export async function show(workspace: Workspace, name: string): Promise<MemoryEntry> {
+  return toEntry(await findMemory((await workspace.memories()).store, name));
+}
+
+export async function recall(workspace: Workspace, query: string, filter?: RecallFilter): Promise<Recalled> {
+  const memories = await workspace.memories();
+  const { results, ...rest } = await searchOf(workspace, memories)(query, filter);
+  return {
+    ...rest,
+    results: results.map(({ memory, ...hit }) => ({
+      ...toEntry(memory),
+      ...hit,
+      indicator: formatIndicator(memory, memories),
+    })),
+  };
+}
+
+function searchOf(workspace: Workspace, latest: Memories): Recall {
+  const settings = JSON.stringify(latest.config.cruxMemories);
+  const known = searches.get(workspace);
+  if (known?.settings === settings) return Object.assign(known, { latest }).search;
+  const store = { ...latest.store, list: () => (searches.get(workspace)?.latest ?? latest).store.list() };
+  const search = createRecall({ ...latest, store, embed: workspace.options.embed });
+  searches.set(workspace, { settings, latest, search });
+  return search;
+}

@@ -1,0 +1,27 @@
+import type { Config, Storage } from "@mem/core";
+import type { Model } from "@mem/extract";
+import type { Embed } from "@mem/refs";
+import type { Environment } from "./machine.js";
+import type { ToolMap } from "./session/tool-calls.js";
+
+/** Options of `createMem`. Give `dir` or `storage`. */
+export interface MemOptions {
+  /** A folder of the project. Its root is the nearest folder with a mem config or a `.git`, else this one. */
+  dir?: string;
+  /** The project's files anywhere else. With this, mem touches no disk. */
+  storage?: Storage;
+  /** What each conversation has been told, counts and faults. Default: the user's state folder with `dir`, else memory. */
+  state?: Storage;
+  /** Default: the project's config file as it is at each call. Memories are on unless it turns them off. */
+  config?: Config;
+  /** Your agent's own tools, by their names. The usual ones need no entry. */
+  tools?: ToolMap;
+  /** Lets `extract` propose, polish and judge lessons with a model. Default: none. */
+  model?: Model;
+  /** Lets `recall` rank by meaning too. Default: none. */
+  embed?: Embed;
+  /** With `dir`: where the user's folders are found, and what git and guards run with. Default: `process.env`. */
+  env?: Environment;
+  /** Default: the system clock. */
+  now?: () => Date;
+}

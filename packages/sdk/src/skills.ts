@@ -1,0 +1,67 @@
+import { resolve } from "node:path";
+import { type Config, type Diagnostic, MemError } from "@mem/core";
+import { loadLibraryConfig } from "@mem/core/internal/formats";
+import { createFsStorage } from "@mem/fs-store";
+import type { Configured } from "@mem/hooks/internal";
+import { findDrafts, findSkills, openGuards, openLifecycle } from "@mem/hooks/internal/parts";
+import { createRouter, type Guards, type Route, type RouteOptions, type Router, type RouterOptions } from "@mem/router";
+import type { SkillLifecycle } from "@mem/skill-lifecycle";
+import type { Workspace } from "./workspace.js";
+
+/** Which skills a router chooses between, and how. */
+export interface RouterSettings extends Pick<RouterOptions, "strategy"> {
+  /** Also the draft skills that have steps. Default: `false`. */
+  drafts?: boolean;
+}
+
+export async function openRouter(workspace: Workspace, { strategy, drafts }: RouterSettings = {}): Promise<Router> {
+  const configured = await workspace.configured();
+  const found = await findSkills(configured);
+  const skills = [...found.skills, ...(drafts ? await findDrafts(configured, found.skills) : [])];
+  const router = await createRouter({ ...configured, skills, strategy });
+  return {
+    ...router,
+    get diagnostics() {
+      return [...found.diagnostics, ...router.diagnostics];
+    },
+  };
+}
+
+export async function route(
+  workspace: Workspace,
+  task: string,
+  options: RouteOptions & RouterSettings = {},
+): Promise<Route & { diagnostics: Diagnostic[] }> {
+  if (typeof task !== "string" || task.trim() === "")
+    throw new MemError("invalid_argument", 'Describe the task, such as "fix the login".');
+  const router = await openRouter(workspace, options);
+  return { ...(await router.route(task, options)), diagnostics: router.diagnostics };
+}
+
+export async function guards(workspace: Workspace): Promise<Guards> {
+  // An approval that is kept only in memory would seem to be given and then be lost.
+  if (!workspace.options.state) workspace.machine?.userFolders();
+  const opened = openGuards(await workspace.configured());
+  if (opened) return opened;
+  throw new MemError(
+    "invalid_argument",
+    "Guards are programs, so they need a project on a disk. Use createMem({ dir }).",
+  );
+}
+
+export async function openSkills(workspace: Workspace): Promise<SkillLifecycle & { settings: Config["skills"] }> {
+  const configured = (await originalWorkspace(workspace)) ?? (await workspace.configured());
+  return { ...openLifecycle(configured), settings: configured.config.skills };
+}
+
+/** The original tool keeps its skills in the folder that this variable names. */
+async function originalWorkspace({ machine, around }: Workspace): Promise<Configured | undefined> {
+  const folder = machine?.env.AUTO_SKILL_WORKSPACE;
+  if (!folder) return undefined;
+  const root = resolve(
+    machine.cwd,
+    folder.replace(/^~(?=\/|$)/, () => machine.userFolders().home),
+  );
+  const storage = createFsStorage({ root });
+  return { ...around, storage, project: { root, mainRoot: root }, config: await loadLibraryConfig(storage) };
+}
