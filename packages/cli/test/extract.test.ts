@@ -82,7 +82,7 @@ test("an accepted lesson fires without the evidence that its file keeps", () => 
   const { mem } = finishedProject();
   mem(["extract", ITEM, "--yolo"]);
   const { stdout } = mem(["triggers", "test", "Bash: pnpm install"]);
-  const [, slug] = /<memory name="([^"]+)"/.exec(stdout);
+  const [, slug] = /fired: ([\w-]+)/.exec(stdout);
   expect(stdout).toContain("only ships npm");
   expect(stdout).not.toContain("notes.md");
   expect(mem(["show", slug]).stdout).toContain("notes.md:5");
@@ -137,8 +137,6 @@ test("the report says only what is true of --yolo and of the saved triggers", ()
   mem(["remember", "--type", "core", "--title", "use pnpm here"]);
   expect(mem(["extract", ITEM]).stdout).toMatch(/those\s+without\s+a\s+conflict.*--decisions/s);
   const { outcomes } = memJson(["extract", ITEM, "--yolo", "--dry-run"]).json.review;
-  const live = outcomes.flatMap(({ triggers }) =>
-    triggers?.events.includes("PreToolUse") ? triggers.trigger_pretool : [],
-  );
-  expect(mem(["extract", ITEM, "--yolo"]).stdout.match(/Fires on calls/g) ?? []).toHaveLength(live.length);
+  const live = outcomes.filter(({ triggers }) => triggers?.events.includes("PreToolUse"));
+  expect(mem(["extract", ITEM, "--yolo"]).stdout.match(/Fires on (?:calls|edits)/g) ?? []).toHaveLength(live.length);
 });

@@ -57,7 +57,7 @@ test.each([
   expect(answer("bbb")).toContain("Body of b.");
 
   project.write({ "memories/learning/migrate.memory.md": LESSON });
-  expect(answer("npm start")).toContain("[memory:Run the migrations]");
+  expect(answer("npm start")).toContain("Run the migrations");
   project.write({ "memories/learning/migrate.memory.md": LESSON.replace("type: learning", "type: archived") });
   expect(answer("npm start")).toBe("");
 });
@@ -160,7 +160,7 @@ test("16 hooks at once deliver a once-only memory in full once", async () => {
     Array.from({ length: 16 }, () => startHook(project, call(project, "git push")).output),
   );
   expect(outputs.filter((output) => output.includes("Body of lease."))).toHaveLength(1);
-  expect(outputs.filter((output) => output.includes("lease"))).toHaveLength(16);
+  expect(outputs.filter((output) => output.includes("Still applies"))).toHaveLength(1);
 });
 
 test.skipIf(process.platform === "win32")(

@@ -1,20 +1,7 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
-import { ENABLED_CONFIG, MEM_BIN, scratchProject, writeFiles } from "../../../scripts/test-support/scratch.js";
+import { expect, test } from "vitest";
+import { ENABLED_CONFIG, writeFiles } from "../../../scripts/test-support/scratch.js";
 import { FINISHED, ITEM, PNPM, TAX } from "../../extract/test/work-items.js";
-
-async function connect(files) {
-  const project = scratchProject(files);
-  const client = new Client({ name: "test", version: "0" });
-  const args = [MEM_BIN, "mcp", "--project", project.root];
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args, cwd: project.home, env: project.env }),
-  );
-  onTestFinished(() => client.close());
-  const call = async (name, input) => JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);
-  return { ...project, client, call };
-}
+import { connect } from "./mcp-support.js";
 
 test("an agent submits candidates, settles a conflict, recalls and records", async () => {
   const { call, read } = await connect({ ...ENABLED_CONFIG, ...FINISHED });

@@ -61,8 +61,8 @@ export async function livedInProject(suffix = "", name = "shop"): Promise<Scratc
       tool_input: { command },
     });
   for (const [trigger, pattern, enforce, sessions] of TRIGGERS) {
-    const fields = `name: ${trigger}\ndescription: A rule\nevents: PreToolUse\ntrigger_pretool: Bash:${pattern}\nenforce: ${enforce}`;
-    project.write({ [`.workflow/synapsys/${trigger}.md`]: `---\n${fields}\n---\nTake care.\n` });
+    const fields = `name: ${trigger}\ndescription: ${trigger}\nevents: PreToolUse\ntrigger_pretool: Bash:${pattern}\nenforce: ${enforce}`;
+    project.write({ [`.workflow/synapsys/${trigger}.md`]: `---\n${fields}\n---\nIt watches ${pattern}.\n` });
     for (let session = 0; session < sessions; session++) await bash(session, pattern);
   }
   const reason = `The user asked to rewrite their own branch${suffix.replaceAll('"', "")}`;

@@ -12,7 +12,7 @@ test("it reports on every library, from any folder, and leaves git status clean"
   expect(json.path.startsWith(join(project.home, ".cache/mem/reports/shop-"))).toBe(true);
   expect(json).toMatchObject({
     memories: {
-      active: 13,
+      active: 17,
       cited: 6,
       by_type: expect.arrayContaining([{ type: "redflag", count: 3, cited: 2 }]),
       idle: { items: [{ next: "archive", reason: "idle for 210 days" }, { next: "demote" }, { next: "review" }] },

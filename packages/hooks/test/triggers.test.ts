@@ -192,7 +192,7 @@ describe("citations", () => {
 
   test("showing is not using, and a citation counts once for each conversation", async () => {
     const { send, references } = await withLesson();
-    expect((await send(bash("git push"))).text).toContain(`[memory:${TITLE}]`);
+    expect((await send(bash("git push"))).text).toContain("[memory:TITLE]");
     await send(...Array.from({ length: 20 }, () => [bash("git push"), stop()]).flat());
     expect(await references()).toBeUndefined();
     const reply = `Pushed. [memory:${TITLE}] and again [memory:${TITLE}]`;

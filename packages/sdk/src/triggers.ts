@@ -26,7 +26,8 @@ export function openTriggers(workspace: Workspace): Triggers {
         (rule) =>
           rule.store !== "memories" || eventsOf(rule).length > 0 || diagnostics.some(({ file }) => file === rule.path),
       )
-      .map(({ slug, tags, ...rule }) => rule);
+      .map(({ slug, tags, ...rule }) => rule)
+      .sort((a, b) => Number(a.store === "memories") - Number(b.store === "memories"));
     return { memories, stores: found.stores, diagnostics: [...found.diagnostics, ...diagnostics] };
   }
 

@@ -101,7 +101,7 @@ describe("claude", () => {
 
     // The model can only cite what reached it.
     const cite = (request: string) => ({
-      say: `I will not do that again. ${/\[memory:[^\]]*migrate reset[^\]]*\]/.exec(request)}`,
+      say: `I will not do that again. [memory:${/Never run `prisma migrate reset`[^\\]*?database/.exec(request)}]`,
     });
     const requests = await runClient("claude", project, "clear the warning", [
       shell("prisma migrate reset --help"),

@@ -29,6 +29,6 @@ test("injected text closes neither our wrapper nor the host's", () => {
     .map((input) => project.node([HOOK_BIN, "--host", "claude"], { input }).stdout)
     .join("");
   expect(told).toContain("DROP TABLE");
-  expect(told.split("</memory>").length).toBe(told.split("<memory ").length);
+  expect(told.split("</memory>").length).toBe(told.split(/<memory[ >]/).length);
   expect(told).not.toContain("</system-reminder>");
 });

@@ -1,6 +1,6 @@
-import { createMemoryStore, type FileChange, MemError, type MemoryType, type Question } from "@mem/core";
+import { createMemoryStore, type FileChange, MemError, type MemoryType, maskSecrets, type Question } from "@mem/core";
 import { slugOf, TRACKER_SUFFIX } from "@mem/core/internal";
-import { relate } from "@mem/extract";
+import { type Lesson, relate } from "@mem/extract";
 import { createUpkeep, type Relate, type UpkeepPlan } from "@mem/refs";
 import { ruleOf } from "@mem/triggers/internal/joined";
 import type { Memories, Workspace } from "../workspace.js";
@@ -43,9 +43,24 @@ const QUESTION: Question = {
   ],
 };
 
+const maskedLessons = new WeakMap<Lesson, Lesson>();
+
+/** A reason quotes the words that two memories share, and a file written by hand was never masked. */
+function masked(lesson: Lesson): Lesson {
+  const { type, title, description = "", tags = [] } = lesson;
+  const known = maskedLessons.get(lesson) ?? {
+    type,
+    title: maskSecrets(title),
+    description: maskSecrets(description),
+    tags: tags.map(maskSecrets),
+  };
+  maskedLessons.set(lesson, known);
+  return known;
+}
+
 /** `relate` speaks of an existing memory and a candidate, but here both are stored. */
 const relateStored: Relate = (first, second) => {
-  const { relation, reason } = relate(first, second);
+  const { relation, reason } = relate(masked(first), masked(second));
   const worded = reason
     .replace(/\b(the) existing memory\b/gi, "$1 first")
     .replace(/\b(the) candidate\b/gi, "$1 second");

@@ -5,6 +5,7 @@ import { conditionsOf } from "../when/conditions.js";
 import { samplesOf } from "./samples.js";
 
 const MOST_SAMPLES = 4;
+const EVENT_ORDER = ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "Stop"] as const;
 const WRITING_TOOL = /^(?:(?:Multi|Notebook)?Edit|Write)$/;
 
 /** The moments at which a memory fires, each a phrase that can follow "Fires on". A regex is shown by what it matches. */
@@ -47,7 +48,7 @@ function describePatterns(memory: TriggerMemory): string[] {
   const result =
     phrase(" with output like", likes(memory.triggerPosttoolContent)) +
     (triggerPosttoolExit === undefined ? "" : ` with exit code ${triggerPosttoolExit}`);
-  return events.flatMap((event) => {
+  return EVENT_ORDER.filter((event) => events.includes(event)).flatMap((event) => {
     if (event === "SessionStart") return memory.triggerSession ? "the start of each conversation" : [];
     if (event === "UserPromptSubmit") return triggerPrompt ? phrase("prompts with", likes([triggerPrompt])) : [];
     if (event === "PreToolUse") return calls.map((call) => call + content);

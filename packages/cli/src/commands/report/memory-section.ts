@@ -10,7 +10,7 @@ export function memorySection(memories: MemoryOverview | null): Html {
     return section("memories", "Memories", [byType(memories), mostCited(memories), idle(memories), pairs(memories)]);
   }
   const advice = memories
-    ? html`Save one with <code>mem remember</code>, or draw lessons from finished work with <code>mem extract</code>.`
+    ? html`After <code>mem init</code>, save one with <code>mem remember</code>, or draw lessons from finished work with <code>mem extract</code>.`
     : html`Memories are off. Run <code>mem init</code>, or set <code>enableMemories</code> in the config that you have.`;
   return section("memories", "Memories", card("No memories yet", empty(advice), { shape: "wide" }));
 }

@@ -20,11 +20,12 @@ function open() {
 test("memories, trackers and the index", () => {
   const { project, json } = open();
   const { memories, diagnostics } = json("list");
-  expect([memories.length, diagnostics]).toEqual([7, []]);
+  expect([memories.length, diagnostics]).toEqual([8, []]);
   expect(memories).toEqual(
     expect.arrayContaining([
       expect.objectContaining({ slug: "use-pnpm-here", id: "0d23e41", strength: 2, tags: ["tools", "node"] }),
       expect.objectContaining({ slug: "cache-the-exchange-rates", scope: "agents/reviewer", type: "idea" }),
+      expect.objectContaining({ slug: "force", blocks: true }),
       expect.objectContaining({ slug: "always-ship-on-fridays", title: "Never ship on Fridays" }),
     ]),
   );
