@@ -103,6 +103,8 @@ CASES.push(
     ["Bash: npm i >>> code EUNSUPPORTEDPROTOCOL", 'Bash: a >>> {"stderr":"EUNSUPPORTEDPROTOCOL"}'],
     ["Bash: echo EUNSUPPORTEDPROTOCOL", "Bash: a >>> ok"],
   ],
+  [{ edits: ["*.py"], containing: ["\t"] }, ["Write: a.py <<< if a:\n\tb"], ["Write: a.py <<< if a:\n    b"]],
+  [{ edits: ["*.sh"], containing: ["\r\n"] }, ["Write: a.sh <<< ls\r\npwd"], ["Write: a.sh <<< ls\npwd"]],
   [{ always: true }, ["SessionStart:"], ["hello", "Bash: ls"]],
   [[{ runs: ["a"], unless: ["--x"] }, { runs: ["b"] }], ["Bash: b --x", "Bash: a"], ["Bash: a --x"]],
 );

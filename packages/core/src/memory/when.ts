@@ -30,10 +30,10 @@ type ListKey = (typeof LIST_KEYS)[number];
 /** A condition with every list spelled out. */
 export type CheckedCondition = Record<ListKey, string[]> & { always: boolean };
 
-const MOST_ENTRIES = 100;
+const MOST_ENTRIES = 500;
 const LONGEST_LITERAL = 500;
 const EXAMPLE = '{"runs": ["npm install"]}';
-const REGEX_SYNTAX = /^\^|\\[sbdw.]|\S\.[*+]|\s\.[*+]\S|\(\?[:!=]|\(\S+\|\S+\)/;
+const REGEX_SYNTAX = /^\^|\\[sdw](?![a-z])|\\b(?![a-z])|(?:^|\s)\\b|\w\\\.|\S\.[*+]|\s\.[*+]\S|\(\?[:!=]|\(\S+\|\S+\)/;
 
 const PROBLEMS: Partial<Record<ListKey, readonly (readonly [sign: RegExp, advice: string])[]>> = {
   runs: [
@@ -105,7 +105,9 @@ function readLiterals(key: ListKey, value: unknown): string[] {
     if (typeof literal !== "string") throw invalid(`when.${key} takes plain text, not ${describe(literal)}.`);
     if (literal.length > LONGEST_LITERAL)
       throw invalid(`An entry of when.${key} is over ${LONGEST_LITERAL} characters.`);
-    if (literal.replaceAll(key === "edits" ? " " : "*", "").trim() === "") {
+    const named = key === "edits" ? literal : literal.replaceAll("*", "");
+    // A rule can be about tabs or line ends.
+    if ((key === "containing" || key === "unless" ? named : named.trim()) === "") {
       throw invalid(`when.${key} has the entry ${describe(literal)}, which names nothing. Remove it.`);
     }
     const unquoted = key === "runs" ? literal.replace(/"[^"]*"|'[^']*'/g, '""') : literal;

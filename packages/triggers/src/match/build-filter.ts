@@ -109,7 +109,7 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
     const commands = runs.map((run) => ofWords(CHANNEL.subject, run, /\s-\w+|[\s"'=/\\]|^\./));
     const paths = union(edits.map((glob) => ofWords(CHANNEL.subject, glob, /\{[^}]*\}|[\s*?/]|^\./)));
     const texts =
-      containing.length === 0 ? NO_CHOICE : union(containing.map((text) => ofWords(CHANNEL.content, text, /[*\n]/)));
+      containing.length === 0 ? NO_CHOICE : union(containing.map((text) => ofWords(CHANNEL.content, text, /[*\r\n]/)));
     return union([...commands, cheapest([paths, texts])]);
   }
 

@@ -66,9 +66,10 @@ function* onWrite(rule: Rule, condition: CheckedCondition, target: Target, trial
       Boolean(rule.find(trial, globPattern(glob, { anyFolder: !isFromRoot }), "message", [{ text: path }]));
     const glob = condition.edits.find(fits);
     if (glob === undefined) continue;
-    const text = (target.written ?? "").replaceAll("\r\n", "\n");
+    const { written = "" } = target;
+    const text = written.replaceAll("\r\n", "\n");
     const matched = { when: `edits ${glob}`, pretoolSubstring: path.slice(-LONGEST_EXCERPT) };
-    yield narrowed(condition, matched, (literal) => holds(text, literal));
+    yield narrowed(condition, matched, (literal) => holds(literal.includes("\r") ? written : text, literal));
   }
 }
 
