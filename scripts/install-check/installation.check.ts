@@ -1,7 +1,7 @@
 // npm run test:install: installs mem into empty folders outside the checkout, as users do. It needs the npm registry,
 // and micromamba for the newer Node versions. The install from git takes the last commit, not the working tree.
 import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, cpSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -88,6 +88,15 @@ describe.each([
 
   test("the main job runs, and an installed hook fires", () => checkCommands([join(folder, "node_modules/.bin/mem")]));
   test("the libraries work by import and by require", () => checkLibraries(folder, [process.execPath]));
+
+  test("the README's quick start saves a rule and blocks a call", () => {
+    const [, code] = /^```ts\n(.*?)^```/ms.exec(readFileSync(join(REPOSITORY, "README.md"), "utf8"));
+    writeFiles(folder, { "quick-start.mjs": code });
+    const { env } = scratchProject();
+    const output = execFileSync(process.execPath, ["quick-start.mjs"], { cwd: folder, env, encoding: "utf8" });
+    expect(output).toMatch(/Never run `git push --force`.*was blocked/s);
+    expect(readdirSync(join(folder, "memories/learning"))).toEqual(["never-run-git-push-force.memory.md"]);
+  });
 
   test("the libraries have types, in ES modules and in CommonJS", () => {
     const imports = entryPoints.map((name, i) => `export * as library${i} from "${name}";`).join("\n");

@@ -12,6 +12,8 @@ const OTHERS = [
   "@mem/router",
   "@mem/skill-lifecycle",
   "@mem/hooks",
+  "@mem/sdk",
+
   "@mem/global",
   "@mem/pg-store",
 ];
