@@ -4,8 +4,6 @@ import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { createMemoryStore } from "@mem/core";
-import { createFsStorage } from "@mem/fs-store";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "mem-demo-")));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -34,7 +32,7 @@ for (const { type, title, evidence } of candidates) {
 const lesson = review.outcomes.find(({ title }) => title.includes("migrate reset"));
 say("\n2. They are saved with triggers. We decide that this one should block, not only advise.");
 say(`   ${lesson.title}`, `       fires on ${lesson.triggers.trigger_pretool}`);
-await createMemoryStore({ storage: createFsStorage({ root }) }).update(lesson.slug, { fields: { enforce: "block" } });
+mem("update", lesson.slug, "--block");
 
 say("\n3. Weeks later an agent is about to make the same mistake.");
 for (const command of ["npx prisma migrate reset --force", "npx prisma migrate status"]) {

@@ -11,6 +11,7 @@ const EXPECTED_OUTPUT = {
   "extract-in-your-agent.mjs": /Saved memories\/.*Ask the user: .*conflicts with "Use OFFSET for paging"/s,
   "extract-with-a-model.mjs": /Kept: Freeze the clock.*Dropped: Retry uploads/s,
   "in-process-hooks.mjs": /nothing to say.*was blocked.*References to .*: 1/s,
+  "your-own-agent.mjs": /always apply.*release notes.*was blocked.*pnpm add zod.*Cited: Install packages with pnpm/s,
   "own-storage-adapter.mjs": /ok {2}racing updates lose no increment/,
   "routing-that-learns.mjs": /-> quick-fix.*-> bisect.*no good match/s,
   "track-citations.mjs": /reference 3 .*strengthen/s,

@@ -1,6 +1,5 @@
 // When your agent finishes a task, hand its notes to the extractor and save what is worth keeping.
-import { createInMemoryStorage, createMemoryStore } from "@mem/core";
-import { applyReview, extract, planReview } from "@mem/extract";
+import { createInMemoryStorage, createMem } from "@mem/sdk";
 
 const notes = `# Speed up the product search
 
@@ -15,17 +14,16 @@ const notes = `# Speed up the product search
 - Never use OFFSET for paging, because deep pages scan every skipped row.
 `;
 
-// For a project on disk, use createFsStorage({ root }) from @mem/fs-store.
-const storage = createInMemoryStorage();
-await createMemoryStore({ storage }).create({ type: "learning", title: "Use OFFSET for paging" });
+// For a project on disk, use createMem({ dir }).
+const mem = createMem({ storage: createInMemoryStorage() });
+await mem.remember("Use OFFSET for paging");
 
-const extraction = await extract({ storage, source: "product-search", files: [{ path: "notes.md", text: notes }] });
+const extraction = await mem.extract({ files: [{ path: "notes.md", text: notes }] }, { source: "product-search" });
 for (const { type, title, evidence } of extraction.candidates) {
   console.log(`[${type}] ${title} (${evidence[0].file}:${evidence[0].from})`);
 }
 
 // yolo saves what is safe to save. A contradiction comes back as a question for your user.
-const plan = await planReview({ storage, extraction, yolo: true });
-await applyReview({ storage, plan });
-for (const { path } of plan.outcomes) console.log(`Saved ${path}`);
-for (const { message } of plan.questions) console.log(`Ask the user: ${message}`);
+const { outcomes, questions } = await mem.review(extraction, { yolo: true });
+for (const { path, arrives } of outcomes) console.log(`Saved ${path}\n${arrives}`);
+for (const { message } of questions) console.log(`Ask the user: ${message}`);

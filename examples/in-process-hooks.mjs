@@ -1,4 +1,4 @@
-// The whole hook loop in your own process: a lesson blocks a command, is cited, and the citation is counted.
+// The hook loop in your own process, on a host's payloads: a lesson blocks a command, and its citation is counted.
 import { createInMemoryStorage, createMemoryStore } from "@mem/core";
 import { createHookHandler } from "@mem/hooks";
 import { createReferenceTracker } from "@mem/refs";
