@@ -16,7 +16,12 @@ test("it reports on every library, from any folder, and leaves git status clean"
       cited: 6,
       by_type: expect.arrayContaining([{ type: "redflag", count: 3, cited: 2 }]),
       idle: { items: [{ next: "archive", reason: "idle for 210 days" }, { next: "demote" }, { next: "review" }] },
-      pairs: { items: [{ relation: "conflict", titles: ["Use OFFSET for paging", "Never use OFFSET for paging"] }] },
+      pairs: {
+        items: [
+          { relation: "conflict", titles: ["Use OFFSET for paging", "Never use OFFSET for paging"] },
+          { relation: "near-duplicate", slugs: ["migrate-before-seed", "memory-1"] },
+        ],
+      },
     },
     triggers: { loaded: 4, fired: 19, blocked: 6, silent: { items: ["rotate-keys-first"] }, overrides: { total: 1 } },
     skills: {

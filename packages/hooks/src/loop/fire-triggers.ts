@@ -126,6 +126,6 @@ function count(session: Session, { memories, overridden, block }: Told, override
       ...overrides.map(({ name }) => ({ ...zero, name, overridden: 1 })),
     ],
     overrides: overrides.map(({ name }, i) => ({ name, reason: overridden[i]?.reason ?? "", at })),
-    lastBlock: blocker && { slug: blocker.slug, title: blocker.title, why: blocker.why, at },
+    lastBlock: blocker && { slug: blocker.slug, title: blocker.title, why: maskedStart(blocker.why), at },
   });
 }

@@ -1,6 +1,5 @@
 import type { DeliveryForm, Match, TriggerMemory } from "@mem/triggers";
 import { describeMatched, titleOf } from "@mem/triggers/internal";
-import { maskedStart } from "./steps.js";
 
 /** A rule as the loop keeps it. `slug` is set where two memories share a name. */
 export type StoredRule = TriggerMemory & { slug?: string; tags?: string[] };
@@ -38,5 +37,5 @@ export function toDelivered({ name, event, memory, matched, words }: Found, form
   const by = words ? "search" : event === "SessionStart" ? "briefing" : "trigger";
   const why = words ? `the prompt shares ${words.map((word) => `"${word}"`).join(", ")}` : describeMatched(matched);
   const description = memory.title ? memory.description : memory.body;
-  return { ...toCited(memory), name, description, by, why: maskedStart(why || `the event is ${event}`), form };
+  return { ...toCited(memory), name, description, by, why: why || `the event is ${event}`, form };
 }

@@ -2,8 +2,11 @@ import { WEIGHTS, type Word, weighWords } from "./weigh-words.js";
 
 /** Plain JSON, so that a cache can keep it. */
 export interface PromptIndex {
-  /** For each term, `place * SLOTS + slot` of every memory that holds it. The slot is where it stands in the title. */
-  postings: Record<string, number[]>;
+  /**
+   * A line for each term, with `place * SLOTS + slot` of every memory that holds it. The slot is where it stands in the
+   * title. It is text, so that a hook parses only the lines of its prompt's terms.
+   */
+  postings: string;
   titleWeights: number[];
 }
 
@@ -42,10 +45,13 @@ export function indexForPrompts(
     for (const [term, slot] of slots) append(postings, term, place * SLOTS + slot);
     return titleWeight;
   });
-  return {
-    postings: Object.fromEntries([...postings].filter(([, { length }]) => length <= MOST_HOLDERS)),
-    titleWeights,
-  };
+  const lines = [...postings].flatMap(([term, list]) => (list.length <= MOST_HOLDERS ? `${term} [${list}]` : []));
+  return { postings: `\n${lines.join("\n")}\n`, titleWeights };
+}
+
+function postingsOf({ postings }: PromptIndex, term: string): number[] {
+  const line = postings.indexOf(`\n${term} `);
+  return line < 0 ? [] : JSON.parse(postings.slice(line + term.length + 2, postings.indexOf("\n", line + 1)));
 }
 
 /**
@@ -54,9 +60,11 @@ export function indexForPrompts(
  */
 export function searchPrompt(index: PromptIndex, prompt: string): { place: number; words: string[] }[] {
   const words = weighWords(headAndTail(prompt));
+  const terms = new Set(words.map(({ term }) => term));
+  const postingsByTerm = new Map([...terms].map((term) => [term, postingsOf(index, term)]));
   const matchesByPlace = new Map<number, Match[]>();
   for (const word of words) {
-    const postings = (Object.hasOwn(index.postings, word.term) && index.postings[word.term]) || [];
+    const postings = postingsByTerm.get(word.term) ?? [];
     // From 1 for a term of one memory down to about a half for a term of all. It stays near 1 in a tiny store.
     const rarity = 1 - Math.log(postings.length) / Math.log(index.titleWeights.length + 10) / 2;
     for (const posting of postings) {
@@ -64,9 +72,11 @@ export function searchPrompt(index: PromptIndex, prompt: string): { place: numbe
     }
   }
   // A long text has more chances to share words by accident, so it must share more.
-  const termCount = new Set(words.map(({ term }) => term)).size;
-  const needed = CONFIDENT_SCORE * Math.max(1, termCount / SHORT_PROMPT_TERMS) ** 0.25;
+
+  const needed = CONFIDENT_SCORE * Math.max(1, terms.size / SHORT_PROMPT_TERMS) ** 0.25;
   return [...matchesByPlace]
+    .filter((entry) => entry[1].length > 1)
+
     .map(([place, matches]) => ({ place, ...bestClause(matches, index.titleWeights[place] ?? 0) }))
     .filter(({ score }) => score >= needed)
     .sort((a, b) => b.score - a.score || a.place - b.place)

@@ -1,6 +1,5 @@
-import { stem } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
-import { isCommonWord, isFiller, isVerb, NEVER_TRIGGERS } from "../crystallize/derive/common-words.js";
+import { isCommonWord, isFiller, isVerb, isWeakWord } from "../crystallize/derive/common-words.js";
 
 export interface Word {
   text: string;
@@ -15,6 +14,7 @@ export interface Word {
 export const WEIGHTS = { weak: 0.5, everyday: 1, specific: 1.5 };
 
 const URLS_AND_FOLDERS = /https?:\/\/\S+|(?<![\w.@-])(?:[\w.@-]*\/){2,}/g;
+const NON_ASCII = /[^\0-\x7f]/;
 const ASCII_WORD = /\w+/g;
 const HAN = String.raw`\p{sc=Han}`;
 const KATAKANA = String.raw`\p{sc=Katakana}ー`;
@@ -23,11 +23,10 @@ const OTHER_WORD = String.raw`(?:(?![${HAN}${KATAKANA}${HANGUL}\p{sc=Hiragana}])
 
 // Unicode property classes take milliseconds to compile, which ASCII text need not pay.
 let unicodeWord: RegExp | undefined;
-let weakTerms: ReadonlySet<string> | undefined;
 
 /** The words that can name a subject, in order. An identifier is one word, and a path is its last part. */
 export function weighWords(text: string): Word[] {
-  const plain = text.normalize("NFKC").replace(URLS_AND_FOLDERS, " ");
+  const plain = (NON_ASCII.test(text) ? text.normalize("NFKC") : text).replace(URLS_AND_FOLDERS, " ");
   const words: Word[] = [];
   let start = 0;
   for (const [word, han, katakana, hangul] of plain.matchAll(wordPattern(plain))) {
@@ -43,23 +42,22 @@ export function weighWords(text: string): Word[] {
     } else {
       const term = tokenize(word).at(-1);
       if (!term || word.length < 2 || /^\d+$/.test(word) || isFiller(word.toLowerCase())) continue;
-      words.push({ text: word, term, weight: weigh(word, term), start: start++, width: 1 });
+      words.push({ text: word, term, weight: weigh(word), start: start++, width: 1 });
     }
   }
   return words;
 }
 
 function wordPattern(text: string): RegExp {
-  if (!/[^\0-\x7f]/.test(text)) return ASCII_WORD;
+  if (!NON_ASCII.test(text)) return ASCII_WORD;
   unicodeWord ??= new RegExp(`(${HAN}{2,})|([${KATAKANA}]{2,})|(${HANGUL}{2,})|${OTHER_WORD}`, "gu");
   return unicodeWord;
 }
 
-function weigh(word: string, term: string): number {
-  weakTerms ??= new Set([...NEVER_TRIGGERS].map(stem));
+function weigh(word: string): number {
   const lower = word.toLowerCase();
   // Short words are mostly grammar in languages that have no word list here. Acronyms are not.
-  if (weakTerms.has(term) || (word.length <= 3 && word !== word.toUpperCase())) return WEIGHTS.weak;
+  if (isWeakWord(lower) || (word.length <= 3 && word !== word.toUpperCase())) return WEIGHTS.weak;
   return isCommonWord(lower) || isVerb(lower) ? WEIGHTS.everyday : WEIGHTS.specific;
 }
 

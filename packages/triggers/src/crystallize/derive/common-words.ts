@@ -31,22 +31,31 @@ const VERBS = `
   resolve restart return run save send set sit skip spend start stay stop suggest throw touch treat turn understand
   update verify wait watch wipe write`;
 
-let verbForms: ReadonlySet<string> | undefined;
-let fillerStems: ReadonlySet<string> | undefined;
-let everydayStems: ReadonlySet<string> | undefined;
-
-export function isFiller(word: string): boolean {
-  fillerStems ??= new Set([...wordSet(FILLER), ...STOP_WORDS].map(stem));
-  return fillerStems.has(stem(word));
-}
+export const isFiller = inAnyInflection(FILLER, ...STOP_WORDS);
+export const isWeakWord = inAnyInflection(...NEVER_TRIGGERS);
+const isVerbForm = inAnyInflection(VERBS);
+const isEveryday = inAnyInflection(EVERYDAY_WORDS);
 
 export function isVerb(word: string): boolean {
-  verbForms ??= new Set([...wordSet(VERBS)].map(stem));
-  return verbForms.has(stem(word)) && !/(?:ion|ment|er|al|nce)s?$/.test(word);
+  return isVerbForm(word) && !/(?:ion|ment|er|al|nce)s?$/.test(word);
 }
 
 /** Whether a lower-case word, in any inflection, is too common to say what a prompt is about. */
 export function isCommonWord(word: string): boolean {
-  everydayStems ??= new Set([...wordSet(EVERYDAY_WORDS), ...NEVER_TRIGGERS].map(stem));
-  return isFiller(word) || everydayStems.has(stem(word));
+  return isFiller(word) || isWeakWord(word) || isEveryday(word);
+}
+
+/** Only the listed words that begin like the one asked for are stemmed. All of them would double a prompt hook's time. */
+function inAnyInflection(...lists: string[]): (word: string) => boolean {
+  let text: string | undefined;
+  return (word) => {
+    const wanted = stem(word);
+    text ??= ` ${lists.join(" ").replaceAll("\n", " ")} `;
+    // Stemming changes at most the last two letters that it keeps.
+    const start = ` ${wanted.slice(0, Math.max(1, wanted.length - 2))}`;
+    for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
+      if (stem(text.slice(at + 1, text.indexOf(" ", at + 1))) === wanted) return word !== "";
+    }
+    return false;
+  };
 }
