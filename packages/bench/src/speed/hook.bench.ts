@@ -9,10 +9,11 @@ import { type Figure, formatMs, seededRandom, timeInTurns } from "../measure.js"
 import { bash, writeTriggerStore } from "../trigger-store.js";
 
 const HOOK = fileURLToPath(new URL("../../../cli/bin/mem-hook.cjs", import.meta.url));
+/** By the number of memories. A prompt is also searched for among them. */
 const BOUNDS = new Map([
-  [100, 1.3],
-  [1000, 1.6],
-  [10_000, 4],
+  [100, { call: 1.3, prompt: 1.35 }],
+  [1000, { call: 1.6, prompt: 1.9 }],
+  [10_000, { call: 4, prompt: 6 }],
 ]);
 const PROOF = "Use a lease instead.";
 const RULE = `---\nevents: UserPromptSubmit,PreToolUse\ntrigger_prompt: \\bforce.push\\b\ntrigger_pretool: Bash:git\\s+push.*--force\ninject: full\n---\n${PROOF}\n`;
@@ -59,7 +60,7 @@ async function measureProject(count: number, isFull: boolean): Promise<Figure[]>
       ratio: time / bare,
       baseline: `bare Node (${formatMs(bare)})`,
       // A prompt is routed among the skills, which reads the log.
-      atMost: isFull && name.endsWith("prompt") ? undefined : BOUNDS.get(count),
+      atMost: name.endsWith("call") ? BOUNDS.get(count)?.call : isFull ? undefined : BOUNDS.get(count)?.prompt,
     }));
   } finally {
     rmSync(folder, { recursive: true, force: true });

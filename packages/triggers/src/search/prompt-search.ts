@@ -1,4 +1,4 @@
-import { WEIGHTS, type Word, weighWords } from "./weigh-words.js";
+import { WEIGHTS, type WeighedWords, type Word, weighWords } from "./weigh-words.js";
 
 /** Plain JSON, so that a cache can keep it. */
 export interface PromptIndex {
@@ -31,15 +31,16 @@ export function indexForPrompts(
   memories: readonly { title: string; details: string; tags: readonly string[] }[],
 ): PromptIndex {
   const postings = new Map<string, number[]>();
+  const known: WeighedWords = new Map();
   const titleWeights = memories.map(({ title, details, tags }, place) => {
     const slots = new Map<string, number>();
     let titleWeight = 0;
-    for (const { term, weight, start, width } of weighWords(title.slice(0, FIELD_CHARACTERS))) {
+    for (const { term, weight, start, width } of weighWords(title.slice(0, FIELD_CHARACTERS), known)) {
       if (slots.has(term)) continue;
       slots.set(term, Math.min(start, OUTSIDE_TITLE));
       titleWeight += weight / width;
     }
-    for (const { term } of weighWords(`${tags.join(" ")} ${details}`.slice(0, FIELD_CHARACTERS))) {
+    for (const { term } of weighWords(`${tags.join(" ")} ${details}`.slice(0, FIELD_CHARACTERS), known)) {
       if (!slots.has(term)) slots.set(term, OUTSIDE_TITLE);
     }
     for (const [term, slot] of slots) append(postings, term, place * SLOTS + slot);

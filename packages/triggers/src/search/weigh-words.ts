@@ -24,8 +24,11 @@ const OTHER_WORD = String.raw`(?:(?![${HAN}${KATAKANA}${HANGUL}\p{sc=Hiragana}])
 // Unicode property classes take milliseconds to compile, which ASCII text need not pay.
 let unicodeWord: RegExp | undefined;
 
+/** What each spelling came to, for a caller with many texts. */
+export type WeighedWords = Map<string, Pick<Word, "term" | "weight"> | undefined>;
+
 /** The words that can name a subject, in order. An identifier is one word, and a path is its last part. */
-export function weighWords(text: string): Word[] {
+export function weighWords(text: string, known: WeighedWords = new Map()): Word[] {
   const plain = (NON_ASCII.test(text) ? text.normalize("NFKC") : text).replace(URLS_AND_FOLDERS, " ");
   const words: Word[] = [];
   let start = 0;
@@ -40,9 +43,9 @@ export function weighWords(text: string): Word[] {
       const term = katakana ?? word.slice(0, 2);
       words.push({ text: word, term, weight: weighCjk(term), start: start++, width: 1 });
     } else {
-      const term = tokenize(word).at(-1);
-      if (!term || word.length < 2 || /^\d+$/.test(word) || isFiller(word.toLowerCase())) continue;
-      words.push({ text: word, term, weight: weigh(word), start: start++, width: 1 });
+      if (!known.has(word)) known.set(word, readWord(word));
+      const read = known.get(word);
+      if (read) words.push({ text: word, term: read.term, weight: read.weight, start: start++, width: 1 });
     }
   }
   return words;
@@ -52,6 +55,12 @@ function wordPattern(text: string): RegExp {
   if (!NON_ASCII.test(text)) return ASCII_WORD;
   unicodeWord ??= new RegExp(`(${HAN}{2,})|([${KATAKANA}]{2,})|(${HANGUL}{2,})|${OTHER_WORD}`, "gu");
   return unicodeWord;
+}
+
+function readWord(word: string): Pick<Word, "term" | "weight"> | undefined {
+  if (word.length < 2 || /^\d+$/.test(word)) return undefined;
+  const term = tokenize(word).at(-1);
+  return !term || isFiller(word.toLowerCase()) ? undefined : { term, weight: weigh(word) };
 }
 
 function weigh(word: string): number {
