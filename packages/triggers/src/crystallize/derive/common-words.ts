@@ -47,15 +47,17 @@ export function isCommonWord(word: string): boolean {
 
 /** Only the listed words that begin like the one asked for are stemmed. All of them would double a prompt hook's time. */
 function inAnyInflection(...lists: string[]): (word: string) => boolean {
-  let text: string | undefined;
+  const stemsByStart = new Map<string, ReadonlySet<string>>();
+  let listed: string[] | undefined;
   return (word) => {
     const wanted = stem(word);
-    text ??= ` ${lists.join(" ").replaceAll("\n", " ")} `;
-    // Stemming changes at most the last two letters that it keeps.
-    const start = ` ${wanted.slice(0, Math.max(1, wanted.length - 2))}`;
-    for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
-      if (stem(text.slice(at + 1, text.indexOf(" ", at + 1))) === wanted) return word !== "";
+    const start = wanted.slice(0, 2);
+    let stems = stemsByStart.get(start);
+    if (!stems) {
+      listed ??= lists.join(" ").trim().split(/\s+/);
+      stems = new Set(listed.filter((each) => each.startsWith(start)).map(stem));
+      stemsByStart.set(start, stems);
     }
-    return false;
+    return stems.has(wanted);
   };
 }
