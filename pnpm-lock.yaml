@@ -7,6 +7,7 @@ settings:
 overrides:
   '@mem/core': workspace:*
   '@mem/fs-store': workspace:*
+  '@mem/learn': workspace:*
   '@mem/pg-store': workspace:*
   '@mem/extract': workspace:*
   '@mem/triggers': workspace:*
@@ -39,6 +40,9 @@ importers:
       '@mem/hooks':
         specifier: workspace:*
         version: link:packages/hooks
+      '@mem/learn':
+        specifier: workspace:*
+        version: link:packages/learn
       '@mem/pg-store':
         specifier: workspace:*
         version: link:packages/pg-store
@@ -293,6 +297,9 @@ importers:
       '@mem/core':
         specifier: workspace:*
         version: link:../core
+      '@mem/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@mem/refs':
         specifier: workspace:*
         version: link:../refs
@@ -312,6 +319,12 @@ importers:
       '@mem/fs-store':
         specifier: workspace:*
         version: link:../fs-store
+
+  packages/learn:
+    dependencies:
+      '@mem/core':
+        specifier: workspace:*
+        version: link:../core
 
   packages/pg-store:
     dependencies:
@@ -356,6 +369,9 @@ importers:
       '@mem/hooks':
         specifier: workspace:*
         version: link:../hooks
+      '@mem/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@mem/refs':
         specifier: workspace:*
         version: link:../refs

@@ -7,6 +7,7 @@ linkWorkspacePackages: true
 overrides:
   "@mem/core": workspace:*
   "@mem/fs-store": workspace:*
+  "@mem/learn": workspace:*
   "@mem/pg-store": workspace:*
   "@mem/extract": workspace:*
   "@mem/triggers": workspace:*

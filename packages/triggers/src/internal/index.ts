@@ -7,6 +7,7 @@ export { formatTriggerMemory } from "../files/format-trigger-memory.js";
 export { describeMatched } from "../match/describe-matched.js";
 export { type ByteSource, type RestoredMatcher, restoreMatcherFrom } from "../match/packed.js";
 export { patternProblem, splitSpec } from "../patterns/syntax.js";
+export { parseShell } from "../shell/parse-shell.js";
 export { findTriggerStores, type ParsedFiles, readTriggerStores } from "../stores/load-triggers.js";
 export * from "../stores/locations.js";
 export { planTriggerStore } from "../stores/plan-store.js";

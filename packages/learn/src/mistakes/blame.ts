@@ -1,0 +1,38 @@
+import { type Command, isFlag, mentions, onlyLooks } from "./commands.js";
+
+/** The command of a line that an error is about. */
+export interface Blame {
+  command: Command;
+  /** The flag, subcommand or program that the error says does not exist. */
+  rejected?: string;
+}
+
+const UNSUPPORTED =
+  /(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|bad|no such) (?:\w+ )?(?:option|flag|argument|switch|command|subcommand)s?\W+(\w[\w-]*)/i;
+const NO_PROGRAM = /command not found|: not found$|not recognized as|for command|executable/i;
+export const NO_PATH = /no such file|did not match any|does not exist|cannot find (?:the )?path|ENOENT/i;
+
+export function blame(commands: readonly Command[], error: string): Blame | undefined {
+  const programOf = ({ words }: Command): string => words[0] ?? "";
+  const speakers = commands.filter((command) => error.includes(`${programOf(command)}:`));
+  const name = UNSUPPORTED.exec(error)?.[1];
+  for (const command of name ? [...speakers, ...commands] : []) {
+    const rejected = command.words.slice(1).find((word) => spells(word, name as string));
+    if (rejected) return { command, rejected };
+  }
+  const absent = NO_PROGRAM.test(error) && commands.find((command) => mentions(error, programOf(command)));
+  if (absent) return { command: absent, rejected: programOf(absent) };
+
+  const workers = commands.filter((command) => !onlyLooks(command));
+  const isNamed = ({ words }: Command): boolean => words.some((word) => word.length > 2 && mentions(error, word));
+  // What `cat` or `grep` printed is a file's text, unless the program itself or the shell speaks.
+  const byShell = /^(?:\S*sh|\(eval\)):/.test(error) ? commands.find(isNamed) : undefined;
+  const command = speakers[0] ?? byShell ?? workers.find(isNamed) ?? workers[0];
+  return command && { command };
+}
+
+/** Errors print `--color=auto` as `color`, and one letter of `-oP` as `P`. */
+function spells(word: string, name: string): boolean {
+  if (word.replace(/^-+|=.*/gs, "") === name) return true;
+  return name.length === 1 && isFlag(word) && !word.startsWith("--") && word.includes(name);
+}

@@ -1,0 +1,84 @@
+/** Splits a command line into its commands. `depth` counts the substitutions that one is in. */
+export type ParseShell = (line: string) => { commands: { words: { text: string }[]; depth: number }[] };
+
+/** One program of a command line. */
+export interface Command {
+  /** Its variables, as `NAME=value`. */
+  env: string[];
+  /** The program and its arguments, without quotes. */
+  words: string[];
+  /** The same, as typed. */
+  typed: string[];
+  /** Where the line had gone by then, if it said. */
+  folder?: string;
+}
+
+const LONGEST_LINE = 4000;
+const KEYWORD = /^(?:[!{}]|if|then|else|elif|fi|do|done|while|until|time|env|export)$/;
+const VIEWER =
+  /^(?:cat|ls|head|tail|less|nl|wc|grep|rg|find|fd|tree|stat|file|sed|awk|sort|uniq|cut|tr|tee|jq|diff|echo|printf|pwd|which|type|command|test|\[|true|sleep|cd|for|set|xargs)$/;
+const LOOKS_ONLY = /^(?:git (?:status|log|diff|show|branch|remote|ls-files|rev-parse)|gh \w+ (?:view|list))\b| (?:--help|--version|-h|help|version)$/;
+
+/** Without a parser, words are what lies between spaces. That is enough for plain commands. */
+export const splitAtSpaces: ParseShell = (line) => ({
+  commands: line.split(/&&|\|\|?|[;\n]/).map((part) => ({
+    depth: 0,
+    words: (part.match(/\S+/g) ?? []).filter((text) => !/^\d?>/.test(text)).map((text) => ({ text })),
+  })),
+});
+
+export function commandsOf(line: string, parseShell: ParseShell, startFolder?: string): Command[] {
+  const commands: Command[] = [];
+  let folder = startFolder;
+  let exported: string[] = [];
+  for (const { words: all, depth } of parseShell(line.slice(0, LONGEST_LINE)).commands) {
+    if (depth > 0) continue;
+    const texts = all.map(({ text }) => text);
+    const start = texts.findIndex((text) => !KEYWORD.test(text) && !/^\w+=/.test(text));
+    const env = texts.slice(0, start < 0 ? undefined : start).filter((text) => text.includes("="));
+    if (texts[0] === "export") exported = [...exported, ...env];
+    if (start < 0) continue;
+    const typed = texts.slice(start);
+    const words = typed.map((text) => text.replace(/["']/g, ""));
+    commands.push({ env: [...exported, ...env], words, typed, folder });
+    if (words[0] === "cd") folder = words[1];
+  }
+  return commands;
+}
+
+/** It shows things or joins others, so it neither sets anything up nor is the point of a line. */
+export function onlyLooks({ words }: Command): boolean {
+  return VIEWER.test(words[0] ?? "") || LOOKS_ONLY.test(words.join(" "));
+}
+
+/** A scratch program, or the project's own. Its errors are the agent's experiments. */
+export function isUnderTest({ words }: Command): boolean {
+  return /^(?:\$|(?:go|cargo|dotnet) run )|^\S*(?:te?mp|target|dist|build)\//i.test(words.join(" "));
+}
+
+/** The program with its subcommands, such as `npm run lint`. */
+export function headOf(words: readonly string[], most = 3): string[] {
+  const end = words.findIndex((word, at) => at > 0 && !/^[a-z][\w:-]*$/.test(word));
+  return words.slice(0, Math.min(most, end < 0 ? words.length : end));
+}
+
+export function isFlag(word: string): boolean {
+  return /^--?[a-z]/i.test(word);
+}
+
+export function without(words: readonly string[], others: readonly string[]): string[] {
+  return words.filter((word) => !others.includes(word));
+}
+
+/** The share of their words that two commands have in common. */
+export function likeness(a: readonly string[], b: readonly string[]): number {
+  return (a.length + b.length - without(a, b).length - without(b, a).length) / (a.length + b.length || 1);
+}
+
+/** Whether a text has this word by itself. */
+export function mentions(text: string, word: string): boolean {
+  for (let at = word ? text.indexOf(word) : -1; at >= 0; at = text.indexOf(word, at + 1)) {
+    if (!/[\w-]/.test(text.charAt(at - 1)) && !/[\w-]/.test(text.charAt(at + word.length))) return true;
+  }
+  return false;
+}

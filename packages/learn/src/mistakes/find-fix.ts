@@ -1,0 +1,237 @@
+import { code } from "../text.js";
+import { type Blame, NO_PATH } from "./blame.js";
+import { type Command, headOf, isFlag, likeness, mentions, onlyLooks, without } from "./commands.js";
+import type { ErrorLine } from "./read-error.js";
+import type { Risk } from "./risk.js";
+
+/** A call that a lesson warns of: a command of `runs[0]` with the other words, and with none of `unless`. */
+export interface Warning {
+  runs: string[];
+  unless?: string[];
+  /** It fails only in some states, such as a fresh checkout, so working once shows little. */
+  dependsOnState?: boolean;
+}
+
+/** The smallest difference between a call that failed and one that worked. */
+export interface Fix {
+  /** Fixes with one key mend one cause. */
+  key: string;
+  /** The advice. It is made of the agent's own commands, and never of their output. */
+  title: string;
+  about: "project" | "machine";
+  /** The error bears it out, so one sighting is enough. */
+  isSure: boolean;
+  /** What the advice tells an agent to type. */
+  adds: string[];
+  warns?: Warning;
+  risk?: Risk;
+}
+
+/** A failure and a later call that did not fail so. */
+export interface Attempt extends Blame {
+  error: ErrorLine;
+  output: string;
+  failedLine: string;
+  failed: readonly Command[];
+  workedLine: string;
+  worked: readonly Command[];
+  /** The commands that worked between the two, and did more than look. */
+  between: readonly Command[];
+  /** No other command was tried in between. */
+  isNext: boolean;
+}
+
+const SET_UP = /^(?:install|ci|sync|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|trust|activate|up)\b/;
+const SYSTEM_TOOL = /^(?:cat|sed|grep|find|date|stat|ls|xargs|readlink|head|tail|sort|cp|du|ps|awk|tar|base64)$/;
+
+/** The same command again, with its words as they were or nearly so. */
+export function retryOf({ command, worked }: Pick<Attempt, "command" | "worked">): Command | undefined {
+  const score = ({ words }: Command): number => likeness(command.words, words);
+  const head = headOf(command.words, 2).join(" ");
+  const alike = worked.filter((other) => score(other) >= 0.5 || ` ${other.words.join(" ")} `.includes(` ${head} `));
+  return alike.sort((a, b) => score(b) - score(a))[0];
+}
+
+export function findFix(attempt: Attempt): Fix | undefined {
+  const retry = retryOf(attempt);
+  const finders = [otherFolder, otherRunner, otherVariables, otherQuoting, otherArguments, setUpFirst];
+  for (const find of retry ? finders : []) {
+    const fix = find(attempt, retry as Command);
+    if (fix) return fix;
+  }
+  return droppedCd(attempt) ?? otherLayout(attempt, retry) ?? otherProgram(attempt);
+}
+
+function lostFolder(folder?: string): Fix {
+  const way = folder && /^(?:[/~]|[A-Z]:)/.test(folder) ? `${code(`cd ${folder}`)} first` : "check `pwd` first";
+  const title = `The shell stays where the last \`cd\` left it: ${way}, or use absolute paths`;
+  return { key: "lost folder", title, about: "project", isSure: true, adds: [] };
+}
+
+function otherFolder({ command, error, rejected }: Attempt, retry: Command): Fix | undefined {
+  const { folder } = retry;
+  if (!folder || folder === command.folder || folder.includes("$") || command.words[0] !== retry.words[0]) return;
+  if ((rejected && isFlag(rejected)) || likeness(command.words, retry.words) < 0.7) return;
+  if (NO_PATH.test(error.line)) return lostFolder(folder);
+  const head = headOf(command.words);
+  return {
+    key: `folder of ${head[0]}`,
+    title: `Run ${code(head)} from its own folder: ${code(`cd ${folder}`)} first`,
+    about: "project",
+    isSure: error.namesCause,
+    adds: [],
+    warns: { runs: head, unless: ["cd"], dependsOnState: true },
+  };
+}
+
+function droppedCd({ command, failed, worked, error }: Attempt): Fix | undefined {
+  const next = failed[failed.indexOf(command) + 1];
+  const goesOn = next && retryOf({ command: next, worked });
+  return command.words[0] === "cd" && NO_PATH.test(error.line) && goesOn ? lostFolder() : undefined;
+}
+
+function otherRunner({ command, error, rejected }: Attempt, retry: Command): Fix | undefined {
+  const [program = "", ...args] = command.words;
+  const [other = "", ...otherArgs] = retry.words;
+  if (program === other || (rejected && isFlag(rejected)) || onlyLooks(retry)) return;
+  const about = rejected === program ? "machine" : "project";
+  const common = { about, isSure: error.namesCause } as const;
+  const wrapper = retry.words.slice(0, Math.max(0, retry.words.indexOf(program)));
+  if (wrapper.length > 0 && wrapper.length <= 6) {
+    const title = `Run ${code(program)} as ${code([...wrapper, program])}`;
+    return { ...common, key: `through ${wrapper.join(" ")}`, title, adds: wrapper, warns: { runs: [program] } };
+  }
+  const dropped = command.words.slice(0, Math.max(0, command.words.indexOf(other)));
+  if (dropped.length > 0 && dropped.length <= 4) {
+    const runs = [...dropped, other];
+    const title = `Run ${code(headOf(retry.words, 2))} directly, without ${code(dropped)} before it`;
+    return { ...common, key: `avoid ${runs.join(" ")}`, title, adds: [], warns: { runs } };
+  }
+  if (onlyLooks(command) || (args.length > 0 && likeness(args, otherArgs) < 0.5)) return;
+  const instead = retry.words.slice(0, Math.max(1, retry.words.indexOf(args[0] ?? "")));
+  const runs = rejected === program ? [program] : headOf(command.words, 2);
+  const title = `Use ${code(instead)}, not ${code(program)}`;
+  return { ...common, key: `avoid ${program}`, title, adds: instead, warns: { runs } };
+}
+
+function otherVariables({ command, error, rejected }: Attempt, retry: Command): Fix | undefined {
+  const adds = without(retry.env, command.env);
+  if (adds.length === 0 || adds.length > 3 || rejected || likeness(command.words, retry.words) < 0.7) return;
+  const names = adds.map((variable) => variable.replace(/=.*/s, ""));
+  const head = headOf(command.words, 2);
+  return {
+    key: `set ${names[0]}`,
+    title: `Set ${code(adds)} when you run ${code(head)}`,
+    about: names.some((name) => mentions(error.line, name)) ? "project" : "machine",
+    isSure: error.namesCause || command.words.join() === retry.words.join(),
+    adds,
+    warns: { runs: head, unless: names.map((name) => `${name}=`), dependsOnState: true },
+  };
+}
+
+function otherQuoting({ command, error }: Attempt, retry: Command): Fix | undefined {
+  const bare = command.typed.find(
+    (word) => mentions(error.line, word) && retry.words.includes(word) && !retry.typed.includes(word),
+  );
+  const sign = bare && /[?*[{!&]/.exec(bare)?.[0];
+  if (!sign) return;
+  const title = `Quote any argument that holds ${code(sign)}: this shell expands it`;
+  return { key: "quote", title, about: "machine", isSure: true, adds: [] };
+}
+
+function otherArguments(attempt: Attempt, retry: Command): Fix | undefined {
+  const { command, error, output, rejected } = attempt;
+  if (command.words[0] !== retry.words[0]) return;
+  const removed = without(command.words, retry.words);
+  const added = without(retry.words, command.words);
+  const head = without(headOf(command.words), removed);
+  const about = SYSTEM_TOOL.test(head[0] ?? "") ? "machine" : "project";
+  if (rejected && removed.includes(rejected)) {
+    const runs = [...head, rejected.replace(/=.*/s, "")];
+    const adds = added.filter((word) => isFlag(word) === isFlag(rejected)).slice(0, 2);
+    const way = adds.length > 0 ? `use ${code([...head, ...adds])}` : "leave it out";
+    const title = `${code(runs)} is not supported here: ${way}`;
+    return { key: `avoid ${runs.join(" ")}`, title, about, isSure: true, adds, warns: { runs } };
+  }
+  if (rejected || onlyLooks(command) || headOf(retry.words, 2).join() !== headOf(command.words, 2).join()) return;
+  const isListed = (word: string): boolean => output.split("\n").some((line) => isUnder(word, line.trim()));
+  if (added.length === 0 && removed.length > 0 && error.namesCause && removed.every(isListed)) {
+    const path = output.split("\n").find((line) => isUnder(removed[0] ?? "", line.trim())) as string;
+    const title = `Leave ${code(path)} out of ${code(head)}`;
+    return { key: `omit ${path.trim()}`, title, about, isSure: true, adds: [], warns: { runs: [...head, ...removed] } };
+  }
+  const flags = added.filter(isFlag);
+  const onlyAddsFlags = flags.length > 0 && added.length <= 2 * flags.length && added.length <= 4 && !/\s/.test(added.join(""));
+  if (!onlyAddsFlags || removed.some((word) => !flags.some((flag) => flag.startsWith(`${word}=`)))) return;
+  const names = flags.map((flag) => flag.replace(/=.*/s, ""));
+  return {
+    key: `add ${head[0]} ${names[0]}`,
+    title: `Give ${code(head)} ${flags.length > 1 ? "the flags" : "the flag"} ${code(added)}`,
+    about,
+    isSure: error.namesCause || names.some((name) => mentions(output, name)),
+    adds: [...head.slice(1, 2).filter((word) => /^(?:commit|push|branch)$/.test(word)), ...added],
+    warns: { runs: head, unless: names, dependsOnState: true },
+  };
+}
+
+function isUnder(path: string, folder: string): boolean {
+  return folder !== "" && (path === folder || path.startsWith(`${folder}/`));
+}
+
+function setUpFirst({ command, failed, worked, between, error }: Attempt, retry: Command): Fix | undefined {
+  if (onlyLooks(command) || without(command.words, retry.words).length > 0) return;
+  const wasFirst = (step: Command): boolean =>
+    failed.slice(0, failed.indexOf(command) + 1).some(({ words }) => words.join() === step.words.join());
+  const steps = [...between, ...worked.slice(0, worked.indexOf(retry))].filter(
+    (step) => !onlyLooks(step) && !wasFirst(step),
+  );
+  const isSetUp = ({ words }: Command): boolean => words.some((word) => SET_UP.test(word.replace(/.*[/:]/, "")));
+  const step = steps.findLast(isSetUp) ?? (steps.length === 1 ? steps[0] : undefined);
+  // A dependency that was added is in the project's files from now on.
+  if (!step || /^(?!pip|brew|apt)\S+ (?:add|get|install|i) (?:-(?!g)\S+ )*[\w@]/.test(step.words.join(" "))) return;
+  const head = headOf(command.words);
+  const verb = step.words.find((word) => SET_UP.test(word));
+  return {
+    key: `first ${verb ? `${step.words[0]} ${verb}` : headOf(step.words).join(" ")}`,
+    title: `Run ${code(step.typed)} before ${code(head)}`,
+    about: "project",
+    isSure: error.namesCause,
+    adds: step.words,
+    warns: { runs: head, unless: [step.words.join(" ")], dependsOnState: true },
+    ...(!isSetUp(step) && { risk: "is unfamiliar" }),
+  };
+}
+
+/** Some shells and shims break a command at its line ends. */
+function otherLayout(attempt: Attempt, retry: Command | undefined): Fix | undefined {
+  const { command, failed, failedLine, workedLine, worked, output } = attempt;
+  const common = { about: "machine", adds: [] as string[] } as const;
+  const later = failed.slice(failed.indexOf(command) + 1);
+  const swallowedNext = later.some(({ words }) => output.includes(`: ${words[0]}`) && failedLine.includes(`\n${words[0]}`));
+  if (retry && swallowedNext && !workedLine.includes("\n")) {
+    const title = "Line ends in a command get lost here: join commands with `&&`, or send them separately";
+    return { ...common, key: "one line", title, isSure: true };
+  }
+  const hasScript = ({ words }: Command): boolean => words.some((word, at) => /^-[ce]$/.test(words[at - 1] ?? "") && word.includes("\n"));
+  const again = worked.find(({ words }) => words[0] === command.words[0]);
+  if (!hasScript(command) || !again || hasScript(again)) return;
+  const title = `Give ${code(command.words[0] ?? "")} a script of several lines in a file, not as an argument`;
+  return { ...common, key: `script ${command.words[0]}`, title, isSure: false };
+}
+
+/** The agent gave up on what does not exist, and got the same job done with another program. */
+function otherProgram({ command, rejected, failed, worked, isNext }: Attempt): Fix | undefined {
+  const [program = ""] = command.words;
+  if (!rejected || !isNext || (rejected !== program && !SYSTEM_TOOL.test(program))) return;
+  const known = failed.flatMap(({ words }) => words);
+  const sharesSubject = worked.some(({ words }) => words.slice(1).some((word) => word.length > 3 && known.includes(word)));
+  const stillRuns = worked.some(({ words }) => words[0] === program && words.includes(rejected));
+  const fresh = worked.filter(({ words }) => !failed.some((old) => old.words[0] === words[0]));
+  if (!sharesSubject || stillRuns || fresh.some(({ words }) => /^(?:ls|which|command|type)$/.test(words[0] ?? ""))) return;
+  const other = fresh.find((each) => !onlyLooks(each));
+  const adds = other ? [other.words[0] ?? "", ...other.words.slice(1, 2).filter(isFlag)] : [];
+  const runs = [...new Set([program, rejected])];
+  const fault = rejected === program ? "is not available" : "is not supported";
+  const title = `${code(runs)} ${fault} here: ${other ? `use ${code(adds)}` : "do without it"}`;
+  return { key: `avoid ${runs.join(" ")}`, title, about: "machine", isSure: true, adds, warns: { runs } };
+}

@@ -1,0 +1,174 @@
+import type { Sighting } from "../conversation.js";
+import { masked } from "../text.js";
+import { blame, NO_PATH } from "./blame.js";
+import { type Command, commandsOf, headOf, isUnderTest, mentions, onlyLooks, type ParseShell } from "./commands.js";
+import { type Attempt, type Fix, findFix, retryOf, type Warning } from "./find-fix.js";
+import { type ErrorLine, edgesOf, neverFinished, patternOf, readError } from "./read-error.js";
+import { riskOf } from "./risk.js";
+
+/** A failed call, and what came of it. All its text is masked and cut short. */
+export interface Episode extends Sighting {
+  command: string;
+  error: ErrorLine;
+  /** The failed program with its subcommand. */
+  program: string;
+  /** The call that worked. */
+  worked?: string;
+  fix?: Fix;
+  /** A failure that needs no way round: files were edited and it went away, or the call only looked for something. */
+  isPassing?: boolean;
+}
+
+/** A call that a lesson warns of worked. */
+export interface Pass extends Sighting {
+  key: string;
+}
+
+export interface Watch extends Warning {
+  key: string;
+}
+
+/** What must be kept between the calls of one conversation. It is plain JSON. */
+export interface CallState {
+  open?: OpenFailure[];
+  /** The keys of the warnings about which this conversation has no more to say. */
+  settled?: string[];
+}
+
+interface OpenFailure {
+  episode: Episode;
+  output: string;
+  folder?: string;
+  /** How many shell calls have followed it. */
+  age: number;
+  between: string[];
+  edited?: boolean;
+}
+
+export interface ShellCall extends Sighting {
+  command: string;
+  /** The folder that the call itself names, apart from its command. */
+  folder?: string;
+  output: string;
+  error: boolean;
+}
+
+export interface CallFindings {
+  episodes: Episode[];
+  passes: Pass[];
+}
+
+const MOST = { open: 4, age: 8, command: 1000, output: 1000 };
+/** Words that output may suggest without a person having to look. */
+const ORDINARY =
+  /^(?:--?[\w-]*|npm|pnpm|yarn|bun|uv|poetry|bundle|cargo|go|make|mise|python3?|run|exec|install|ci|sync|build|generate)$/;
+
+/** After an edit, a call that works shows that the code was mended. */
+export function noteEdit(state: CallState): void {
+  for (const failure of state.open ?? []) failure.edited = true;
+}
+
+/** A cheap test of whether `followCall` could find or change anything. */
+export function concerns(state: CallState, call: ShellCall, watches: readonly Watch[]): boolean {
+  return Boolean(state.open?.length || readError(call.output, call.error) || due(state, call, watches).length > 0);
+}
+
+/** Takes in one finished shell call. An episode is given when it fails, and again when a later call settles it. */
+export function followCall(
+  state: CallState,
+  call: ShellCall,
+  watches: readonly Watch[],
+  parseShell: ParseShell,
+): CallFindings {
+  const found: CallFindings = { episodes: [], passes: [] };
+  if (neverFinished(call.output)) return found;
+  const error = readError(call.output, call.error);
+  const watched = error || call.error ? [] : due(state, call, watches);
+  if (!error && watched.length === 0 && !state.open?.length) return found;
+
+  const line = masked(call.command, MOST.command);
+  const commands = commandsOf(line, parseShell, call.folder);
+  const blamed = error && blame(commands, error.line);
+  // A test that now runs and fails has got past the mistake.
+  const gotPast = !(blamed && error.namesCause) && (!call.error || call.output.length > 200);
+  const isClean = !call.error && !blamed;
+  const onlyLooked = commands.every(onlyLooks);
+  state.open = (state.open ?? []).filter((failure) => {
+    const settled = gotPast && settle(failure, { line, commands, isClean }, parseShell);
+    if (settled) found.episodes.push(settled);
+    else if (isClean && !onlyLooked) failure.between.push(line);
+    // Looking around is how a fix is found, so it uses up less of the wait.
+    failure.age += onlyLooked ? 0.5 : 1;
+    return !settled && failure.age < MOST.age;
+  });
+
+  const { conversation, id, at } = call;
+  if (error && blamed && !isUnderTest(blamed.command)) {
+    const { command, rejected } = blamed;
+    const episode: Episode = {
+      ...{ conversation, id, at, command: line },
+      error: { ...error, line: masked(error.line, 300) },
+      program: command.words.slice(0, /^[a-z]+$/.test(command.words[1] ?? "") ? 2 : 1).join(" "),
+      ...(!rejected && (onlyLooks(command) || NO_PATH.test(error.line)) && { isPassing: true }),
+    };
+    found.episodes.push(episode);
+    const output = masked(edgesOf(call.output), MOST.output);
+    state.open = [...state.open, { episode, output, folder: call.folder, age: 0, between: [] }].slice(-MOST.open);
+  }
+  for (const watch of watched) {
+    const isHeeded = watch.unless?.some((text) => line.includes(text));
+    const works = !isHeeded && !/2> ?\/dev\/null|\|\|/.test(line) && commands.some((each) => isWarnedOf(each, watch));
+    if (works) found.passes.push({ conversation, id, at, key: watch.key });
+    if ((works || isHeeded) && watch.dependsOnState) state.settled = [...(state.settled ?? []), watch.key];
+  }
+  return found;
+}
+
+function due({ settled }: CallState, { command }: ShellCall, watches: readonly Watch[]): Watch[] {
+  return watches.filter(
+    ({ key, runs, unless }) =>
+      !settled?.includes(key) &&
+      (runs.every((word) => command.includes(word)) || unless?.some((text) => command.includes(text))),
+  );
+}
+
+function isWarnedOf({ words }: Command, { runs }: Warning): boolean {
+  const isSame = headOf(runs, 2).every((word, at) => words[at] === word);
+  return isSame && runs.every((run) => words.some((word) => word === run || word.startsWith(`${run}=`)));
+}
+
+function settle(
+  { episode, output, folder, age, between, edited }: OpenFailure,
+  { line, commands, isClean }: { line: string; commands: Command[]; isClean: boolean },
+  parseShell: ParseShell,
+): Episode | undefined {
+  const failed = commandsOf(episode.command, parseShell, folder);
+  const blamed = blame(failed, episode.error.line);
+  if (!blamed) return undefined;
+  const attempt: Attempt = {
+    ...{ ...blamed, error: episode.error, output, failed, failedLine: episode.command },
+    ...{ worked: commands, workedLine: line, isNext: age <= 1 },
+    between: between.flatMap((earlier) => commandsOf(earlier, parseShell)),
+  };
+  const fix = isClean || episode.error.namesCause ? findFix(attempt) : undefined;
+  if (fix && (!edited || blamed.rejected)) {
+    const isDictated = fix.adds.some((word) => !ORDINARY.test(word) && isNewIn(output, word, episode.command));
+    const risk = riskOf(fix.adds.join(" ")) ?? fix.risk ?? (isDictated ? "came from tool output" : undefined);
+    return { ...episode, isPassing: undefined, worked: line, fix: { ...fix, risk } };
+  }
+  const retry = retryOf(attempt);
+  if (!isClean || !retry || onlyLooks(retry) !== onlyLooks(blamed.command)) return undefined;
+  if (edited) return { ...episode, isPassing: true };
+  // Working on a second try, with nothing changed, teaches nothing.
+  if (line === episode.command && between.length === 0) return undefined;
+  return retry.words.join() === blamed.command.words.join() || age <= 1 ? { ...episode, worked: line } : undefined;
+}
+
+function isNewIn(output: string, word: string, failedLine: string): boolean {
+  return mentions(output, word) && !mentions(failedLine, word);
+}
+
+/** Failures with one signature printed the same error. */
+export function signatureOf({ error }: Episode): string {
+  return patternOf(error.line);
+}

@@ -1,0 +1,75 @@
+/** The line of a call's output that says what went wrong. */
+export interface ErrorLine {
+  line: string;
+  /** It speaks of something missing, unknown or not allowed, and so of a cause outside the code. */
+  namesCause: boolean;
+}
+
+const EDGE = 1500;
+const LONGEST_LINE = 300;
+
+/** How programs say that they could not start on their job. This is grammar: it names no tool. */
+export const CAUSE =
+  /\b(?:not (?:be )?(?:found|installed|recogni[sz]ed|permitted|allowed|supported|set|available|a (?:valid |git )?\w+)|no (?:such|module named|matches found|version|rule to)|(?:cannot|can't|could ?n[o']t|unable to|failed to) (?:find|locate|open|resolve|load|import|read|access|determine|execute|connect|delete)|(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|bad) (?:\w+ )?(?:option|flag|argument|switch|command|subcommand|value|interval|substitution)s?|(?:does|did) ?n[o']t (?:exist|contain|match any)|missing|permission denied|must (?:be|specify|set|run)|is required|requires|(?:is|are) (?:already|ignored|deprecated|configured to)|already (?:exists|in use))\b/i;
+const ERROR_SHAPE = /^(?:\S+ )?(?:\w*error|fatal|panic|ERR!)\b[^:]{0,20}[: ]|^\w*Exception: /i;
+const PROGRAM_SAYS = /^(?:[\w./-]+|\(eval\))(?::\w+)?(?::\d+)?: \S/;
+const SHELL_SAYS = /^(?:\S*\b(?:ba|z|da)?sh|\(eval\)):/;
+/** Tests, compilers and linters doing their job, echoed source, and lines that only sum up. */
+const NOT_A_CAUSE =
+  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL|PASS|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|^[-+>|#*/$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)/i;
+const TEST_REPORT = /\b\d+ (?:pass|fail)(?:ed|ing)?\b|^(?:--- )?FAIL\b|\bTests?:? +\d/m;
+const TESTS_FAILED = /\b[1-9]\d* (?:fail|error)|\bFAIL/;
+const NEVER_RAN =
+  /^\s*<tool_use_error>|user (?:doesn't want|rejected|denied|declined)|rejected by (?:the )?user|Permission to use \w+|blocked by the memory|hook (?:error|denied|blocked)|\[Request interrupted|Command (?:timed out|running in background)/i;
+const ANY_SIGN = /error|fatal|panic|not |no |n't|missing|denied|invalid|illegal|unknown|unable|unrec|ignored/i;
+
+/** A call that was refused, cancelled or left running neither failed nor worked. */
+export function neverFinished(output: string): boolean {
+  return NEVER_RAN.test(output.slice(0, 300));
+}
+
+/** A pipe hides the exit code, so output that was not flagged is read too, with less credit. */
+export function readError(output: string, isFlagged: boolean): ErrorLine | undefined {
+  const text = edgesOf(output);
+  if (!isFlagged && !(ANY_SIGN.test(text) && (CAUSE.test(text) || /error/i.test(text)))) return undefined;
+  const isTestRun = TEST_REPORT.test(text);
+  if (isTestRun && !isFlagged && !TESTS_FAILED.test(text)) return undefined;
+
+  const lines = [...new Set(text.split("\n").map(plainLine))].filter((line) => line && !/^Exit code/.test(line));
+  const isBrief = lines.length <= 4;
+  const candidates = lines.filter(
+    (line) => line.length <= LONGEST_LINE && (SHELL_SAYS.test(line) || !NOT_A_CAUSE.test(line)),
+  );
+  const causes = candidates.filter((line) => CAUSE.test(line));
+  const cause =
+    causes.find((line) => ERROR_SHAPE.test(line) || (!isTestRun && PROGRAM_SAYS.test(line))) ??
+    causes.find((line) => !isTestRun && (isBrief || (isFlagged && lines.indexOf(line) < 3)));
+  if (cause) return { line: cause, namesCause: true };
+  if (isTestRun) return undefined;
+  const other = candidates.find((line) => ERROR_SHAPE.test(line)) ?? (isFlagged && isBrief ? candidates[0] : undefined);
+  return other && (isFlagged || isBrief) ? { line: other, namesCause: false } : undefined;
+}
+
+/** An error is at the start or the end, and reading only those bounds the time that a call costs. */
+export function edgesOf(output: string): string {
+  if (output.length <= 2 * EDGE) return output;
+  const head = output.slice(0, Math.max(0, output.lastIndexOf("\n", EDGE)));
+  const tailAt = output.indexOf("\n", output.length - EDGE);
+  return tailAt < 0 ? head : head + output.slice(tailAt);
+}
+
+/** The line as a `fails` literal: `*` stands for the numbers and absolute paths, which change from run to run. */
+export function patternOf(line: string): string {
+  return line
+    .replace(/^(?:\S*\b(?:ba|z|da)?sh|\(eval\)):(?: line \d+:|\d+:)? ?/, "")
+    .replace(/(?<![\w.@*-])(?:[A-Z]:|~)?[/\\][^\s'"`:)]+|\[REDACTED\]|\b[\da-f]{7,}\b|\b\d+(?:\.\d+)*\b/g, "*")
+    .replace(/^[\s*:]+|[\s*]+$/g, "")
+    .slice(0, 160);
+}
+
+function plainLine(line: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: colours start with the escape character
+  const plain = line.includes("\u001b") ? line.replace(/\u001b\[[\d;]*[a-z]/gi, "") : line;
+  // A task runner puts the task's name before each line.
+  return plain.replace(/^(?:@?[\w/-]+[: ])?[\w-]+: (?=error: )/, "").trim();
+}

@@ -1,0 +1,21 @@
+import { maskSecrets } from "@mem/core/internal";
+
+/** Text is masked before it is cut, so that no secret is cut in half and missed. This bounds the masking. */
+const LONGEST_MASKED = 8000;
+
+export function masked(text: string, length: number): string {
+  return maskSecrets(text.slice(0, LONGEST_MASKED)).slice(0, length);
+}
+
+/** Words of a command as Markdown code, on one line. */
+export function code(words: string | readonly string[]): string {
+  const line = [words].flat().join(" ").replace(/[`\s]+/g, " ").trim();
+  return `\`${masked(line, 100)}\``;
+}
+
+/** FNV-1a. It names things, and keeps no secret. */
+export function shortName(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(36).padStart(7, "0");
+}
