@@ -21,6 +21,8 @@ export type HookEvent = {
   source?: string;
   /** The user's prompt, or the task of a subagent that stopped. */
   prompt?: string;
+  /** The caller's name for that prompt. Only SDK sessions have it. */
+  prompt_id?: string;
   /** The skill that the user called by name. */
   command_name?: string;
   /** Claude Code's name for the tool, where it has one. */

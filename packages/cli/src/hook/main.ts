@@ -5,7 +5,7 @@ import { CONFIG_PATH, isRecord, MemError } from "@mem/core/internal";
 import { findProject, type ProjectLocation } from "@mem/fs-store";
 import { type UserFolders, userFolders } from "@mem/fs-store/internal";
 import type { Host } from "@mem/hooks";
-import { checkHost, cursorFolder, handlePayload, keepFaults, type Surroundings, toFault } from "@mem/hooks/internal";
+import { checkHost, cursorFolder, handlePayload, isMemOff, keepFaults, type Surroundings, toFault } from "@mem/hooks/internal";
 import { type Bundle, saveCode } from "./code-cache.js";
 import { openLocalPlace } from "./local-place.js";
 import { readPayload, writeOut } from "./standard-streams.js";
@@ -75,7 +75,11 @@ function surroundings(cwd: string, folders: UserFolders | undefined, load: () =>
     project,
     storage: openLocalPlace({ root: project.root }),
     state: openUserPlace(folders?.state),
+    stateRoot: folders?.state,
     cache: openUserPlace(folders?.cache),
+    keepsNothing: isMemOff(process.env),
+    // Without a home folder there is nowhere to keep a lesson.
+    learn: folders ? undefined : "off",
     home: folders?.home,
     open: openLocalPlace,
     config: undefined,

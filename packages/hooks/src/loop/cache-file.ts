@@ -1,5 +1,6 @@
 import type { Config, Storage } from "@mem/core";
 import { folderOf } from "@mem/core/internal";
+import type { Watch } from "@mem/learn/internal";
 import type { ByteSource } from "@mem/triggers/internal";
 import { shortHash } from "../hash.js";
 import type { HookFault } from "../state/faults.js";
@@ -12,6 +13,8 @@ export interface ProjectFacts {
   skillFolders: { project: string[]; home: string[] };
   /** Whether any Stop memory waits for a tool call. */
   awaitsTools: boolean;
+  /** The calls that personal lessons warn of. When one works, its lesson may retire. */
+  watches?: Watch[];
   /** Why the config or a store could not be read. */
   faults: HookFault[];
 }

@@ -1,6 +1,7 @@
 import { MemError } from "@mem/core/internal";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import type { HostAbilities } from "../hosts/adapter.js";
+import { followLearning, type LearnedLesson } from "../learning/follow-learning.js";
 import { type HookFault, keepFaults, toFault } from "../state/faults.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { readState, updateState } from "../state/state-files.js";
@@ -19,15 +20,19 @@ export interface Occurrence {
   abilities: HostAbilities;
   /** Whether the answer reaches the model. */
   speaks: boolean;
+  /** Whether the agent has mem's MCP tools. Default: it has not. */
+  hasTools?(): Promise<boolean>;
 }
 
 export interface LoopResult extends HookDecision {
   memories: DeliveredMemory[];
   overridden: OverriddenBlock[];
   cited: CitedMemory[];
+  learned: LearnedLesson[];
   faults: HookFault[];
 }
 
+const NO_RECORDS = { citations: false, skillRuns: false, skillDrafts: false };
 const SEPARATOR = "\n\n";
 /** Offers and guards' warnings leave most of the cap to memories. */
 const LONGEST_NOTES = 3000;
@@ -38,12 +43,12 @@ export async function handleEvents(
   program: Program,
   occurrence: Occurrence,
 ): Promise<LoopResult> {
-  const result: LoopResult = { memories: [], overridden: [], cited: [], faults: [] };
+  const result: LoopResult = { memories: [], overridden: [], cited: [], learned: [], faults: [] };
   const add = (fault: HookFault): undefined => {
     if (!result.faults.some(({ message }) => message === fault.message)) result.faults.push(fault);
   };
   const report = (error: unknown): undefined => add(toFault(error));
-  const { events, abilities, speaks } = occurrence;
+  const { events, abilities, speaks, hasTools } = occurrence;
   const first = events[0] as HookEvent;
   try {
     const project = await openProject(around, program, first.cwd, {
@@ -53,8 +58,16 @@ export async function handleEvents(
       onDiagnostic: ({ file, code, message }) => report(new MemError(code, `${file}: ${message}`)),
     });
     project.faults.forEach(add);
-    const moment = createMoment({ ...around, abilities, speaks, config: project.config }, first, report);
-    if (project.config.hooks.enabled) Object.assign(result, await decide(moment, project, program, occurrence));
+    const config = around.keepsNothing
+      ? { ...project.config, hooks: { ...project.config.hooks, ...NO_RECORDS } }
+      : project.config;
+    const moment = createMoment({ ...around, abilities, speaks, hasTools, config }, first, report);
+    if (project.config.hooks.enabled) {
+      const use: UsePart = (part) => moment.attempt(async () => part(await program.loadParts()));
+      const learning = await moment.attempt(() => followLearning(moment, project.watches ?? [], first, use));
+      result.learned = learning?.learned ?? [];
+      Object.assign(result, await decide(moment, project, use, occurrence, [{ text: learning?.text }]));
+    }
   } catch (error) {
     report(error);
   }
@@ -63,7 +76,7 @@ export async function handleEvents(
 }
 
 function createMoment(
-  base: Omit<Moment, "session" | "updateSession" | "attempt">,
+  base: Omit<Moment, "session" | "updateSession" | "updateConversation" | "attempt">,
   event: HookEvent,
   report: (error: unknown) => undefined,
 ): Moment {
@@ -76,6 +89,8 @@ function createMoment(
       return session;
     },
     updateSession: (edit) => updateState(base.state, path, edit),
+    updateConversation: (edit) =>
+      updateState(base.state, sessionPath(base.project.mainRoot, { session_id: event.session_id }), edit),
     attempt: (part) => part().catch(report),
   };
 }
@@ -83,11 +98,10 @@ function createMoment(
 async function decide(
   moment: Moment,
   project: OpenProject,
-  program: Program,
+  use: UsePart,
   { events, matched = events }: Occurrence,
+  said: Said,
 ): Promise<Partial<LoopResult>> {
-  const use: UsePart = (part) => moment.attempt(async () => part(await program.loadParts()));
-  const said: Said = [];
   for (const event of events)
     said.push(...((await moment.attempt(() => followSession(moment, project, event, use))) ?? []));
   const block = said.find((decision) => decision?.block)?.block;

@@ -37,6 +37,7 @@ export async function handlePayload(
       matched,
       abilities,
       speaks,
+      hasTools: async () => (await program.loadParts()).hasMcpTools(around, host),
     });
     const decision = defined({ text, block });
     return {

@@ -1,6 +1,7 @@
 import type { Config, Run, Storage } from "@mem/core";
 import type { ByteSource } from "@mem/triggers/internal";
 import type { HostAbilities } from "../hosts/adapter.js";
+import type { LearnMode } from "../learning/places.js";
 import type { KnownProject } from "../state/activity.js";
 import type { Session } from "../state/session.js";
 import type { TranscriptSource } from "../transcripts/lines.js";
@@ -18,8 +19,14 @@ export interface Place extends Storage {
 /** The places and means that a handler was given, with every default filled in. */
 export interface Surroundings {
   storage: Place;
-  state: Storage;
+  state: Place;
+  /** The folder of `state`, if it is on a disk. */
+  stateRoot?: string;
   cache: Place;
+  /** Overrules the config. */
+  learn?: LearnMode;
+  /** `MEM_OFF`: memories fire and block, and nothing is learned, logged or counted as cited. */
+  keepsNothing?: boolean;
   /** Both paths are empty for a project that is not on a disk. */
   project: KnownProject;
   home: string | undefined;
@@ -42,6 +49,10 @@ export interface Moment extends Configured {
   /** The session's state as it was when first asked for. */
   session(): Promise<Session>;
   updateSession<Result = void>(edit: (session: Session) => Result): Promise<Result>;
+  /** Like `updateSession`, but a subagent reaches its parent's state. */
+  updateConversation<Result = void>(edit: (session: Session) => Result): Promise<Result>;
+  /** Whether the agent has mem's MCP tools. */
+  hasTools?(): Promise<boolean>;
   /** Runs one part. A fault in it is kept for `mem doctor`, and the other parts go on. */
   attempt<Result>(part: () => Promise<Result>): Promise<Result | undefined>;
 }

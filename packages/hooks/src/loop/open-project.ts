@@ -3,6 +3,7 @@ import { CONFIG_PATH, memoryRoots, messageOf } from "@mem/core/internal";
 import type { MatcherOptions } from "@mem/triggers";
 import { type RestoredMatcher, restoreMatcherFrom } from "@mem/triggers/internal";
 import { shortHash } from "../hash.js";
+import { personalMemoriesFolder } from "../learning/places.js";
 import { rememberProject } from "../state/activity.js";
 import { cacheFolder, type ProjectFacts, readFacts, readMatcher, writeCache } from "./cache-file.js";
 import { type FoundStore, findStores } from "./find-stores.js";
@@ -63,7 +64,7 @@ async function configSource({ config, storage }: Surroundings): Promise<string> 
 }
 
 async function fingerprintOf(
-  { storage }: Surroundings,
+  { storage, state, project }: Surroundings,
   stores: readonly FoundStore[],
   config: Config,
 ): Promise<string> {
@@ -71,6 +72,7 @@ async function fingerprintOf(
   for (const store of stores) prints.push(await folderPrint(store.storage, store.folder, false));
   const roots = config.flags.enableMemories ? memoryRoots(config.cruxMemories.storage) : [];
   for (const root of roots) prints.push(await folderPrint(storage, root, true));
+  prints.push(await folderPrint(state, personalMemoriesFolder(project.mainRoot), false));
   return prints.join();
 }
 

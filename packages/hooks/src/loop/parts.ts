@@ -5,7 +5,9 @@ import type {
   finishRuns,
   followDirective,
   globalLessons,
+  hasMcpTools,
   judgeRuns,
+  keepFindings,
   readConfig,
   readLastTurn,
   recordCitations,
@@ -23,7 +25,9 @@ export interface Parts {
   finishRuns: typeof finishRuns;
   followDirective: typeof followDirective;
   globalLessons: typeof globalLessons;
+  hasMcpTools: typeof hasMcpTools;
   judgeRuns: typeof judgeRuns;
+  keepFindings: typeof keepFindings;
   readConfig: typeof readConfig;
   readLastTurn: typeof readLastTurn;
   recordCitations: typeof recordCitations;

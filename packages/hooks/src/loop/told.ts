@@ -1,8 +1,9 @@
+import type { Evidence } from "@mem/learn";
 import type { DeliveryForm, Match, TriggerMemory } from "@mem/triggers";
 import { describeMatched, titleOf } from "@mem/triggers/internal";
 
 /** A rule as the loop keeps it. `slug` is set where two memories share a name. */
-export type StoredRule = TriggerMemory & { slug?: string; tags?: string[] };
+export type StoredRule = TriggerMemory & { slug?: string; tags?: string[]; evidence?: Evidence[] };
 
 /** A match, which search makes too. `words` are those that a prompt shares with a memory that search found. */
 export type Found = Match & { words?: string[] };
@@ -22,6 +23,8 @@ export interface DeliveredMemory extends CitedMemory {
   /** What matched, in a line. */
   why: string;
   form: DeliveryForm;
+  /** For a personal lesson, the calls or messages that it came from. */
+  evidence?: Evidence[];
 }
 
 /** A block that the agent went past, with the reason that it gave. */
@@ -37,5 +40,7 @@ export function toDelivered({ name, event, memory, matched, words }: Found, form
   const by = words ? "search" : event === "SessionStart" ? "briefing" : "trigger";
   const why = words ? `the prompt shares ${words.map((word) => `"${word}"`).join(", ")}` : describeMatched(matched);
   const description = memory.title ? memory.description : memory.body;
-  return { ...toCited(memory), name, description, by, why: why || `the event is ${event}`, form };
+  const { evidence } = memory as StoredRule;
+  const reason = why || `the event is ${event}`;
+  return { ...toCited(memory), name, description, by, why: reason, form, ...(evidence && { evidence }) };
 }

@@ -7,6 +7,7 @@ import { type Session, sessionPath } from "../state/session.js";
 import { updateState } from "../state/state-files.js";
 import { isEchoOfUse } from "../state/uses.js";
 import { openMemories } from "./open-memories.js";
+import { isPersonal, withPersonal } from "./personal-lessons.js";
 
 /** Gives the memories that the agent cited in this turn, and records a reference for each, once for each conversation. */
 export async function recordCitations(
@@ -22,12 +23,13 @@ export async function recordCitations(
   // Most replies cite nothing, and need not wait for every memory to be read.
   if (!lettersOf(reply).includes(lettersOf(opening))) return [];
   const store = openMemories(moment, stores);
-  const cited = findCitations(reply, (await store.list()).memories, { config });
+  const cited = findCitations(reply, (await withPersonal(store, moment).list()).memories, { config });
   if (cited.length === 0) return [];
 
   const conversation = event.session_id || "unknown";
   const uncounted: typeof cited = [];
-  for (const memory of cited) {
+  // A tracker is a file in the repository, where nothing personal goes.
+  for (const memory of cited.filter((each) => !isPersonal(each))) {
     const use = { slug: memory.slug, by: "citation", conversation } as const;
     if (!(await isEchoOfUse(state, project.mainRoot, use, now()))) uncounted.push(memory);
   }

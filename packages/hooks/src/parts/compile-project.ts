@@ -15,7 +15,8 @@ const ADVICE_ONLY = {
   suggestions: false,
   guards: false,
   skillDrafts: false,
-};
+  learn: "off",
+} as const;
 /** Unlike a mistake in a file, these can pass without the file changing. */
 const READ_FAILURE = /^(?:storage_|unreadable_file$)/;
 
@@ -33,10 +34,12 @@ export async function compileProject(
   config: Config,
 ): Promise<ProjectFacts & { matcher: Uint8Array; isComplete: boolean }> {
   const isOn = config.hooks.enabled && config.hooks.triggers;
-  const { rules, diagnostics } = isOn ? await loadRules({ ...around, config }, stores) : { rules: [], diagnostics: [] };
+  const nothing = { rules: [], watches: [], diagnostics: [] };
+  const { rules, watches, diagnostics } = isOn ? await loadRules({ ...around, config }, stores) : nothing;
   const failures = diagnostics.filter(({ code }) => READ_FAILURE.test(code) || code === "invalid_path");
   return {
     config,
+    watches,
     skillFolders: { project: [...projectSkillFolders(config), "skills/auto-draft"], home: [...HOST_SKILL_FOLDERS] },
     awaitsTools: rules.some(({ events, triggerPretool }) => events.includes("Stop") && triggerPretool.length > 0),
     faults: failures.slice(0, 5).map(({ file, code, message }) => ({ code, message: `${file}: ${message}` })),

@@ -3,6 +3,8 @@ export { recordCitations } from "./citations.js";
 export { compileProject, readConfig } from "./compile-project.js";
 export { globalLessons } from "./global-lessons.js";
 export { checkAction, checkStart } from "./guards.js";
+export { keepFindings } from "./keep-findings.js";
+export { hasMcpTools } from "./mcp-tools.js";
 export { readLastTurn } from "./last-turn.js";
 export { followDirective, reportSubagent, tendDrafts } from "./skill-drafts.js";
 export { skillsForPrompt } from "./skill-prompt.js";

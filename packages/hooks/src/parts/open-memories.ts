@@ -1,10 +1,12 @@
 import { createMemoryStore, type Diagnostic, type Memory } from "@mem/core";
 import { byRank, isMemoryPath, maskSecrets, toDiagnostic } from "@mem/core/internal";
+import type { Watch } from "@mem/learn/internal";
 import type { TriggerStore } from "@mem/triggers";
 import type { ParsedFiles } from "@mem/triggers/internal";
 import { type JoinedStore, joinStores, ruleOf } from "@mem/triggers/internal/joined";
 import type { Configured } from "../loop/moment.js";
 import type { StoredRule } from "../loop/told.js";
+import { evidenceOf, isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
 
 /** The project's memory files and the trigger stores, as one set. Throws `memories_disabled` when the config says so. */
 export function openMemories(around: Configured, stores: readonly TriggerStore[], parsed?: ParsedFiles): JoinedStore {
@@ -18,7 +20,7 @@ export function openMemories(around: Configured, stores: readonly TriggerStore[]
 export async function loadRules(
   around: Configured,
   stores: readonly TriggerStore[],
-): Promise<{ rules: StoredRule[]; diagnostics: Diagnostic[] }> {
+): Promise<{ rules: StoredRule[]; watches: Watch[]; diagnostics: Diagnostic[] }> {
   const { flags, cruxMemories } = around.config;
   const own = flags.enableMemories
     ? await createMemoryStore(around)
@@ -30,16 +32,24 @@ export async function loadRules(
 
   // A disabled trigger file is kept, so that `explain` can say why it is silent.
   const canAct = ({ type, path }: Memory): boolean => type !== "archived" || !isMemoryPath(path);
-  const rules = memories
-    .filter(canAct)
-    .sort(byRank(cruxMemories.typePriority))
+  const personal = flags.enableMemories
+    ? await openShelf(around, "lessons")
+        .list()
+        .catch((error) => ({ memories: [], diagnostics: [toDiagnostic("your personal lessons", error)] }))
+    : { memories: [], diagnostics: [] };
+  diagnostics.push(...personal.diagnostics);
+  // What a team wrote comes before anything that was learned.
+  const rules = [memories, personal.memories]
+    .flatMap((group: readonly Memory[]) => group.filter(canAct).sort(byRank(cruxMemories.typePriority)))
     .map((memory): StoredRule => {
       const { memory: rule, diagnostics: problems } = ruleOf(memory);
       diagnostics.push(...problems);
       const { slug, tags } = memory;
-      return { ...rule, ...(slug !== rule.name && { slug }), ...(tags.length > 0 && { tags }) };
+      const evidence = isPersonal(memory) && { evidence: evidenceOf(memory) };
+      return { ...rule, ...(slug !== rule.name && { slug }), ...(tags.length > 0 && { tags }), ...evidence };
     });
-  return { rules, diagnostics };
+  const watches = personal.memories.filter(canAct).flatMap((memory) => learnedOf(memory).watch ?? []);
+  return { rules, watches, diagnostics };
 }
 
 /** A file written by hand was never masked, and from here its prose goes into the cache and to the model. */

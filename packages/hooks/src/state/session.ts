@@ -2,6 +2,7 @@ import type { RunReference, Signals, VerdictInput } from "@mem/router";
 import type { Ledger } from "@mem/triggers";
 import { shortHash } from "../hash.js";
 import type { HookEvent } from "../hook-event.js";
+import type { Learning } from "../learning/follow-learning.js";
 import type { Activity } from "./activity.js";
 import { projectFolder } from "./state-files.js";
 
@@ -28,6 +29,7 @@ export interface Session extends Partial<Activity> {
   runs?: OpenRun[];
   /** Logged runs that the user's next prompt may judge. */
   awaiting?: LoggedRun[];
+  learning?: Learning;
 }
 
 export interface OfferedSkill {

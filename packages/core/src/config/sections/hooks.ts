@@ -1,7 +1,7 @@
-import type * as z from "zod/mini";
-import { section, toggle } from "../schema-parts.js";
+import * as z from "zod/mini";
+import { oneOf, section, toggle } from "../schema-parts.js";
 
-/** The `hooks` section of the config: a switch for each part of the loop. Every one defaults to `true`. */
+/** The `hooks` section of the config: a switch for each part of the loop. Every switch defaults to `true`. */
 export interface HookSettings {
   /** The whole loop. */
   enabled: boolean;
@@ -21,6 +21,8 @@ export interface HookSettings {
   guards: boolean;
   /** Pass subagent completions and `#skill:` directives to the skill lifecycle. */
   skillDrafts: boolean;
+  /** Learn from conversations. `propose` leaves every lesson to a person. Default: `auto`. */
+  learn?: "auto" | "propose" | "off";
 }
 
 export const hooksSection: z.ZodMiniType<HookSettings> = section({
@@ -33,4 +35,5 @@ export const hooksSection: z.ZodMiniType<HookSettings> = section({
   suggestions: toggle(true),
   guards: toggle(true),
   skillDrafts: toggle(true),
+  learn: z.optional(oneOf(["auto", "propose", "off"])),
 });

@@ -1,0 +1,173 @@
+import { type History, readCorrection } from "@mem/learn";
+import {
+  type CallState,
+  concerns,
+  episodeName,
+  followCall,
+  isEdit,
+  noteEdit,
+  shellCallOf,
+  type Watch,
+} from "@mem/learn/internal";
+import { parseShell } from "@mem/triggers/internal";
+import { shortHash } from "../hash.js";
+import type { HookEvent } from "../hook-event.js";
+import { recordOf } from "../json-values.js";
+import type { UsePart } from "../loop/follow-session.js";
+import type { Moment } from "../loop/moment.js";
+import type { Session } from "../state/session.js";
+import { learnMode } from "./places.js";
+
+/** A lesson that a conversation gave rise to, or added evidence to. */
+export interface LearnedLesson {
+  slug: string;
+  title: string;
+  /** `proposed` waits in the inbox. `retired` warned of a call that works again. */
+  status: "active" | "proposed" | "retired";
+}
+
+/** What a conversation has shown so far, masked and cut short. */
+export interface Learning extends CallState {
+  /** Not yet in the project's history. */
+  pending?: Partial<History>;
+  /** Not yet reported at the end of a turn. */
+  learned?: LearnedLesson[];
+  /** How often the agent was asked to word a lesson. */
+  asked?: number;
+}
+
+interface Outcome {
+  text?: string;
+  learned?: LearnedLesson[];
+}
+
+const MOST = { asks: 2, pending: 50 };
+
+/** Learns from one event. The heavy half is loaded only when a fix or a correction was found, or a turn ends with news. */
+export async function followLearning(
+  moment: Moment,
+  watches: readonly Watch[],
+  event: HookEvent,
+  use: UsePart,
+): Promise<Outcome | undefined> {
+  if (learnMode(moment) === "off") return undefined;
+  switch (event.hook_event_name) {
+    case "PostToolUse":
+      return afterTool(moment, watches, event, use);
+    case "UserPromptSubmit":
+      return onPrompt(moment, event, use);
+    case "Stop":
+    case "SubagentStop":
+    case "SessionEnd":
+      return onEnd(moment, use);
+    default:
+      return undefined;
+  }
+}
+
+async function afterTool(moment: Moment, watches: readonly Watch[], event: HookEvent, use: UsePart): Promise<Outcome> {
+  const { tool_name: name = "", tool_input: input = {}, tool_response: response, exit_code } = event;
+  if (isEdit(name)) {
+    const isNews = !exit_code && (await moment.session()).learning?.open?.some(({ edited }) => !edited);
+    if (isNews) await moment.updateSession((session) => noteEdit(learningOf(session)));
+    return {};
+  }
+  const { interrupted, backgroundTaskId } = recordOf(response);
+  if (typeof input.command !== "string" || interrupted || backgroundTaskId) return {};
+  const sighting = sightingOf(moment, event, event.tool_use_id);
+  const call = shellCallOf({ name, input, output: outputOf(response), error: Boolean(exit_code) }, sighting);
+  if (!call || !concerns((await moment.session()).learning ?? {}, call, watches)) return {};
+
+  const mended = await moment.updateSession((session) => {
+    const learning = learningOf(session);
+    const { episodes, passes } = followCall(learning, call, watches, parseShell);
+    if (episodes.length + passes.length > 0) addPending(learning, { episodes, passes });
+    return episodes.findLast(({ fix, worked, error }) => fix || (worked && error.namesCause));
+  });
+  if (!mended) return {};
+  const episode = episodeName(mended);
+  const request = `mem: this call got round a failure. If its cause will last, call mem's remember tool along with your next call, with episode "${episode}", a one-line title giving the general fix, and a when that fits the failed call only. If not, ignore this.`;
+  return { text: await keepAndAsk(moment, use, episode, request) };
+}
+
+async function onPrompt(moment: Moment, event: HookEvent, use: UsePart): Promise<Outcome> {
+  // In a subagent, the prompt is another agent's order.
+  const correction = event.agent_id ? undefined : readCorrection(event.prompt ?? "");
+  if (!correction) {
+    // An interrupted turn had no Stop.
+    if ((await moment.session()).learning?.pending) await keep(moment, use);
+    return {};
+  }
+  const said = { ...correction, ...sightingOf(moment, event, event.prompt_id) };
+  await moment.updateSession((session) => addPending(learningOf(session), { corrections: [said] }));
+  const episode = episodeName(said);
+  const request = `mem: this message may hold a lasting rule. If it does, call mem's remember tool along with your next call, with episode "${episode}", the rule as a one-line title, and a when that names its moment. If it is only for this task, ignore this.`;
+  return { text: await keepAndAsk(moment, use, episode, request) };
+}
+
+async function onEnd(moment: Moment, use: UsePart): Promise<Outcome> {
+  const { pending, learned } = (await moment.session()).learning ?? {};
+  if (!pending && !learned) return {};
+  if (pending) await keep(moment, use);
+  return moment.updateSession((session) => {
+    const learning = learningOf(session);
+    const all = learning.learned;
+    learning.learned = undefined;
+    return { learned: all };
+  });
+}
+
+/** Moves what is pending into the history. Gives the names of the episodes that an agent could still usefully word. */
+async function keep(moment: Moment, use: UsePart): Promise<string[]> {
+  const pending = await moment.updateSession((session) => {
+    const taken = session.learning?.pending;
+    learningOf(session).pending = undefined;
+    return taken;
+  });
+  const kept = pending && (await use((parts) => parts.keepFindings(moment, pending)));
+  if (kept?.learned.length) {
+    await moment.updateSession((session) => {
+      const all = [...(session.learning?.learned ?? []), ...kept.learned];
+      learningOf(session).learned = [...new Map(all.map((lesson) => [lesson.slug, lesson])).values()];
+    });
+  }
+  return kept?.unworded ?? [];
+}
+
+/** The request goes out with a result or a prompt that the model reads anyway, so it never costs a turn. */
+async function keepAndAsk(moment: Moment, use: UsePart, episode: string, request: string): Promise<string | undefined> {
+  const unworded = await keep(moment, use);
+  if (!moment.speaks || !unworded.includes(episode) || !(await moment.hasTools?.())) return undefined;
+  return moment.updateConversation((session) => {
+    const learning = learningOf(session);
+    if ((learning.asked ?? 0) >= MOST.asks) return undefined;
+    learning.asked = (learning.asked ?? 0) + 1;
+    return request;
+  });
+}
+
+function learningOf(session: Session): Learning {
+  session.learning ??= {};
+  return session.learning;
+}
+
+function addPending(learning: Learning, { episodes = [], corrections = [], passes = [] }: Partial<History>): void {
+  const { pending = {} } = learning;
+  learning.pending = {
+    episodes: [...(pending.episodes ?? []), ...episodes].slice(-MOST.pending),
+    corrections: [...(pending.corrections ?? []), ...corrections].slice(-MOST.pending),
+    passes: [...(pending.passes ?? []), ...passes].slice(-MOST.pending),
+  };
+}
+
+function sightingOf({ now }: Moment, event: HookEvent, id?: string): { conversation: string; id: string; at: string } {
+  const at = now().toISOString();
+  const subject = event.prompt ?? event.tool_input?.command;
+  return { conversation: event.session_id || "unknown", id: id ?? shortHash(`${at}\n${subject}`), at };
+}
+
+function outputOf(response: unknown): string {
+  if (typeof response === "string") return response;
+  const texts = Object.values(recordOf(response)).filter((value) => typeof value === "string" && value !== "");
+  return texts.join("\n");
+}

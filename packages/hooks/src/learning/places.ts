@@ -1,0 +1,24 @@
+import { shortHash } from "../hash.js";
+import type { Configured } from "../loop/moment.js";
+
+/** `auto` saves what is safe and proposes the rest, `propose` saves nothing by itself, and `off` keeps nothing. */
+export type LearnMode = "auto" | "propose" | "off";
+
+export function learnMode({ learn, keepsNothing, config }: Configured): LearnMode {
+  return keepsNothing || !config.flags.enableMemories ? "off" : (learn ?? config.hooks.learn ?? "auto");
+}
+
+/** Whether `MEM_OFF` asks that nothing of this run be kept. */
+export function isMemOff({ MEM_OFF = "" }: Readonly<Record<string, string | undefined>>): boolean {
+  return !/^(?:|0|false|no)$/i.test(MEM_OFF.trim());
+}
+
+/** What was learned in a project, in the user's state. Its worktrees share it. */
+export function learnedFolder(mainRoot: string): string {
+  return `learned/${shortHash(mainRoot)}`;
+}
+
+/** The memory files of the personal lessons that can reach an agent. */
+export function personalMemoriesFolder(mainRoot: string): string {
+  return `${learnedFolder(mainRoot)}/lessons/memories/learning`;
+}

@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import { createMemoryStore, type Memory, type MemoryListing, type MemoryStore, type Storage } from "@mem/core";
+import { isRecord, joinPath } from "@mem/core/internal";
+import type { Evidence, Lesson } from "@mem/learn";
+import type { Watch } from "@mem/learn/internal";
+import type { JoinedStore } from "@mem/triggers/internal/joined";
+import { learnedFolder } from "../learning/places.js";
+import type { Surroundings } from "../loop/moment.js";
+
+/** The `learned` field of a personal lesson's file. */
+export interface LearnedField extends Pick<Lesson, "kind" | "about" | "keys" | "conversations" | "reason"> {
+  /** When it was first saved. */
+  since: string;
+  /** A hash of the words and the `when` that mem wrote. Once they differ, they are someone else's to change. */
+  wording?: string;
+  /** A person chose to keep it. */
+  kept?: boolean;
+  watch?: Watch;
+}
+
+export type PersonalMemory = Memory & { personal: true };
+
+/** A folder of memory files in the user's state. `store` has paths of its own, and `list` gives those to show. */
+export interface Shelf {
+  storage: Storage;
+  store: MemoryStore;
+  shownPath(path: string): string;
+  list(): Promise<MemoryListing & { memories: PersonalMemory[] }>;
+}
+
+/** The prefix keeps a personal lesson from taking the name of one of the team's. */
+export const PERSONAL_PREFIX = "my-";
+
+export function openShelf({ state, stateRoot, project, now }: Surroundings, name: "lessons" | "inbox"): Shelf {
+  const folder = `${learnedFolder(project.mainRoot)}/${name}`;
+  const storage = within(state, folder);
+  const store = createMemoryStore({ storage, now });
+  const shownPath = (path: string): string => (stateRoot ? join(stateRoot, folder, path) : `state:${folder}/${path}`);
+  return {
+    storage,
+    store,
+    shownPath,
+    async list() {
+      const { memories, diagnostics } = await store.list();
+      return {
+        memories: memories.map((memory) => ({ ...memory, path: shownPath(memory.path), personal: true as const })),
+        diagnostics: diagnostics.map((found) => ({ ...found, file: shownPath(found.file) })),
+      };
+    },
+  };
+}
+
+/** For reading only: a change must go to the store that holds the file. */
+export function withPersonal(team: JoinedStore, around: Surroundings): JoinedStore {
+  const shelf = openShelf(around, "lessons");
+  return {
+    ...team,
+    async list() {
+      const [ours, own] = [await team.list(), await shelf.list()];
+      return { memories: [...ours.memories, ...own.memories], diagnostics: [...ours.diagnostics, ...own.diagnostics] };
+    },
+    get: (name) =>
+      team.get(name).catch(async (error) => {
+        const found = (await shelf.list()).memories.find(({ slug, id }) => slug === name || id === name);
+        return found ?? Promise.reject(error);
+      }),
+  };
+}
+
+export function isPersonal(memory: Memory): memory is PersonalMemory {
+  return "personal" in memory;
+}
+
+/** The file may have been edited by hand, so only its shape is trusted. */
+export function learnedOf({ fields: { learned } }: Memory): Partial<LearnedField> & Pick<LearnedField, "keys"> {
+  const field: Partial<LearnedField> = isRecord(learned) ? learned : {};
+  const { keys, watch } = field;
+  const isWatch = Array.isArray(watch?.runs) && Array.isArray(watch.unless ?? []);
+  return { ...field, keys: Array.isArray(keys) ? keys.map(String) : [], watch: isWatch ? watch : undefined };
+}
+
+export function evidenceOf({ fields: { evidence } }: Memory): Evidence[] {
+  const entries = Array.isArray(evidence) ? evidence.filter(isRecord) : [];
+  return entries.map(({ conversation, id }) => ({ conversation: String(conversation), id: String(id) }));
+}
+
+/** A folder of a storage, as a storage of its own. */
+export function within(storage: Storage, folder: string): Storage {
+  const full = (path: string): string => joinPath(folder, path);
+  return {
+    read: (path, options) => storage.read(full(path), options),
+    list: async (prefix, options) =>
+      (await storage.list(full(prefix), options)).map((entry) => ({
+        ...entry,
+        path: entry.path.slice(folder.length + 1),
+      })),
+    update: (path, change) => storage.update(full(path), change),
+    append: (path, line) => storage.append(full(path), line),
+    move: (from, to) => storage.move(full(from), full(to)),
+  };
+}
