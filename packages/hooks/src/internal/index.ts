@@ -24,3 +24,6 @@ export {
 export { clearFaults, type KeptFault, keepFaults, readFaults, toFault } from "../state/faults.js";
 export { readUserSettings, writeUserSettings } from "../state/user-settings.js";
 export { isEchoOfUse } from "../state/uses.js";
+export { readTranscriptHeader, type TranscriptHeader } from "../transcripts/read-header.js";
+export { readSteps } from "../transcripts/read-steps.js";
+export type { ConversationStep } from "../transcripts/step-recorder.js";

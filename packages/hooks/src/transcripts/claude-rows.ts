@@ -1,16 +1,22 @@
 import type { HookEvent } from "../hook-event.js";
 import { claudeResult, isMachinePrompt } from "../hosts/claude.js";
 import { contentText, type Json, numberOf, recordOf, recordsOf, tagged, textOf } from "../json-values.js";
+import { recordClaudeQueued, recordClaudeResult, recordClaudeText } from "./claude-steps.js";
 import type { Turn } from "./turn.js";
 
 export function readClaudeRow(row: Json, turn: Turn): HookEvent[] {
+  if (row.type === "attachment" && turn.recorder) recordClaudeQueued(row, turn.recorder);
   if (row.type !== "user" && row.type !== "assistant" && row.subtype !== "compact_boundary") return [];
   turn.place = { session_id: textOf(row.sessionId), cwd: textOf(row.cwd), agent_id: textOf(row.agentId) };
   const message = recordOf(row.message);
-  if (row.type === "assistant") return readAssistant(message, turn);
+  if (row.type === "assistant") {
+    if (turn.recorder) recordClaudeText(row, turn.recorder);
+    return readAssistant(message, turn);
+  }
   if (row.type !== "user") return [turn.event({ hook_event_name: "SessionStart", source: "compact" })];
   const results = recordsOf(message.content).filter(({ type }) => type === "tool_result");
   if (results.length > 0) return results.flatMap((result) => readResult(result, row, turn));
+  if (turn.recorder) recordClaudeText(row, turn.recorder);
   return row.isMeta || row.isCompactSummary ? [] : readPrompt(contentText(message.content), turn);
 }
 
@@ -35,7 +41,9 @@ function readAssistant(message: Json, turn: Turn): HookEvent[] {
 function readResult(result: Json, row: Json, turn: Turn): HookEvent[] {
   const failed = result.is_error === true;
   const text = contentText(result.content);
-  return turn.answered(result.tool_use_id).map((call) => ({
+  const calls = turn.answered(result.tool_use_id);
+  if (turn.recorder) recordClaudeResult(calls, result, row, turn.recorder);
+  return calls.map((call) => ({
     ...call,
     hook_event_name: "PostToolUse",
     ...claudeResult(call.tool_name, failed ? text : (row.toolUseResult ?? text), failed),

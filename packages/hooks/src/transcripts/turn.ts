@@ -1,9 +1,12 @@
 import type { HookEvent } from "../hook-event.js";
+import type { StepRecorder } from "./step-recorder.js";
 
 /** Gathers a transcript's rows into the events of one turn. */
 export interface Turn {
   /** Added to each event. */
   place: Pick<HookEvent, "session_id" | "cwd" | "agent_id">;
+  /** Takes what events do not carry: ids, times, and text without the host's additions. */
+  recorder?: StepRecorder;
   event(event: HookEvent): HookEvent;
   said(text: string): void;
   /** A later figure for the same id replaces the earlier one. */
@@ -15,13 +18,14 @@ export interface Turn {
   end(): HookEvent[];
 }
 
-export function createTurn(): Turn {
+export function createTurn(recorder?: StepRecorder): Turn {
   let messages: string[] = [];
   let active = false;
   const usage = new Map<unknown, number>();
   const pending = new Map<unknown, HookEvent[]>();
   const turn: Turn = {
     place: {},
+    recorder,
     event: (event) => ({ ...turn.place, ...event }),
     said(text) {
       active = true;
