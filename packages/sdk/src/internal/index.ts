@@ -1,4 +1,5 @@
 // Plumbing for the mem command, outside the compatibility promise.
 export { projectAutoMemoryFolder, userAutoMemoryFolder } from "../crystallize/auto-memory-setting.js";
+export { type ConversationStep, findPastConversations, type PastConversation } from "../learn/past-conversations.js";
 export { type Machine, openMachine } from "../machine.js";
 export * from "../report/report-data.js";
