@@ -9,7 +9,11 @@ export function masked(text: string, length: number): string {
 
 /** Words of a command as Markdown code, on one line. */
 export function code(words: string | readonly string[]): string {
-  const line = [words].flat().join(" ").replace(/[`\s]+/g, " ").trim();
+  const line = [words]
+    .flat()
+    .join(" ")
+    .replace(/[`\s]+/g, " ")
+    .trim();
   return `\`${masked(line, 100)}\``;
 }
 

@@ -17,6 +17,8 @@ export function createMem(options: MemOptions): Mem {
   const reading = () => import("./memories/read.js");
   const saving = () => import("./memories/remember.js");
   const retiring = () => import("./memories/retire.js");
+  const personal = () => import("./learn/personal.js");
+  const holderOf = async (name: string) => (await personal()).holderOf(workspace, name);
   const skills = () => import("./skills.js");
   const references = async () => (await import("./memories/references.js")).openReferences(workspace);
   const triggers = async () => (await import("./triggers.js")).openTriggers(workspace);
@@ -24,14 +26,18 @@ export function createMem(options: MemOptions): Mem {
   return {
     session: (...args) => openSession(workspace, ...args),
     remember: async (...args) => (await saving()).remember(workspace, ...args),
-    update: async (...args) => (await saving()).update(workspace, ...args),
+    update: async (name, ...args) => (await saving()).update(await holderOf(name), name, ...args),
     list: async (...args) => (await reading()).list(workspace, ...args),
     show: async (...args) => (await reading()).show(workspace, ...args),
     recall: async (...args) => (await reading()).recall(workspace, ...args),
     explain: async (...args) => (await import("./memories/explain.js")).explain(workspace, ...args),
-    forget: async (...args) => (await retiring()).forget(workspace, ...args),
+    forget: async (name, ...args) => (await retiring()).forget(await holderOf(name), name, ...args),
     sleep: async (...args) => (await retiring()).sleep(workspace, ...args),
     restore: async (...args) => (await retiring()).restore(workspace, ...args),
+    learn: async (...args) => (await import("./learn/learn.js")).learn(workspace, ...args),
+    inbox: async () => (await personal()).inbox(workspace),
+    keep: async (...args) => (await personal()).keep(workspace, ...args),
+    share: async (...args) => (await personal()).share(workspace, ...args),
     refs: {
       record: async (...args) => (await references()).record(...args),
       list: async () => (await references()).list(),

@@ -4,6 +4,7 @@ export { createMem } from "./create-mem.js";
 export type { Crystallized, CrystallizeOptions } from "./crystallize/crystallize.js";
 export type { Checkup } from "./doctor/doctor.js";
 export type { ReviewDecision, Reviewed } from "./extract/review.js";
+export type { Learned, LearnOptions } from "./learn/learn.js";
 export type { Mem } from "./mem.js";
 export type { MemoryEntry } from "./memories/entry.js";
 export type { Explanation } from "./memories/explain.js";

@@ -9,6 +9,8 @@ import type { Checkup, DoctorOptions } from "./doctor/doctor.js";
 import type { ExtractSettings, WorkItem } from "./extract/extract.js";
 import type { Reviewed, ReviewSettings } from "./extract/review.js";
 import type { Initialized } from "./init/init.js";
+import type { Learned, LearnOptions } from "./learn/learn.js";
+import type { ShareOptions } from "./learn/personal.js";
 import type { MemoryEntry } from "./memories/entry.js";
 import type { ExplainOptions, Explanation } from "./memories/explain.js";
 import type { ListOptions, Recalled } from "./memories/read.js";
@@ -29,7 +31,7 @@ export interface Mem {
   remember(lesson: string | NewLesson, options?: SaveOptions): Promise<Saved>;
   /** Changes a stored memory's words or triggers, or whether it blocks. */
   update(memory: string, edit: MemoryEdit, options?: { dryRun?: boolean }): Promise<Saved>;
-  /** The memory files, then the trigger files. */
+  /** The memory files, then the trigger files, then the personal lessons. */
   list(options?: ListOptions): Promise<MemoryEntry[]>;
   /** Rejects with `memory_not_found`, naming the nearest slugs. */
   show(memory: string): Promise<MemoryEntry>;
@@ -37,7 +39,7 @@ export interface Mem {
   recall(query: string, filter?: RecallFilter): Promise<Recalled>;
   /** Says why the latest call was blocked, or what a call or a prompt would bring up. It writes nothing. */
   explain(options?: ExplainOptions): Promise<Explanation[]>;
-  /** Deletes a memory and its reference tracker. */
+  /** Deletes a memory and its reference tracker. A personal lesson or a proposal is not learned again. */
   forget(memory: string, options?: { dryRun?: boolean }): Promise<Forgotten>;
   /** Plans to promote, demote and archive memories by their use, and lists conflicts. */
   sleep(options?: SleepOptions): Promise<Slept>;
@@ -48,6 +50,15 @@ export interface Mem {
   ): Promise<{ memory: MemoryEntry; changes: FileChange[] }>;
   refs: References;
   triggers: Triggers;
+
+  /** Reads past conversations for mistakes and corrections. Running it again adds only what is new. It needs `dir`. */
+  learn(options?: LearnOptions): Promise<Learned>;
+  /** The proposals that wait for a person. They reach no agent. `update` edits one, and `forget` drops it. */
+  inbox(): Promise<MemoryEntry[]>;
+  /** Makes a proposal a personal lesson. From then on mem leaves its words and triggers alone. */
+  keep(memory: string): Promise<MemoryEntry>;
+  /** Moves a personal lesson or a proposal into the repository, without its evidence. */
+  share(memory: string, options?: ShareOptions): Promise<Saved>;
 
   /** Finds the lessons in finished work. It writes nothing; `review` does that. */
   extract(item: WorkItem, settings?: ExtractSettings): Promise<Extraction>;

@@ -3,7 +3,7 @@ import { createInMemoryStorage, type Diagnostic, MemError, type Storage } from "
 import { toDiagnostic } from "@mem/core/internal";
 import { loadLibraryConfig } from "@mem/core/internal/formats";
 import { createFsStorage } from "@mem/fs-store";
-import { type Configured, findStores, type Surroundings } from "@mem/hooks/internal";
+import { type Configured, findStores, isMemOff, type Surroundings } from "@mem/hooks/internal";
 import type { TriggerStore } from "@mem/triggers";
 import type { ParsedFiles } from "@mem/triggers/internal";
 import type { JoinedStore } from "@mem/triggers/internal/joined";
@@ -36,6 +36,11 @@ export function openWorkspace(options: MemOptions): Workspace {
       'createMem needs either a folder or a Storage, as in createMem({ dir: "." }).',
     );
   }
+  if (options.learn !== undefined && !["auto", "propose", "off"].includes(options.learn))
+    throw new MemError(
+      "invalid_argument",
+      `learn takes "auto", "propose" or "off", not ${JSON.stringify(options.learn)}.`,
+    );
   const machine = isOnDisk ? openMachine(dir, env) : undefined;
   const around = surroundings(options, machine);
   const parsed: ParsedFiles = new Map();
@@ -64,7 +69,7 @@ export function openWorkspace(options: MemOptions): Workspace {
 }
 
 function surroundings(
-  { storage, state, config, now = () => new Date() }: MemOptions,
+  { storage, state, config, learn, env = process.env, now = () => new Date() }: MemOptions,
   machine: Machine | undefined,
 ): Surroundings {
   const folders = machine && (machine.env.HOME || machine.env.USERPROFILE) ? machine.userFolders() : undefined;
@@ -73,6 +78,9 @@ function surroundings(
   return {
     storage: machine?.storage ?? (storage as Storage),
     state: state ?? userPlace(folders?.state),
+    stateRoot: state ? undefined : folders?.state,
+    learn,
+    keepsNothing: isMemOff(env),
     // `mem-hook` stamps files in its own way, so the two would rebuild a shared cache by turns.
     cache: userPlace(folders && join(folders.cache, "sdk")),
     project: machine?.project ?? { root: "", mainRoot: "" },

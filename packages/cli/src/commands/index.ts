@@ -12,6 +12,7 @@ const GROUPS: readonly CommandGroup[] = [
     names: ["init", "remember", "update", "list", "show", "forget"],
     load: () => import("./memories/index.js"),
   },
+  { heading: "Memories:", names: ["learn", "review"], load: () => import("./learn/index.js") },
   { heading: "Memories:", names: ["extract"], load: () => import("./extract/index.js") },
   { heading: "Memories:", names: ["recall", "refs", "sleep", "restore"], load: () => import("./refs/index.js") },
   { heading: "Triggers:", names: ["triggers"], load: () => import("./triggers/index.js") },

@@ -5,7 +5,15 @@ import { CONFIG_PATH, isRecord, MemError } from "@mem/core/internal";
 import { findProject, type ProjectLocation } from "@mem/fs-store";
 import { type UserFolders, userFolders } from "@mem/fs-store/internal";
 import type { Host } from "@mem/hooks";
-import { checkHost, cursorFolder, handlePayload, isMemOff, keepFaults, type Surroundings, toFault } from "@mem/hooks/internal";
+import {
+  checkHost,
+  cursorFolder,
+  handlePayload,
+  isMemOff,
+  keepFaults,
+  type Surroundings,
+  toFault,
+} from "@mem/hooks/internal";
 import { type Bundle, saveCode } from "./code-cache.js";
 import { openLocalPlace } from "./local-place.js";
 import { readPayload, writeOut } from "./standard-streams.js";

@@ -1,11 +1,11 @@
 // Plumbing for the mem command and the mem-hook bundle, outside the compatibility promise.
 // The bundle's light half imports this, so nothing here may load a parser.
 
+export { shortHash } from "../hash.js";
 export { patchToCalls } from "../hosts/apply-patch.js";
 export { cursorFolder } from "../hosts/cursor.js";
 export { checkHost, HOSTS } from "../hosts/host.js";
 export { LAYOUTS } from "../install/host-layouts.js";
-export { shortHash } from "../hash.js";
 export type { LearnedLesson } from "../learning/follow-learning.js";
 export { isMemOff, type LearnMode, learnMode } from "../learning/places.js";
 export { findStores } from "../loop/find-stores.js";

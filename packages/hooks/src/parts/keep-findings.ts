@@ -63,7 +63,9 @@ export async function withJournal<Result>(
     folder,
     () => readJournal(around),
     async (journal) => {
-      result = await edit(journal, () => updateState<Journal>(folder, JOURNAL, (old) => void Object.assign(old, journal)));
+      result = await edit(journal, () =>
+        updateState<Journal>(folder, JOURNAL, (old) => void Object.assign(old, journal)),
+      );
     },
   );
   return result as Result;
@@ -118,7 +120,9 @@ async function writeFiles(
   for (const { shelf, store } of shelves)
     files.push(...(await store.list()).memories.map((memory) => ({ shelf, memory })));
   // A file that no longer parses is never rewritten, and its lesson is not saved a second time.
-  const unreadable = Object.entries(journal.filed).filter(([slug]) => !files.some(({ memory }) => memory.slug === slug));
+  const unreadable = Object.entries(journal.filed).filter(
+    ([slug]) => !files.some(({ memory }) => memory.slug === slug),
+  );
   const held = new Set(unreadable.flatMap(([, keys]) => keys));
   const free = lessons.filter(({ keys }) => !keys.some((key) => held.has(key)));
   const { operations, filed, learned } = planFiles(free, files, around.now());
@@ -137,6 +141,13 @@ function folderOf({ state, project }: Surroundings): Storage {
   return within(state, learnedFolder(project.mainRoot));
 }
 
-function complete({ history, filed = {}, dropped = [], worded = [], read = {}, digest = "" }: Partial<Journal>): Journal {
+function complete({
+  history,
+  filed = {},
+  dropped = [],
+  worded = [],
+  read = {},
+  digest = "",
+}: Partial<Journal>): Journal {
   return { history: { ...emptyHistory(), ...history }, filed, dropped, worded, read, digest };
 }

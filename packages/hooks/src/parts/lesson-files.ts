@@ -1,11 +1,9 @@
 import type { Memory, MemoryInput, MemoryOperation } from "@mem/core";
-import { LIMITS, slugify } from "@mem/core/internal";
+import { slugify } from "@mem/core/internal";
 import type { WatchedLesson } from "@mem/learn/internal";
 import { shortHash } from "../hash.js";
 import type { LearnedLesson } from "../learning/follow-learning.js";
-import { type LearnedField, learnedOf, PERSONAL_PREFIX } from "./personal-lessons.js";
-
-export type ShelfName = "lessons" | "inbox";
+import { type LearnedField, learnedOf, PERSONAL_PREFIX, type ShelfName } from "./personal-lessons.js";
 
 export interface LessonFile {
   shelf: ShelfName;
@@ -27,7 +25,9 @@ export function planFiles(lessons: readonly WatchedLesson[], files: readonly Les
   const plan: FilePlan = { operations: { lessons: [], inbox: [] }, filed: {}, learned: [] };
   const unclaimed = new Set(files);
   for (const lesson of lessons) {
-    const matching = [...unclaimed].filter(({ memory }) => learnedOf(memory).keys.some((key) => lesson.keys.includes(key)));
+    const matching = [...unclaimed].filter(({ memory }) =>
+      learnedOf(memory).keys.some((key) => lesson.keys.includes(key)),
+    );
     const file = matching.find(({ memory }) => isTouched(memory)) ?? matching[0];
     if (file) unclaimed.delete(file);
     if (file || lesson.status !== "retired") planFile(plan, lesson, file, now);
@@ -64,11 +64,17 @@ function planFile(plan: FilePlan, lesson: WatchedLesson, file: LessonFile | unde
     if (old?.type !== type || !Object.keys(fields).every(isSame)) operations.push({ action: "update", slug, patch });
   } else {
     operations.push({ action: "create", input: { ...input, slug } });
-    if (lesson.conversations > 1) operations.push({ action: "update", slug, patch: { strength: lesson.conversations } });
+    if (lesson.conversations > 1)
+      operations.push({ action: "update", slug, patch: { strength: lesson.conversations } });
     if (file) plan.operations[file.shelf].push({ action: "forget", slug });
   }
   plan.filed[slug] = learned.keys;
-  if (file?.shelf !== shelf || old?.type !== type || old.title !== title || !sameJson(old.fields.evidence, fields.evidence))
+  if (
+    file?.shelf !== shelf ||
+    old?.type !== type ||
+    old.title !== title ||
+    !sameJson(old.fields.evidence, fields.evidence)
+  )
     plan.learned.push({ slug, title, status: isRetired ? "retired" : shelf === "inbox" ? "proposed" : "active" });
 }
 
@@ -79,8 +85,7 @@ function toInput(
 ): Required<Pick<MemoryInput, "type" | "title" | "description" | "body" | "source">> & {
   fields: { when?: unknown; evidence: unknown; learned: LearnedField };
 } {
-  const { kind, about, conversations, reason, watch, description } = lesson;
-  const title = lesson.title.length > LIMITS.title ? `${lesson.title.slice(0, LIMITS.title - 1)}…` : lesson.title;
+  const { kind, about, conversations, reason, watch, title, description } = lesson;
   const when = lesson.when.length > 0 ? lesson.when : undefined;
   const before = old && learnedOf(old);
   const learned: LearnedField = {
@@ -109,7 +114,12 @@ function ownParts(memory: Memory): Partial<LearnedField> {
   return { wording: undefined, kept, reason };
 }
 
-function wordingOf({ title, description, body, fields }: Pick<Memory, "title" | "description" | "body" | "fields">): string {
+function wordingOf({
+  title,
+  description,
+  body,
+  fields,
+}: Pick<Memory, "title" | "description" | "body" | "fields">): string {
   return shortHash(JSON.stringify([title, description, body.trim(), fields.when, fields.enforce]));
 }
 

@@ -6,7 +6,7 @@ import type { ParsedFiles } from "@mem/triggers/internal";
 import { type JoinedStore, joinStores, ruleOf } from "@mem/triggers/internal/joined";
 import type { Configured } from "../loop/moment.js";
 import type { StoredRule } from "../loop/told.js";
-import { evidenceOf, isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
+import { isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
 
 /** The project's memory files and the trigger stores, as one set. Throws `memories_disabled` when the config says so. */
 export function openMemories(around: Configured, stores: readonly TriggerStore[], parsed?: ParsedFiles): JoinedStore {
@@ -45,7 +45,7 @@ export async function loadRules(
       const { memory: rule, diagnostics: problems } = ruleOf(memory);
       diagnostics.push(...problems);
       const { slug, tags } = memory;
-      const evidence = isPersonal(memory) && { evidence: evidenceOf(memory) };
+      const evidence = isPersonal(memory) && { evidence: memory.evidence };
       return { ...rule, ...(slug !== rule.name && { slug }), ...(tags.length > 0 && { tags }), ...evidence };
     });
   const watches = personal.memories.filter(canAct).flatMap((memory) => learnedOf(memory).watch ?? []);

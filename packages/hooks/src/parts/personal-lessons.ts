@@ -18,32 +18,41 @@ export interface LearnedField extends Pick<Lesson, "kind" | "about" | "keys" | "
   watch?: Watch;
 }
 
-export type PersonalMemory = Memory & { personal: true };
+export type PersonalMemory = Memory & { personal: Pick<Lesson, "about" | "reason">; evidence: Evidence[] };
+
+export type ShelfName = "lessons" | "inbox";
 
 /** A folder of memory files in the user's state. `store` has paths of its own, and `list` gives those to show. */
 export interface Shelf {
+  name: ShelfName;
   storage: Storage;
   store: MemoryStore;
-  shownPath(path: string): string;
-  list(): Promise<MemoryListing & { memories: PersonalMemory[] }>;
+  shown(memory: Memory): PersonalMemory;
+  list(): Promise<Pick<MemoryListing, "diagnostics"> & { memories: PersonalMemory[] }>;
 }
 
 /** The prefix keeps a personal lesson from taking the name of one of the team's. */
 export const PERSONAL_PREFIX = "my-";
 
-export function openShelf({ state, stateRoot, project, now }: Surroundings, name: "lessons" | "inbox"): Shelf {
+export function openShelf({ state, stateRoot, project, now }: Surroundings, name: ShelfName): Shelf {
   const folder = `${learnedFolder(project.mainRoot)}/${name}`;
   const storage = within(state, folder);
   const store = createMemoryStore({ storage, now });
   const shownPath = (path: string): string => (stateRoot ? join(stateRoot, folder, path) : `state:${folder}/${path}`);
+  const shown = (memory: Memory): PersonalMemory => {
+    const { about = "project", reason } = learnedOf(memory);
+    const personal = { about, ...(name === "inbox" && reason && { reason }) };
+    return { ...memory, path: shownPath(memory.path), personal, evidence: evidenceOf(memory) };
+  };
   return {
+    name,
     storage,
     store,
-    shownPath,
+    shown,
     async list() {
       const { memories, diagnostics } = await store.list();
       return {
-        memories: memories.map((memory) => ({ ...memory, path: shownPath(memory.path), personal: true as const })),
+        memories: memories.map(shown),
         diagnostics: diagnostics.map((found) => ({ ...found, file: shownPath(found.file) })),
       };
     },
@@ -79,7 +88,7 @@ export function learnedOf({ fields: { learned } }: Memory): Partial<LearnedField
   return { ...field, keys: Array.isArray(keys) ? keys.map(String) : [], watch: isWatch ? watch : undefined };
 }
 
-export function evidenceOf({ fields: { evidence } }: Memory): Evidence[] {
+function evidenceOf({ fields: { evidence } }: Memory): Evidence[] {
   const entries = Array.isArray(evidence) ? evidence.filter(isRecord) : [];
   return entries.map(({ conversation, id }) => ({ conversation: String(conversation), id: String(id) }));
 }

@@ -10,7 +10,8 @@ export interface Correction {
 
 const LONGEST_MESSAGE = 1500;
 const LONGEST_SENTENCE = 300;
-const HOST_NOTICE = /^\s*(?:[<[#/]|Caveat:|This session is being continued|Stop hook|Base directory|Implement the following)/;
+const HOST_NOTICE =
+  /^\s*(?:[<[#/]|Caveat:|This session is being continued|Stop hook|Base directory|Implement the following)/;
 const LEAD = String.raw`(?:^|[,:;] )(?:(?:yes|no|ok|okay|and|also|but|please|so)\b[,. ]*)*`;
 const RULE_FILE = String.raw`(?:(?:claude|agents|gemini)\.?md|\bskill\b|\b(?:the|your|our) (?:rules|instructions|memory|guidelines))`;
 
@@ -33,7 +34,8 @@ const LASTING = [
   String.raw`${LEAD}(?:do not|don'?t|make sure)\b.{0,80}\b(?:ever|every|whenever|any ?more|again|because|as (?:that|it)|in this (?:repo|project))\b`,
   String.raw`${LEAD}(?:use \S+(?: \S+)?,? (?:not|instead of|rather than) |(?:don'?t|do not) use\b)`,
 ];
-const ONE_OFF = /\b(?:for now|this time|just (?:this )?once|right now|today|for this (?:one|task|pr|change|test)|yet)\b/i;
+const ONE_OFF =
+  /\b(?:for now|this time|just (?:this )?once|right now|today|for this (?:one|task|pr|change|test)|yet)\b/i;
 
 let lasting: RegExp | undefined;
 
@@ -67,6 +69,9 @@ function ownWords(message: string): string {
   return message
     .replaceAll("’", "'")
     .replace(/```[\s\S]*?(?:```|$)|<([\w-]+)[^>\n]*>[\s\S]*?<\/\1>|"[^"]{40,}"/g, "\n")
-    .replace(/^(?:#{1,4} |\*\*|---|.*\b(?:says|said|wrote|output|log|error|comment|review|issue|this|following|readme):\s*\n(?<!remember this:\s*))[\s\S]*/im, "")
+    .replace(
+      /^(?:#{1,4} |\*\*|---|.*\b(?:says|said|wrote|output|log|error|comment|review|issue|this|following|readme):\s*\n(?<!remember this:\s*))[\s\S]*/im,
+      "",
+    )
     .replace(/^(?:\s*[>|]| {4}|\t).*/gm, "");
 }

@@ -22,7 +22,9 @@ export function correctionLessons(corrections: readonly Said[]): Lesson[] {
   return groups.map(({ members }) => {
     const requested = members.findLast(({ isRequested }) => isRequested);
     const { text } = requested ?? (members.at(-1) as Said);
-    const title = text.replace(/^(?:(?:yes|no|ok|and|also|but)[,.]? )+(?=\w+ \w+ )/i, "").replace(/^[a-z](?=[a-z]* )/, upper);
+    const title = text
+      .replace(/^(?:(?:yes|no|ok|and|also|but)[,.]? )+(?=\w+ \w+ )/i, "")
+      .replace(/^[a-z](?=[a-z]* )/, upper);
     return {
       kind: "correction",
       title,

@@ -40,7 +40,9 @@ function merge<Item extends Sighting>(
   goesFirst: (item: Item) => boolean = () => true,
 ): Item[] {
   if (!added?.length) return known;
-  const items = [...new Map([...known, ...added].map((item) => [`${item.conversation}\n${keyOf(item)}`, item])).values()];
+  const items = [
+    ...new Map([...known, ...added].map((item) => [`${item.conversation}\n${keyOf(item)}`, item])).values(),
+  ];
   items.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
   let excess = items.length - most;
   return excess <= 0 ? items : items.filter((item) => !(goesFirst(item) && excess-- > 0)).slice(-most);

@@ -21,7 +21,13 @@ export function mistakeLessons({ episodes, passes }: History): WatchedLesson[] {
   const byCause = groupBy(byError, ([signature, group]) => commonestFix(group)?.key ?? `error ${signature}`);
   const lessons = [...byCause].flatMap(([key, groups]) => {
     const members = new Set(groups.flatMap(([, group]) => group));
-    return toLesson(key, episodes.filter((episode) => members.has(episode)), passes) ?? [];
+    return (
+      toLesson(
+        key,
+        episodes.filter((episode) => members.has(episode)),
+        passes,
+      ) ?? []
+    );
   });
   const lastAt = ({ evidence }: WatchedLesson): string => evidence.at(-1)?.at ?? "";
   lessons.sort((a, b) => b.conversations - a.conversations || lastAt(b).localeCompare(lastAt(a)));
@@ -60,7 +66,8 @@ function toLesson(key: string, episodes: Episode[], passes: History["passes"]): 
   const own = passes.filter((pass) => pass.key === key);
   const failedIn = new Set(episodes.map(({ conversation }) => conversation));
   const isRetired = warns?.dependsOnState
-    ? own.filter(({ at, conversation }) => at >= last.at && !failedIn.has(conversation)).length >= NEEDED.passesInAnyState
+    ? own.filter(({ at, conversation }) => at >= last.at && !failedIn.has(conversation)).length >=
+      NEEDED.passesInAnyState
     : own.some(({ at, conversation }) => at > last.at || (at === last.at && !failedIn.has(conversation)));
 
   const errors = [...new Set(episodes.map(signatureOf))];
@@ -91,8 +98,15 @@ function toLesson(key: string, episodes: Episode[], passes: History["passes"]): 
 function quote(line: string): string | undefined {
   const cause = CAUSE.exec(line);
   if (!cause || SPEAKS_TO_READER.test(line) || riskOf(line)) return undefined;
-  const before = line.slice(0, cause.index).split(/[.;!] /).at(-1) ?? "";
+  const before =
+    line
+      .slice(0, cause.index)
+      .split(/[.;!] /)
+      .at(-1) ?? "";
   const after = line.slice(cause.index + cause[0].length).split(/[.;!,] | from | at | \[/)[0] ?? "";
   const words = (before.split(" ").slice(-3).join(" ") + cause[0] + after.split(" ").slice(0, 4).join(" ")).trim();
-  return words.replace(/["`]/g, "'").replace(/[^ -~]/g, "").slice(0, 90);
+  return words
+    .replace(/["`]/g, "'")
+    .replace(/[^ -~]/g, "")
+    .slice(0, 90);
 }

@@ -1,8 +1,8 @@
 // The learner's single steps, for hooks that see one event in each process. Outside the compatibility promise.
 export { correctionKey } from "../history/correction-lessons.js";
-export { errorKey } from "../history/mistake-lessons.js";
 export { addToHistory, emptyHistory, episodeName, type Said } from "../history/history.js";
 export type { WatchedLesson } from "../history/lesson.js";
+export { errorKey } from "../history/mistake-lessons.js";
 export { lessonsOf } from "../learner.js";
 export { type CallState, concerns, type Episode, followCall, noteEdit, type Watch } from "../mistakes/follow-calls.js";
 export { riskOf } from "../mistakes/risk.js";

@@ -17,7 +17,8 @@ const LONGEST_LINE = 4000;
 const KEYWORD = /^(?:[!{}]|if|then|else|elif|fi|do|done|while|until|time|env|export)$/;
 const VIEWER =
   /^(?:cat|ls|head|tail|less|nl|wc|grep|rg|find|fd|tree|stat|file|sed|awk|sort|uniq|cut|tr|tee|jq|diff|echo|printf|pwd|which|type|command|test|\[|true|sleep|cd|for|set|xargs)$/;
-const LOOKS_ONLY = /^(?:git (?:status|log|diff|show|branch|remote|ls-files|rev-parse)|gh \w+ (?:view|list))\b| (?:--help|--version|-h|help|version)$/;
+const LOOKS_ONLY =
+  /^(?:git (?:status|log|diff|show|branch|remote|ls-files|rev-parse)|gh \w+ (?:view|list))\b| (?:--help|--version|-h|help|version)$/;
 
 /** Without a parser, words are what lies between spaces. That is enough for plain commands. */
 export const splitAtSpaces: ParseShell = (line) => ({

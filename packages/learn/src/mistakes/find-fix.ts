@@ -41,7 +41,8 @@ export interface Attempt extends Blame {
   isNext: boolean;
 }
 
-const SET_UP = /^(?:install|ci|sync|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|trust|activate|up)\b/;
+const SET_UP =
+  /^(?:install|ci|sync|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|trust|activate|up)\b/;
 const SYSTEM_TOOL = /^(?:cat|sed|grep|find|date|stat|ls|xargs|readlink|head|tail|sort|cp|du|ps|awk|tar|base64)$/;
 
 /** The same command again, with its words as they were or nearly so. */
@@ -161,7 +162,8 @@ function otherArguments(attempt: Attempt, retry: Command): Fix | undefined {
     return { key: `omit ${path.trim()}`, title, about, isSure: true, adds: [], warns: { runs: [...head, ...removed] } };
   }
   const flags = added.filter(isFlag);
-  const onlyAddsFlags = flags.length > 0 && added.length <= 2 * flags.length && added.length <= 4 && !/\s/.test(added.join(""));
+  const onlyAddsFlags =
+    flags.length > 0 && added.length <= 2 * flags.length && added.length <= 4 && !/\s/.test(added.join(""));
   if (!onlyAddsFlags || removed.some((word) => !flags.some((flag) => flag.startsWith(`${word}=`)))) return;
   const names = flags.map((flag) => flag.replace(/=.*/s, ""));
   return {
@@ -207,12 +209,15 @@ function otherLayout(attempt: Attempt, retry: Command | undefined): Fix | undefi
   const { command, failed, failedLine, workedLine, worked, output } = attempt;
   const common = { about: "machine", adds: [] as string[] } as const;
   const later = failed.slice(failed.indexOf(command) + 1);
-  const swallowedNext = later.some(({ words }) => output.includes(`: ${words[0]}`) && failedLine.includes(`\n${words[0]}`));
+  const swallowedNext = later.some(
+    ({ words }) => output.includes(`: ${words[0]}`) && failedLine.includes(`\n${words[0]}`),
+  );
   if (retry && swallowedNext && !workedLine.includes("\n")) {
     const title = "Line ends in a command get lost here: join commands with `&&`, or send them separately";
     return { ...common, key: "one line", title, isSure: true };
   }
-  const hasScript = ({ words }: Command): boolean => words.some((word, at) => /^-[ce]$/.test(words[at - 1] ?? "") && word.includes("\n"));
+  const hasScript = ({ words }: Command): boolean =>
+    words.some((word, at) => /^-[ce]$/.test(words[at - 1] ?? "") && word.includes("\n"));
   const again = worked.find(({ words }) => words[0] === command.words[0]);
   if (!hasScript(command) || !again || hasScript(again)) return;
   const title = `Give ${code(command.words[0] ?? "")} a script of several lines in a file, not as an argument`;
@@ -224,10 +229,13 @@ function otherProgram({ command, rejected, failed, worked, isNext }: Attempt): F
   const [program = ""] = command.words;
   if (!rejected || !isNext || (rejected !== program && !SYSTEM_TOOL.test(program))) return;
   const known = failed.flatMap(({ words }) => words);
-  const sharesSubject = worked.some(({ words }) => words.slice(1).some((word) => word.length > 3 && known.includes(word)));
+  const sharesSubject = worked.some(({ words }) =>
+    words.slice(1).some((word) => word.length > 3 && known.includes(word)),
+  );
   const stillRuns = worked.some(({ words }) => words[0] === program && words.includes(rejected));
   const fresh = worked.filter(({ words }) => !failed.some((old) => old.words[0] === words[0]));
-  if (!sharesSubject || stillRuns || fresh.some(({ words }) => /^(?:ls|which|command|type)$/.test(words[0] ?? ""))) return;
+  if (!sharesSubject || stillRuns || fresh.some(({ words }) => /^(?:ls|which|command|type)$/.test(words[0] ?? "")))
+    return;
   const other = fresh.find((each) => !onlyLooks(each));
   const adds = other ? [other.words[0] ?? "", ...other.words.slice(1, 2).filter(isFlag)] : [];
   const runs = [...new Set([program, rejected])];

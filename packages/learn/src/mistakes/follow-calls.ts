@@ -14,6 +14,8 @@ export interface Episode extends Sighting {
   program: string;
   /** The call that worked. */
   worked?: string;
+  /** The start of its output. */
+  workedOutput?: string;
   fix?: Fix;
   /** A failure that needs no way round: files were edited and it went away, or the call only looked for something. */
   isPassing?: boolean;
@@ -95,7 +97,7 @@ export function followCall(
   const onlyLooked = commands.every(onlyLooks);
   state.open = (state.open ?? []).filter((failure) => {
     const settled = gotPast && settle(failure, { line, commands, isClean }, parseShell);
-    if (settled) found.episodes.push(settled);
+    if (settled) found.episodes.push({ ...settled, ...(settled.worked && { workedOutput: masked(call.output, 200) }) });
     else if (isClean && !onlyLooked) failure.between.push(line);
     // Looking around is how a fix is found, so it uses up less of the wait.
     failure.age += onlyLooked ? 0.5 : 1;

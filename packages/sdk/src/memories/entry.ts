@@ -1,4 +1,5 @@
 import { MemError, type Memory } from "@mem/core";
+import type { Evidence } from "@mem/learn";
 import { canBlock, eventsOf } from "@mem/triggers/internal";
 import { describeTriggers, type JoinedStore, ruleOf } from "@mem/triggers/internal/joined";
 
@@ -8,6 +9,10 @@ export interface MemoryEntry extends Memory {
   firesOn: string[];
   /** Whether it refuses the calls that it fires on. */
   blocks: boolean;
+  /** Set on a lesson or proposal in the user's own folder. `reason` says why a proposal waits. */
+  personal?: { about: "project" | "machine"; reason?: string };
+  /** The failed calls or the user's messages that a personal lesson came from: the latest 100. */
+  evidence?: Evidence[];
 }
 
 /** Enough to name a memory to a person. */

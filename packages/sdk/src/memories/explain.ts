@@ -4,6 +4,7 @@ import { forDelivery, loadRules, searchMemories } from "@mem/hooks/internal/part
 import { createMatcher, type HookPayload, type Verdict } from "@mem/triggers";
 import { describeMatched, titleOf } from "@mem/triggers/internal";
 import { describeTriggers, shownPath } from "@mem/triggers/internal/joined";
+import { allMemories } from "../learn/personal.js";
 import { type ToolCall, toEvents } from "../session/tool-calls.js";
 import type { Workspace } from "../workspace.js";
 import { findMemory, type MemoryName } from "./entry.js";
@@ -48,7 +49,7 @@ export async function explain(
   const configured = await workspace.configured();
   const { project, state, now, config } = configured;
   const rules = (await loadRules(configured, (await workspace.triggerStores()).stores)).rules.map(forDelivery);
-  const only = memory === undefined ? undefined : await findMemory((await workspace.memories()).store, memory);
+  const only = memory === undefined ? undefined : await findMemory((await allMemories(workspace)).store, memory);
   const describe = (rule: (typeof rules)[number], effect: Explanation["effect"], why: string): Explanation => ({
     slug: rule.slug ?? rule.name,
     title: titleOf(rule),

@@ -1,5 +1,6 @@
-import type { Diagnostic, MemoryType } from "@mem/core";
+import { type Diagnostic, MemError, type MemoryType } from "@mem/core";
 import { createRecall, formatIndicator, type Recall, type RecallFilter, type RecallHit } from "@mem/refs";
+import { allMemories, lookUpPersonal } from "../learn/personal.js";
 import type { Memories, Workspace } from "../workspace.js";
 import { findMemory, type MemoryEntry, toEntry } from "./entry.js";
 
@@ -30,7 +31,7 @@ const searches = new WeakMap<Workspace, { settings: string; latest: Memories; se
 
 export async function list(workspace: Workspace, options: ListOptions = {}): Promise<MemoryEntry[]> {
   const { type, tag, agent, includeArchived = false, onDiagnostic } = options;
-  const { memories, diagnostics } = await (await workspace.memories()).store.list();
+  const { memories, diagnostics } = await (await allMemories(workspace)).store.list();
   for (const diagnostic of diagnostics) onDiagnostic?.(diagnostic);
   return memories
     .filter((memory) => (type === undefined ? includeArchived || memory.type !== "archived" : memory.type === type))
@@ -40,11 +41,15 @@ export async function list(workspace: Workspace, options: ListOptions = {}): Pro
 }
 
 export async function show(workspace: Workspace, name: string): Promise<MemoryEntry> {
-  return toEntry(await findMemory((await workspace.memories()).store, name));
+  const memory = await findMemory((await allMemories(workspace)).store, name).catch(async (error) => {
+    const proposal = MemError.is(error, "memory_not_found") && (await lookUpPersonal(workspace, name));
+    return proposal ? proposal.shelf.shown(proposal.memory) : Promise.reject(error);
+  });
+  return toEntry(memory);
 }
 
 export async function recall(workspace: Workspace, query: string, filter?: RecallFilter): Promise<Recalled> {
-  const memories = await workspace.memories();
+  const memories = await allMemories(workspace);
   const { results, ...rest } = await searchOf(workspace, memories)(query, filter);
   return {
     ...rest,

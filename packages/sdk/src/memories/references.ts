@@ -10,12 +10,13 @@ import {
   type RuleOptions,
   type Tracker,
 } from "@mem/refs";
+import { isPersonalName } from "../learn/personal.js";
 import type { Workspace } from "../workspace.js";
 import { findMemory, type MemoryName, toName } from "./entry.js";
 
 /** Counts which memories get used. Citations in a session's replies are counted without it. */
 export interface References {
-  /** Counts one use. */
+  /** Counts one use. For a personal lesson nothing is written, and the status is `disabled`. */
   record(
     memory: string,
     source: ReferenceSource,
@@ -39,6 +40,8 @@ export interface References {
 export function openReferences(workspace: Workspace): References {
   return {
     async record(name, source, { agentSession } = {}) {
+      // A tracker is a file in the repository, where nothing personal goes.
+      if (await isPersonalName(workspace, name)) return { status: "disabled" };
       const memories = await workspace.memories();
       const { config, state, project, now, store } = memories;
       const { enabled, promotionToRuleThreshold } = config.cruxMemories.referenceTracking;

@@ -24,6 +24,8 @@ export interface NewLesson extends Omit<MemoryInput, "type"> {
 export interface SaveOptions extends TriggerOptions {
   /** The answer to a conflict: one for every conflict, or one for each memory that it names. */
   resolve?: Resolution | Settlement | readonly Settlement[];
+  /** The failure or correction that mem asked to have worded. The lesson is then personal, with that as its evidence. */
+  episode?: string;
   /** Plan it, and write nothing. Default: `false`. */
   dryRun?: boolean;
 }
@@ -56,10 +58,19 @@ export async function remember(
     ...(typeof lesson === "string" ? fromSentence(lesson) : lesson),
     ...options,
   };
-  checkRequest("remember", request, [...PATCH_KEYS, ...TRIGGER_KEYS, "slug", "compressed", "resolve", "dryRun"]);
-  const { when, block, triggers, resolve = [], dryRun, type = "learning", ...given } = request;
+  checkRequest("remember", request, [
+    ...PATCH_KEYS,
+    ...TRIGGER_KEYS,
+    "slug",
+    "compressed",
+    "resolve",
+    "dryRun",
+    "episode",
+  ]);
+  const { when, block, triggers, resolve = [], dryRun, episode, type = "learning", ...given } = request;
   if (typeof given.title !== "string")
     throw new MemError("invalid_memory", 'A lesson needs a title, as in remember("Use pnpm here").');
+  if (episode !== undefined) return (await import("../learn/word-episode.js")).wordEpisode(workspace, request);
   const asked = { when, block, triggers };
   const draft = { ...given, type };
   const input: MemoryInput = { ...draft, fields: { ...draft.fields, ...addTriggers(draft, asked) } };

@@ -7,6 +7,7 @@ import { sleep } from "../memories/retire.js";
 import { openRouter, openSkills } from "../skills.js";
 import { openTriggers } from "../triggers.js";
 import type { Workspace } from "../workspace.js";
+import { gatherLearning } from "./gather-learning.js";
 import { type MemoryOverview, type ReportData, type SkillOverview, type TriggerOverview, top } from "./report-data.js";
 
 const WEEK_MS = 7 * 86_400_000;
@@ -24,7 +25,8 @@ export async function gatherReport(workspace: Workspace): Promise<ReportData> {
   const problems = [...memoryProblems, ...triggerProblems, ...skillProblems];
   const diagnostics = [...new Map(problems.map((found) => [`${found.file}\n${found.message}`, found])).values()];
   const project = basename(workspace.around.project.mainRoot);
-  return { project, generatedAt: now.toISOString(), memories, triggers, skills, diagnostics };
+  const learning = await gatherLearning(workspace);
+  return { project, generatedAt: now.toISOString(), memories, learning, triggers, skills, diagnostics };
 }
 
 function unlessTurnedOff(error: unknown): [null, Diagnostic[]] {

@@ -43,12 +43,30 @@ export interface SkillOverview {
   drafts: Top<{ name: string; description: string; successes: number; needed: number; needsProcedure: boolean }>;
 }
 
+export interface LearningOverview {
+  /** Mistakes in up to half a year of weeks, each counted once in a conversation. */
+  timeline: { week: string; first: number; repeats: number }[];
+  /** `told` counts deliveries, and `repeatsSince` the conversations that made the mistake after it was saved. */
+  lessons: Top<{
+    slug: string;
+    title: string;
+    kind: "mistake" | "correction";
+    conversations: number;
+    told: number;
+    repeatsSince: number;
+    retired: boolean;
+  }>;
+  /** How many proposals are in the inbox. */
+  waiting: number;
+}
+
 /** All that the page shows, which `--json` prints too. */
 export interface ReportData {
   project: string;
   generatedAt: string;
   /** `null` when the config turns memories off. */
   memories: MemoryOverview | null;
+  learning: LearningOverview;
   triggers: TriggerOverview;
   skills: SkillOverview;
   diagnostics: Diagnostic[];

@@ -5,6 +5,7 @@ import {
   type CitedMemory,
   type DeliveredMemory,
   handleEvents,
+  type LearnedLesson,
   LIBRARY_PROGRAM,
   type OverriddenBlock,
 } from "@mem/hooks/internal";
@@ -47,8 +48,8 @@ export interface Session {
   /** With `block`, do not run the call, and give the model that text as its result. */
   beforeTool(call: ToolCall): Promise<Advice & { block?: string; overridden: OverriddenBlock[] }>;
   afterTool(result: ToolResult): Promise<Advice>;
-  /** Counts a reference for each memory that the replies cite, once for each conversation. */
-  endTurn(turn?: { replies?: readonly string[] }): Promise<Advice & { cited: CitedMemory[] }>;
+  /** Counts a reference for each memory that the replies cite, once for each conversation, and says what the turn taught. */
+  endTurn(turn?: { replies?: readonly string[] }): Promise<Advice & { cited: CitedMemory[]; learned: LearnedLesson[] }>;
 }
 
 const ABILITIES = { cap: { size: 10_000, unit: "characters" } } as const;
@@ -79,7 +80,8 @@ export function openSession(workspace: Workspace, { id = crypto.randomUUID(), ag
       const prompt = typeof message === "string" ? message : message?.text;
       if (typeof prompt !== "string")
         throw new MemError("invalid_argument", 'prompt needs the message, as in { text: "Fix the build" }.');
-      return (await step([{ hook_event_name: "UserPromptSubmit", prompt }])).advice;
+      const prompt_id = typeof message === "string" ? undefined : message.id;
+      return (await step([{ hook_event_name: "UserPromptSubmit", prompt, prompt_id }])).advice;
     },
 
     async beforeTool(call) {
@@ -100,10 +102,10 @@ export function openSession(workspace: Workspace, { id = crypto.randomUUID(), ag
 
     async endTurn({ replies = [] } = {}) {
       const said = [replies].flat().filter((reply) => typeof reply === "string");
-      const { advice, cited } = await step([
+      const { advice, cited, learned } = await step([
         { hook_event_name: "Stop", assistant_messages: said, last_assistant_message: said.at(-1) },
       ]);
-      return { ...advice, cited };
+      return { ...advice, cited, learned };
     },
   };
 }

@@ -69,13 +69,14 @@ const remember = tool(
         .describe("Refuse the calls that it fires on. Only when the user asks for a hard rule"),
       triggers: z.literal(false).optional().describe("Derive none from its wording, so that only search finds it"),
       slug: name.optional().describe("The slug or title of the stored memory to change"),
+      episode: z.string().optional().describe("Only when mem named one"),
       agent: z.string().optional().describe("Keep it for this agent only"),
       resolve: z.enum(RESOLUTIONS).optional().describe("The user's answer to a conflict"),
       with: name.optional().describe("The slug or title that resolve is about; by default each conflict"),
       ...NOTES,
     },
   },
-  async (context, { slug, agent, resolve, with: memory, note, existing_note: existingNote, ...given }) => {
+  async (context, { slug, episode, agent, resolve, with: memory, note, existing_note: existingNote, ...given }) => {
     const mem = await context.memories();
     const edit = {
       ...given,
@@ -87,8 +88,9 @@ const remember = tool(
       throw new MemError("invalid_argument", "Give the lesson's title, or the slug of a memory to change.");
     const saved = await mem.remember(
       { ...edit, title: edit.title },
-      { resolve: resolve && { action: resolve, memory: memory ?? slug, note, existingNote } },
+      { episode, resolve: resolve && { action: resolve, memory: memory ?? slug, note, existingNote } },
     );
+    if (episode !== undefined) return changeReply(saved);
     // `arrives` says the same as `firesOn`, and a memory on another subject asks nothing of the agent.
     const nearest = saved.nearest.filter(({ relation }) => relation !== "novel");
     return { ...(savedJson({ ...saved, nearest }) as object), fires_on: undefined };

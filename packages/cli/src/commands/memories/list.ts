@@ -56,8 +56,9 @@ export function addList(program: Command): void {
 function formatList(memories: MemoryEntry[], typePriority: MemoryType[]): string {
   const groups = [...new Set([...typePriority, ...memories.map(({ type }) => type)])].flatMap((type) => {
     const members = memories.filter((memory) => memory.type === type);
-    const entries = members.map(({ title, slug, scope, blocks, firesOn }) => {
+    const entries = members.map(({ title, slug, scope, blocks, firesOn, personal }) => {
       const facts = [
+        personal && "personal",
         scope !== "base" && scope,
         blocks && "blocks",
         type !== "archived" && firesOn.length === 0 && "search only",

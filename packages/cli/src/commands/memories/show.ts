@@ -33,6 +33,10 @@ function formatMemory(memory: MemoryEntry): string {
     file: path,
     [memory.blocks ? "blocks" : "fires on"]: memory.firesOn.join("; "),
     ...memory.fields,
+    ...(memory.personal && {
+      learned: `about this ${memory.personal.about}, and kept for you only`,
+      evidence: `${memory.evidence?.length} of your calls or messages; --json names them`,
+    }),
   };
   const rows = Object.entries(facts)
     .filter(([, value]) => value !== undefined && value !== "")

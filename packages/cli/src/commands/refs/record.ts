@@ -30,11 +30,15 @@ export function recordJson(result: RecordResult): unknown {
   return { status, ...trackerJson(tracker), indicator, rule_suggested: ruleSuggested };
 }
 
+async function whyNot(context: Context): Promise<string> {
+  const { enabled } = (await context.config()).cruxMemories.referenceTracking;
+  return enabled ? "a personal lesson has no tracker" : "cruxMemories.referenceTracking.enabled is false";
+}
+
 async function recordReference(context: Context, slug: string, source: ReferenceSource): Promise<Reply> {
   const result = await (await context.memories()).refs.record(slug, source);
   const json = recordJson(result);
-  if (result.status === "disabled")
-    return { json, text: "Nothing was recorded: cruxMemories.referenceTracking.enabled is false." };
+  if (result.status === "disabled") return { json, text: `Nothing was recorded: ${await whyNot(context)}.` };
   const { memory, tracker, indicator, ruleSuggested } = result;
   const threshold = (await context.config()).cruxMemories.referenceTracking.promotionToRuleThreshold;
   const advice = [

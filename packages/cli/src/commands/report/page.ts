@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type ReportData, top } from "@mem/sdk/internal";
 import { type Content, Html, html } from "./html.js";
+import { learningSection } from "./learning-section.js";
 import { memorySection } from "./memory-section.js";
 import { card, count, dayLabel, list, percent, row, runs, section } from "./parts.js";
 import { skillSection } from "./skill-section.js";
@@ -31,7 +32,8 @@ export function renderPage(data: ReportData): string {
         <time datetime="${generatedAt}">${dayLabel(generatedAt, true)}, ${generatedAt.slice(11, 16)} UTC</time>
       </header>
       <main>
-        ${headline(data)}${memorySection(data.memories)}${triggerSection(data.triggers)}${skillSection(data.skills)}
+        ${headline(data)}${memorySection(data.memories)}${learningSection(data.learning)}
+        ${triggerSection(data.triggers)}${skillSection(data.skills)}
         ${problemSection(data)}
       </main>
     </body>
@@ -39,13 +41,14 @@ export function renderPage(data: ReportData): string {
   `.markup;
 }
 
-function headline({ memories, triggers, skills, diagnostics }: ReportData): Html {
+function headline({ memories, learning, triggers, skills, diagnostics }: ReportData): Html {
   const tile = (target: string, label: string, value: string, detail: string): Html =>
     html`<a class="card" href="#${target}"><span>${label}</span><strong>${value}</strong><small>${detail}</small></a>`;
   const { totalUses, successRate } = skills.overall;
   const concerns = [
     { target: "memories", what: "idle", total: memories?.idle.total ?? 0 },
     { target: "memories", what: "overlapping", total: memories?.pairs.total ?? 0 },
+    { target: "learning", what: "proposed", total: learning.waiting },
     { target: "skills", what: "at risk", total: skills.risks.total },
     { target: "problems", what: "in files", total: diagnostics.length },
   ].filter(({ total }) => total > 0);

@@ -1,0 +1,88 @@
+import { type Diagnostic, MemError } from "@mem/core";
+import { learnMode, shortHash } from "@mem/hooks/internal";
+import {
+  keepFindings,
+  learnedOf,
+  noteDropped,
+  openShelf,
+  readJournal,
+  standingLessons,
+} from "@mem/hooks/internal/parts";
+import { createLearner, type Lesson } from "@mem/learn";
+import { parseShell } from "@mem/triggers/internal";
+import type { Workspace } from "../workspace.js";
+import { findPastConversations } from "./past-conversations.js";
+
+/** Options of `learn`. */
+export interface LearnOptions {
+  /** Transcripts, or folders of them. Default: this project's, from Claude Code, Codex and Gemini CLI. */
+  paths?: readonly string[];
+  /** Find the lessons, and keep nothing. Default: `false`. */
+  dryRun?: boolean;
+  /** Called before the first conversation is read, and after each. */
+  onProgress?: (progress: { read: number; total: number; bytes: number; totalBytes: number }) => void;
+}
+
+/** What the past conversations have shown. */
+export interface Learned {
+  /** How many there are, and how many of them were new or had grown. */
+  conversations: { found: number; read: number };
+  /** Every lesson so far, the most often repeated first. `slug` is absent when it was not kept. */
+  lessons: (Omit<Lesson, "keys" | "when"> & { slug?: string; isNew: boolean })[];
+  /** `false` in a dry run, or when learning is off. */
+  kept: boolean;
+  diagnostics: Diagnostic[];
+}
+
+const MOST_DIAGNOSTICS = 1000;
+
+export async function learn(workspace: Workspace, { paths, dryRun, onProgress }: LearnOptions = {}): Promise<Learned> {
+  if (!workspace.machine)
+    throw new MemError("invalid_argument", "learn reads transcripts from a disk. Open the project with { dir }.");
+  if (paths !== undefined && !(Array.isArray(paths) && paths.every((path) => typeof path === "string")))
+    throw new MemError("invalid_argument", 'learn takes a list of files or folders, as in { paths: ["chats"] }.');
+  const around = await workspace.configured();
+  const { conversations, diagnostics } = await findPastConversations(workspace.machine, paths);
+  const journal = await readJournal(around);
+  await noteDropped(around, journal);
+  const known = new Set(standingLessons(journal).flatMap(({ keys }) => keys));
+  const fresh = conversations.filter(({ path, stamp }) => journal.read[shortHash(path)] !== stamp);
+
+  let startedAt: string | undefined;
+  const now = (): Date => (startedAt ? new Date(startedAt) : around.now());
+  const learner = createLearner({ history: journal.history, parseShell, now });
+  const progress = {
+    read: 0,
+    total: fresh.length,
+    bytes: 0,
+    totalBytes: fresh.reduce((sum, { size }) => sum + size, 0),
+  };
+  onProgress?.({ ...progress });
+  for (const conversation of fresh) {
+    startedAt = conversation.startedAt;
+    const steps = conversation.steps((found) => diagnostics.length < MOST_DIAGNOSTICS && diagnostics.push(found));
+    await learner.read({ id: conversation.id, steps });
+    progress.read++;
+    progress.bytes += conversation.size;
+    onProgress?.({ ...progress });
+  }
+
+  const kept = !dryRun && learnMode(around) !== "off";
+  const stamps = Object.fromEntries(fresh.map(({ path, stamp }) => [shortHash(path), stamp]));
+  if (kept && fresh.length > 0) await keepFindings(around, learner.history, stamps);
+  const [saved, proposed] = [await openShelf(around, "lessons").list(), await openShelf(around, "inbox").list()];
+  const lessons = standingLessons({ ...journal, history: learner.history }).map(({ keys, when, watch, ...lesson }) => {
+    const file = [...saved.memories, ...proposed.memories].find((memory) =>
+      learnedOf(memory).keys.some((key) => keys.includes(key)),
+    );
+    // A person may have kept or reworded it.
+    const standing = file && lesson.status !== "retired" && (proposed.memories.includes(file) ? "proposed" : "active");
+    return {
+      ...lesson,
+      ...(file && { slug: file.slug, title: file.title, description: file.description }),
+      status: standing || lesson.status,
+      isNew: !keys.some((key) => known.has(key)),
+    };
+  });
+  return { conversations: { found: conversations.length, read: fresh.length }, lessons, kept, diagnostics };
+}
