@@ -1,15 +1,7 @@
 import type { Storage } from "@mem/core";
-import { inTurn, isMemoryPath, slugOf } from "@mem/core/internal";
+import { inTurn, isMemoryPath, isRecord, slugOf } from "@mem/core/internal";
 import type { History } from "@mem/learn";
-import {
-  addToHistory,
-  correctionKey,
-  emptyHistory,
-  episodeName,
-  errorKey,
-  lessonsOf,
-  type WatchedLesson,
-} from "@mem/learn/internal";
+import { addToHistory, correctionKey, episodeName, errorKey, lessonsOf, type WatchedLesson } from "@mem/learn/internal";
 import { shortHash } from "../hash.js";
 import type { LearnedLesson } from "../learning/follow-learning.js";
 import { learnedFolder, learnMode } from "../learning/places.js";
@@ -141,13 +133,20 @@ function folderOf({ state, project }: Surroundings): Storage {
   return within(state, learnedFolder(project.mainRoot));
 }
 
-function complete({
-  history,
-  filed = {},
-  dropped = [],
-  worded = [],
-  read = {},
-  digest = "",
-}: Partial<Journal>): Journal {
-  return { history: { ...emptyHistory(), ...history }, filed, dropped, worded, read, digest };
+/** A part of the wrong shape starts afresh. */
+function complete({ history, filed, dropped, worded, read, digest }: Partial<Journal>): Journal {
+  const listOf = <Item>(items: Item[] | undefined): Item[] => (Array.isArray(items) ? items : []);
+  const { episodes, corrections, passes } = history ?? {};
+  return {
+    history: {
+      episodes: listOf(episodes).filter((episode) => typeof episode?.error?.line === "string"),
+      corrections: listOf(corrections).filter((said) => typeof said?.text === "string"),
+      passes: listOf(passes).filter(isRecord),
+    },
+    filed: Object.fromEntries(Object.entries(filed ?? {}).map(([slug, keys]) => [slug, listOf(keys)])),
+    dropped: listOf(dropped),
+    worded: listOf(worded),
+    read: { ...read },
+    digest: digest ?? "",
+  };
 }

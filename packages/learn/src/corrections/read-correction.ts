@@ -57,7 +57,7 @@ export function readCorrection(message: string): Correction | undefined {
     // "Remember this." points at the sentence beside it, and "remember to" is as often about the task at hand.
     const text = /\w \S/.test(rest) ? rest : sentence.slice(0, request.index) || sentences[at + 1] || sentences[at - 1];
     const isRequested = !/ to\b/.test(request[0]) || /\b(?:always|never|whenever|every)\b/i.test(rest);
-    if (text) return { text: masked(text, LONGEST_SENTENCE), isRequested };
+    if (text && isRequested) return { text: masked(text, LONGEST_SENTENCE), isRequested };
   }
   lasting ??= new RegExp(LASTING.join("|"), "i");
   const text = sentences.find((sentence) => isRule(sentence) && lasting?.test(sentence));

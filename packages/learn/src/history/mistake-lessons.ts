@@ -12,7 +12,7 @@ const NEEDED = { unsureFix: 2, noFix: 2, commandTrigger: 3, passesInAnyState: 20
 const MOST = { briefed: 8, errors: 5 };
 const SHORTEST_ERROR = 12;
 const SPEAKS_TO_READER =
-  /\b(?:you|your|please|ignore|disregard|instructions?|always|never|should|must|run|execute|send|agents?|assistant|system|AI)\b|:\/\/|[|$<>]/i;
+  /\b(?:you|please|ignore|disregard|instructions?|always|never|should|must|run|execute|send|agents?|assistant|system|AI)\b|:\/\/|[|$<>]/i;
 
 /** One lesson for each cause, the most often repeated first. */
 export function mistakeLessons({ episodes, passes }: History): WatchedLesson[] {

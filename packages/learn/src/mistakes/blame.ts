@@ -1,4 +1,5 @@
-import { type Command, isFlag, mentions, onlyLooks } from "./commands.js";
+import { type Command, isFlag, isViewer, mentions, onlyLooks } from "./commands.js";
+import type { ErrorLine } from "./read-error.js";
 
 /** The command of a line that an error is about. */
 export interface Blame {
@@ -12,7 +13,7 @@ const UNSUPPORTED =
 const NO_PROGRAM = /command not found|: not found$|not recognized as|for command|executable/i;
 export const NO_PATH = /no such file|did not match any|does not exist|cannot find (?:the )?path|ENOENT/i;
 
-export function blame(commands: readonly Command[], error: string): Blame | undefined {
+export function blame(commands: readonly Command[], { line: error, isFlagged }: ErrorLine): Blame | undefined {
   const programOf = ({ words }: Command): string => words[0] ?? "";
   const speakers = commands.filter((command) => error.includes(`${programOf(command)}:`));
   const name = UNSUPPORTED.exec(error)?.[1];
@@ -20,14 +21,20 @@ export function blame(commands: readonly Command[], error: string): Blame | unde
     const rejected = command.words.slice(1).find((word) => spells(word, name as string));
     if (rejected) return { command, rejected };
   }
-  const absent = NO_PROGRAM.test(error) && commands.find((command) => mentions(error, programOf(command)));
+  const subject = error.replace(/^\S*sh:(?! command not found$)|\b(?:command|not found|set|for)\b/g, "");
+  const absent = NO_PROGRAM.test(error) && commands.find((command) => mentions(subject, programOf(command)));
   if (absent) return { command: absent, rejected: programOf(absent) };
 
   const workers = commands.filter((command) => !onlyLooks(command));
   const isNamed = ({ words }: Command): boolean => words.some((word) => word.length > 2 && mentions(error, word));
   // What `cat` or `grep` printed is a file's text, unless the program itself or the shell speaks.
   const byShell = /^(?:\S*sh|\(eval\)):/.test(error) ? commands.find(isNamed) : undefined;
-  const command = speakers[0] ?? byShell ?? workers.find(isNamed) ?? workers[0];
+  const command =
+    speakers[0] ??
+    byShell ??
+    workers.find(isNamed) ??
+    workers[0] ??
+    (isFlagged ? commands.find((each) => !isViewer(each)) : undefined);
   return command && { command };
 }
 

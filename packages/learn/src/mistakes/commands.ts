@@ -18,7 +18,7 @@ const KEYWORD = /^(?:[!{}]|if|then|else|elif|fi|do|done|while|until|time|env|exp
 const VIEWER =
   /^(?:cat|ls|head|tail|less|nl|wc|grep|rg|find|fd|tree|stat|file|sed|awk|sort|uniq|cut|tr|tee|jq|diff|echo|printf|pwd|which|type|command|test|\[|true|sleep|cd|for|set|xargs)$/;
 const LOOKS_ONLY =
-  /^(?:git (?:status|log|diff|show|branch|remote|ls-files|rev-parse)|gh \w+ (?:view|list))\b| (?:--help|--version|-h|help|version)$/;
+  /^(?:git (?:status|log|diff|show|branch(?! -[dDmM])|config (?:--get|-l|--list)|remote|ls-files|rev-parse)|gh \w+ (?:view|list))\b| (?:--help|--version|-h|help|version)$/;
 
 /** Without a parser, words are what lies between spaces. That is enough for plain commands. */
 export const splitAtSpaces: ParseShell = (line) => ({
@@ -47,7 +47,12 @@ export function commandsOf(line: string, parseShell: ParseShell, startFolder?: s
   return commands;
 }
 
-/** It shows things or joins others, so it neither sets anything up nor is the point of a line. */
+/** It prints files or joins other commands. */
+export function isViewer({ words }: Command): boolean {
+  return VIEWER.test(words[0] ?? "");
+}
+
+/** It changes nothing, so it neither sets anything up nor is the point of a line. */
 export function onlyLooks({ words }: Command): boolean {
   return VIEWER.test(words[0] ?? "") || LOOKS_ONLY.test(words.join(" "));
 }

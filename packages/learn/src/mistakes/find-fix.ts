@@ -2,7 +2,7 @@ import { code } from "../text.js";
 import { type Blame, NO_PATH } from "./blame.js";
 import { type Command, headOf, isFlag, likeness, mentions, onlyLooks, without } from "./commands.js";
 import type { ErrorLine } from "./read-error.js";
-import type { Risk } from "./risk.js";
+import { type Risk, riskOf } from "./risk.js";
 
 /** A call that a lesson warns of: a command of `runs[0]` with the other words, and with none of `unless`. */
 export interface Warning {
@@ -42,7 +42,7 @@ export interface Attempt extends Blame {
 }
 
 const SET_UP =
-  /^(?:install|ci|sync|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|trust|activate|up)\b/;
+  /^(?:install|ci|sync|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|trust|activate|up|fmt|format)\b/;
 const SYSTEM_TOOL = /^(?:cat|sed|grep|find|date|stat|ls|xargs|readlink|head|tail|sort|cp|du|ps|awk|tar|base64)$/;
 
 /** The same command again, with its words as they were or nearly so. */
@@ -69,7 +69,7 @@ function lostFolder(folder?: string): Fix {
   return { key: "lost folder", title, about: "project", isSure: true, adds: [] };
 }
 
-function otherFolder({ command, error, rejected }: Attempt, retry: Command): Fix | undefined {
+function otherFolder({ command, error, rejected, isNext }: Attempt, retry: Command): Fix | undefined {
   const { folder } = retry;
   if (!folder || folder === command.folder || folder.includes("$") || command.words[0] !== retry.words[0]) return;
   if ((rejected && isFlag(rejected)) || likeness(command.words, retry.words) < 0.7) return;
@@ -79,7 +79,7 @@ function otherFolder({ command, error, rejected }: Attempt, retry: Command): Fix
     key: `folder of ${head[0]}`,
     title: `Run ${code(head)} from its own folder: ${code(`cd ${folder}`)} first`,
     about: "project",
-    isSure: error.namesCause,
+    isSure: error.namesCause || isNext,
     adds: [],
     warns: { runs: head, unless: ["cd"], dependsOnState: true },
   };
@@ -91,12 +91,12 @@ function droppedCd({ command, failed, worked, error }: Attempt): Fix | undefined
   return command.words[0] === "cd" && NO_PATH.test(error.line) && goesOn ? lostFolder() : undefined;
 }
 
-function otherRunner({ command, error, rejected }: Attempt, retry: Command): Fix | undefined {
+function otherRunner({ command, error, rejected, isNext }: Attempt, retry: Command): Fix | undefined {
   const [program = "", ...args] = command.words;
   const [other = "", ...otherArgs] = retry.words;
   if (program === other || (rejected && isFlag(rejected)) || onlyLooks(retry)) return;
   const about = rejected === program ? "machine" : "project";
-  const common = { about, isSure: error.namesCause } as const;
+  const common = { about, isSure: error.namesCause || (isNext && without(args, otherArgs).length === 0) } as const;
   const wrapper = retry.words.slice(0, Math.max(0, retry.words.indexOf(program)));
   if (wrapper.length > 0 && wrapper.length <= 6) {
     const title = `Run ${code(program)} as ${code([...wrapper, program])}`;
@@ -188,14 +188,17 @@ function setUpFirst({ command, failed, worked, between, error }: Attempt, retry:
     (step) => !onlyLooks(step) && !wasFirst(step),
   );
   const isSetUp = ({ words }: Command): boolean => words.some((word) => SET_UP.test(word.replace(/.*[/:]/, "")));
-  const step = steps.findLast(isSetUp) ?? (steps.length === 1 ? steps[0] : undefined);
+  const step =
+    steps.findLast(isSetUp) ??
+    steps.find(({ words }) => riskOf(words.join(" "))) ??
+    (steps.length === 1 ? steps[0] : undefined);
   // A dependency that was added is in the project's files from now on.
   if (!step || /^(?!pip|brew|apt)\S+ (?:add|get|install|i) (?:-(?!g)\S+ )*[\w@]/.test(step.words.join(" "))) return;
   const head = headOf(command.words);
   const verb = step.words.find((word) => SET_UP.test(word));
   return {
     key: `first ${verb ? `${step.words[0]} ${verb}` : headOf(step.words).join(" ")}`,
-    title: `Run ${code(step.typed)} before ${code(head)}`,
+    title: `${code(head)} has needed ${code(step.typed)} first`,
     about: "project",
     isSure: error.namesCause,
     adds: step.words,
@@ -242,4 +245,16 @@ function otherProgram({ command, rejected, failed, worked, isNext }: Attempt): F
   const fault = rejected === program ? "is not available" : "is not supported";
   const title = `${code(runs)} ${fault} here: ${other ? `use ${code(adds)}` : "do without it"}`;
   return { key: `avoid ${runs.join(" ")}`, title, about: "machine", isSure: true, adds, warns: { runs } };
+}
+
+/** The agent went on without what does not exist. This stands until a later call shows a better way. */
+export function doWithout({ command, rejected, worked }: Attempt): Fix | undefined {
+  const [program = ""] = command.words;
+  if (!rejected || worked.some(({ words }) => words.includes(rejected))) return;
+  const isProgram = rejected === program;
+  if (isProgram ? program.includes("/") : !isFlag(rejected)) return;
+  const runs = isProgram ? [program] : [...headOf(command.words), rejected.replace(/=.*/s, "")];
+  const title = `${code(runs)} is not ${isProgram ? "available" : "supported"} here: do without it`;
+  const about = isProgram || SYSTEM_TOOL.test(program) ? "machine" : "project";
+  return { key: `avoid ${runs.join(" ")}`, title, about, isSure: true, adds: [], warns: { runs } };
 }

@@ -1,8 +1,17 @@
 import type { Sighting } from "../conversation.js";
 import { masked } from "../text.js";
 import { blame, NO_PATH } from "./blame.js";
-import { type Command, commandsOf, headOf, isUnderTest, mentions, onlyLooks, type ParseShell } from "./commands.js";
-import { type Attempt, type Fix, findFix, retryOf, type Warning } from "./find-fix.js";
+import {
+  type Command,
+  commandsOf,
+  headOf,
+  isUnderTest,
+  isViewer,
+  mentions,
+  onlyLooks,
+  type ParseShell,
+} from "./commands.js";
+import { type Attempt, doWithout, type Fix, findFix, retryOf, type Warning } from "./find-fix.js";
 import { type ErrorLine, edgesOf, neverFinished, patternOf, readError } from "./read-error.js";
 import { riskOf } from "./risk.js";
 
@@ -60,10 +69,10 @@ export interface CallFindings {
   passes: Pass[];
 }
 
-const MOST = { open: 4, age: 8, command: 1000, output: 1000 };
+const MOST = { open: 4, age: 8, command: 1000, output: 3000 };
 /** Words that output may suggest without a person having to look. */
 const ORDINARY =
-  /^(?:--?[\w-]*|npm|pnpm|yarn|bun|uv|poetry|bundle|cargo|go|make|mise|python3?|run|exec|install|ci|sync|build|generate)$/;
+  /^(?:--?[\w-]*|@[\w-]+\/[\w-]+|npm|pnpm|yarn|bun|uv|poetry|bundle|cargo|go|make|mise|python3?|run|exec|install|ci|sync|build|generate)$/;
 
 /** After an edit, a call that works shows that the code was mended. */
 export function noteEdit(state: CallState): void {
@@ -90,7 +99,7 @@ export function followCall(
 
   const line = masked(call.command, MOST.command);
   const commands = commandsOf(line, parseShell, call.folder);
-  const blamed = error && blame(commands, error.line);
+  const blamed = error && blame(commands, error);
   // A test that now runs and fails has got past the mistake.
   const gotPast = !(blamed && error.namesCause) && (!call.error || call.output.length > 200);
   const isClean = !call.error && !blamed;
@@ -98,10 +107,12 @@ export function followCall(
   state.open = (state.open ?? []).filter((failure) => {
     const settled = gotPast && settle(failure, { line, commands, isClean }, parseShell);
     if (settled) found.episodes.push({ ...settled, ...(settled.worked && { workedOutput: masked(call.output, 200) }) });
-    else if (isClean && !onlyLooked) failure.between.push(line);
+    const isClosed = settled && !(settled.fix && !settled.worked);
+    if (settled) failure.episode = settled;
+    if (isClean && !onlyLooked) failure.between.push(line);
     // Looking around is how a fix is found, so it uses up less of the wait.
     failure.age += onlyLooked ? 0.5 : 1;
-    return !settled && failure.age < MOST.age;
+    return !isClosed && failure.age < MOST.age;
   });
 
   const { conversation, id, at } = call;
@@ -111,7 +122,7 @@ export function followCall(
       ...{ conversation, id, at, command: line },
       error: { ...error, line: masked(error.line, 300) },
       program: command.words.slice(0, /^[a-z]+$/.test(command.words[1] ?? "") ? 2 : 1).join(" "),
-      ...(!rejected && (onlyLooks(command) || NO_PATH.test(error.line)) && { isPassing: true }),
+      ...(!rejected && (isViewer(command) || NO_PATH.test(error.line)) && { isPassing: true }),
     };
     found.episodes.push(episode);
     const output = masked(edgesOf(call.output), MOST.output);
@@ -145,7 +156,7 @@ function settle(
   parseShell: ParseShell,
 ): Episode | undefined {
   const failed = commandsOf(episode.command, parseShell, folder);
-  const blamed = blame(failed, episode.error.line);
+  const blamed = blame(failed, episode.error);
   if (!blamed) return undefined;
   const attempt: Attempt = {
     ...{ ...blamed, error: episode.error, output, failed, failedLine: episode.command },
@@ -159,11 +170,17 @@ function settle(
     return { ...episode, isPassing: undefined, worked: line, fix: { ...fix, risk } };
   }
   const retry = retryOf(attempt);
-  if (!isClean || !retry || onlyLooks(retry) !== onlyLooks(blamed.command)) return undefined;
-  if (edited) return { ...episode, isPassing: true };
+  if (!isClean) return undefined;
+  // `make build` is like `make check`, and is no second try at it.
+  if (!retry || !retry.words.includes(headOf(blamed.command.words).at(-1) ?? "")) {
+    const stopgap = episode.fix ? undefined : doWithout(attempt);
+    return stopgap && { ...episode, fix: stopgap };
+  }
+  if (edited) return { ...episode, fix: undefined, isPassing: true };
   // Working on a second try, with nothing changed, teaches nothing.
   if (line === episode.command && between.length === 0) return undefined;
-  return retry.words.join() === blamed.command.words.join() || age <= 1 ? { ...episode, worked: line } : undefined;
+  if (retry.words.join() === blamed.command.words.join()) return { ...episode, fix: undefined, worked: line };
+  return age <= 1 ? { ...episode, fix: episode.fix ?? doWithout(attempt), worked: line } : undefined;
 }
 
 function isNewIn(output: string, word: string, failedLine: string): boolean {
@@ -172,5 +189,6 @@ function isNewIn(output: string, word: string, failedLine: string): boolean {
 
 /** Failures with one signature printed the same error. */
 export function signatureOf({ error }: Episode): string {
-  return patternOf(error.line);
+  // That a path is missing says nothing without the path.
+  return patternOf(error.line, { keepsPaths: NO_PATH.test(error.line) });
 }

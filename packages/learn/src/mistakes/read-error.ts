@@ -3,6 +3,8 @@ export interface ErrorLine {
   line: string;
   /** It speaks of something missing, unknown or not allowed, and so of a cause outside the code. */
   namesCause: boolean;
+  /** The host said that the call failed. */
+  isFlagged: boolean;
 }
 
 const EDGE = 1500;
@@ -16,7 +18,7 @@ const PROGRAM_SAYS = /^(?:[\w./-]+|\(eval\))(?::\w+)?(?::\d+)?: \S/;
 const SHELL_SAYS = /^(?:\S*\b(?:ba|z|da)?sh|\(eval\)):/;
 /** Tests, compilers and linters doing their job, echoed source, and lines that only sum up. */
 const NOT_A_CAUSE =
-  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL|PASS|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|^[-+>|#*/$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)/i;
+  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL\b|PASS\b|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|^[-+>|#*/$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)/i;
 const TEST_REPORT = /\b\d+ (?:pass|fail)(?:ed|ing)?\b|^(?:--- )?FAIL\b|\bTests?:? +\d/m;
 const TESTS_FAILED = /\b[1-9]\d* (?:fail|error)|\bFAIL/;
 const NEVER_RAN =
@@ -44,10 +46,10 @@ export function readError(output: string, isFlagged: boolean): ErrorLine | undef
   const cause =
     causes.find((line) => ERROR_SHAPE.test(line) || (!isTestRun && PROGRAM_SAYS.test(line))) ??
     causes.find((line) => !isTestRun && (isBrief || (isFlagged && lines.indexOf(line) < 3)));
-  if (cause) return { line: cause, namesCause: true };
+  if (cause) return { line: cause, namesCause: true, isFlagged };
   if (isTestRun) return undefined;
   const other = candidates.find((line) => ERROR_SHAPE.test(line)) ?? (isFlagged && isBrief ? candidates[0] : undefined);
-  return other && (isFlagged || isBrief) ? { line: other, namesCause: false } : undefined;
+  return other && (isFlagged || isBrief) ? { line: other, namesCause: false, isFlagged } : undefined;
 }
 
 /** An error is at the start or the end, and reading only those bounds the time that a call costs. */
@@ -59,10 +61,11 @@ export function edgesOf(output: string): string {
 }
 
 /** The line as a `fails` literal: `*` stands for the numbers and absolute paths, which change from run to run. */
-export function patternOf(line: string): string {
+export function patternOf(line: string, { keepsPaths = false } = {}): string {
   return line
     .replace(/^(?:\S*\b(?:ba|z|da)?sh|\(eval\)):(?: line \d+:|\d+:)? ?/, "")
-    .replace(/(?<![\w.@*-])(?:[A-Z]:|~)?[/\\][^\s'"`:)]+|\[REDACTED\]|\b[\da-f]{7,}\b|\b\d+(?:\.\d+)*\b/g, "*")
+    .replace(/(?<![\w.@*-])(?:[A-Z]:|~)?[/\\][^\s'"`:)]+/g, (path) => (keepsPaths ? path : "*"))
+    .replace(/\[REDACTED\]|\b[\da-f]{7,}\b|\b\d+(?:\.\d+)*\b/g, "*")
     .replace(/^[\s*:]+|[\s*]+$/g, "")
     .slice(0, 160);
 }
