@@ -79,6 +79,21 @@ test.each([
   expect(await lessonsFrom(steps, steps)).toEqual([]);
 });
 
+test("a doubtful fix is tried out, and goes unless its error comes again", async () => {
+  const mended = [fails("cargo test --lib", "error: this package has only binaries"), runs("cargo test --bins")];
+  const others = Array.from({ length: 12 }, (_, i) => [fails("make", `error: job${i} broke`)]);
+  const lesson = [{ title: "With `cargo test`, write `--bins` instead of `--lib`" }];
+  expect(await lessonsFrom(mended)).toMatchObject(lesson);
+  expect(await lessonsFrom(mended, ...others)).toEqual([]);
+  expect(await lessonsFrom(mended, ...others, mended.slice(0, 1))).toMatchObject(lesson);
+});
+
+test("running something else is no fix", async () => {
+  expect(await lessonsFrom([fails("npm run test", "error: the server did not start"), runs("npm run lint")])).toEqual(
+    [],
+  );
+});
+
 test("a dependency that was added is mended for good", async () => {
   const steps = [fails("node a.js", "Error: Cannot find package 'ky'"), runs("npm install ky"), runs("node a.js")];
   expect(await lessonsFrom(steps)).toEqual([]);
@@ -127,6 +142,9 @@ test("a lesson on set-up retires only after its call has long worked without it"
 
 test.each([
   ["deletes", "git pull", "fatal: Unable to create '.git/index.lock': File exists.", "rm .git/index.lock && git pull"],
+  ["deletes", "rm out", "rm: out: is a directory", "rm -r out"],
+  ["deletes", "git branch -d old", "error: the branch is not fully merged", "git branch -D old"],
+  ["skips a check", "pnpm install --frozen-lockfile", "ERROR the lockfile is out of date", "pnpm install"],
   ["forces", "git push", "error: failed to push some refs", "git push --force"],
   ["forces", "make install", "install: /usr/lib/a: Permission denied", "sudo make install"],
   ["skips a check", "git commit -m a", "error: the hook refused", "git commit --no-verify -m a"],

@@ -139,7 +139,7 @@ function complete({ history, filed, dropped, worded, read, digest }: Partial<Jou
   const { episodes, corrections, passes } = history ?? {};
   return {
     history: {
-      episodes: listOf(episodes).filter((episode) => typeof episode?.error?.line === "string"),
+      episodes: listOf(episodes).filter((episode) => typeof episode?.signature === "string" && isRecord(episode.error)),
       corrections: listOf(corrections).filter((said) => typeof said?.text === "string"),
       passes: listOf(passes).filter(isRecord),
     },

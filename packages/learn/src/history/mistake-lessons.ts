@@ -1,6 +1,6 @@
 import type { Condition } from "@mem/core";
 import type { Fix } from "../mistakes/find-fix.js";
-import { type Episode, signatureOf } from "../mistakes/follow-calls.js";
+import type { Episode } from "../mistakes/follow-calls.js";
 import { CAUSE } from "../mistakes/read-error.js";
 import { riskOf } from "../mistakes/risk.js";
 import { code, shortName } from "../text.js";
@@ -8,15 +8,17 @@ import type { History } from "./history.js";
 import { countConversations, groupBy, toSighting, type WatchedLesson } from "./lesson.js";
 
 /** In how many conversations a thing must happen before it is believed. */
-const NEEDED = { unsureFix: 2, noFix: 2, commandTrigger: 3, passesInAnyState: 20 };
-const MOST = { briefed: 8, errors: 5 };
+const NEEDED = { noFix: 2, commandTrigger: 3, passesInAnyState: 20 };
+/** `onTrial`: for how many conversations a doubtful lesson is kept while it has not come up again. */
+const MOST = { briefed: 10, errors: 5, onTrial: 12 };
 const SHORTEST_ERROR = 12;
 const SPEAKS_TO_READER =
   /\b(?:you|please|ignore|disregard|instructions?|always|never|should|must|run|execute|send|agents?|assistant|system|AI)\b|:\/\/|[|$<>]/i;
 
 /** One lesson for each cause, the most often repeated first. */
-export function mistakeLessons({ episodes, passes }: History): WatchedLesson[] {
-  const byError = groupBy(episodes, signatureOf);
+export function mistakeLessons(history: History): WatchedLesson[] {
+  const { episodes } = history;
+  const byError = groupBy(episodes, ({ signature }) => signature);
   // Failures that print one error have one cause, and so do errors that one fix mends.
   const byCause = groupBy(byError, ([signature, group]) => commonestFix(group)?.key ?? `error ${signature}`);
   const lessons = [...byCause].flatMap(([key, groups]) => {
@@ -25,7 +27,7 @@ export function mistakeLessons({ episodes, passes }: History): WatchedLesson[] {
       toLesson(
         key,
         episodes.filter((episode) => members.has(episode)),
-        passes,
+        history,
       ) ?? []
     );
   });
@@ -39,30 +41,32 @@ export function mistakeLessons({ episodes, passes }: History): WatchedLesson[] {
 }
 
 export function errorKey(episode: Episode): string {
-  return shortName(`error ${signatureOf(episode)}`);
+  return shortName(`error ${episode.signature}`);
 }
 
 function commonestFix(episodes: readonly Episode[], keyOf = (fix: Fix): string => fix.key): Fix | undefined {
   const fixes = episodes.flatMap(({ fix }) => fix ?? []).reverse();
-  const weight = (group: Fix[]): number => group.length + (group[0]?.adds.length ? 0.5 : 0);
+  const weight = (group: Fix[]): number =>
+    group.length * (group.some(({ isSure }) => isSure) ? 3 : 1) + (group[0]?.adds.length ? 0.5 : 0);
   return [...groupBy(fixes, keyOf).values()].sort((a, b) => weight(b) - weight(a))[0]?.[0];
 }
 
-function toLesson(key: string, episodes: Episode[], passes: History["passes"]): WatchedLesson | undefined {
+function toLesson(key: string, episodes: Episode[], { episodes: all, passes }: History): WatchedLesson | undefined {
   const fixed = episodes.filter(({ fix }) => fix?.key === key);
   const fix = commonestFix(fixed, ({ title }) => title);
   const conversations = countConversations(episodes);
-  const lasting = episodes.filter(({ isPassing, error }) => !isPassing && error.namesCause);
+  const lasting = episodes.filter(({ isPassing, error }) => !isPassing && (error.namesCause || error.isFlagged));
+  const last = episodes.at(-1) as Episode;
+  const isOnTrial = (): boolean => countConversations(all.slice(all.indexOf(last))) <= MOST.onTrial;
   const isBelieved = fix
-    ? fixed.some((episode) => episode.fix?.isSure) || fix.risk || conversations >= NEEDED.unsureFix
+    ? fixed.some((episode) => episode.fix?.isSure) || conversations > 1 || (!fix.mustRecur && isOnTrial())
     : countConversations(lasting) >= NEEDED.noFix && lasting.length * 2 > episodes.length;
   const sample = fixed.at(-1) ?? lasting.at(-1);
   if (!isBelieved || !sample) return undefined;
-  const quoted = quote(sample.error.line);
+  const quoted = sample.error.isAboutCode ? undefined : quote(sample.error.line);
   if (!fix && !quoted) return undefined;
 
   const warns = fix?.warns ?? (fix ? undefined : { runs: sample.program.split(" "), dependsOnState: true });
-  const last = episodes.at(-1) as Episode;
   const own = passes.filter((pass) => pass.key === key);
   const failedIn = new Set(episodes.map(({ conversation }) => conversation));
   const isRetired = warns?.dependsOnState
@@ -70,22 +74,24 @@ function toLesson(key: string, episodes: Episode[], passes: History["passes"]): 
       NEEDED.passesInAnyState
     : own.some(({ at, conversation }) => at > last.at || (at === last.at && !failedIn.has(conversation)));
 
-  const errors = [...new Set(episodes.map(signatureOf))];
-  const fails = errors.filter((error) => error.replaceAll("*", "").length >= SHORTEST_ERROR).slice(-MOST.errors);
+  const causes = new Set(episodes.flatMap(({ signature, error }) => (error.isAboutCode ? [] : signature)));
+  const fails = [...causes].filter((error) => error.replaceAll("*", "").length >= SHORTEST_ERROR).slice(-MOST.errors);
   const when: Condition[] = fails.length > 0 ? [{ fails }] : [];
   const isPrecise = warns && !warns.dependsOnState && own.length === 0 && conversations >= NEEDED.commandTrigger;
   // `runs: ["go"]` would fire on the fix as well, where that only wraps the program.
   if (isPrecise && warns.runs.length > 1 && warns.runs.every((word) => /^[\w./-]+$/.test(word)))
     when.push({ runs: [warns.runs.join(" ")] });
 
-  const title = fix?.title ?? `${code(sample.program)} keeps failing here, for a cause outside the code`;
+  // A step that helped in two conversations is familiar.
+  const risk = fix?.risk === "is unfamiliar" && countConversations(fixed) > 1 ? undefined : fix?.risk;
+  const title = fix?.title ?? `${code(sample.program)} keeps failing here with the same error`;
   return {
     kind: "mistake",
     title,
     description: quoted ? `${fix ? "Otherwise it prints" : "It prints"} "${quoted}".` : title,
     about: fix?.about ?? "project",
-    status: isRetired ? "retired" : fix?.risk ? "proposed" : "active",
-    ...(fix?.risk && { reason: `Its fix ${fix.risk}.` }),
+    status: isRetired ? "retired" : risk ? "proposed" : "active",
+    ...(risk && { reason: `Its fix ${risk}.` }),
     when,
     evidence: episodes.map(toSighting),
     conversations,
@@ -96,7 +102,7 @@ function toLesson(key: string, episodes: Episode[], passes: History["passes"]): 
 
 /** A few words around the cause, as data. Output that speaks to its reader is not repeated at all. */
 function quote(line: string): string | undefined {
-  const cause = CAUSE.exec(line);
+  const cause = CAUSE.exec(line) ?? /\w+:? \w+/.exec(line);
   if (!cause || SPEAKS_TO_READER.test(line) || riskOf(line)) return undefined;
   const before =
     line

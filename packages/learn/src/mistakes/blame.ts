@@ -33,6 +33,7 @@ export function blame(commands: readonly Command[], { line: error, isFlagged }: 
     speakers[0] ??
     byShell ??
     workers.find(isNamed) ??
+    workers.find(({ words }) => /^\w+Error:/.test(error) && words.some((word) => /^-[ce]?$/.test(word))) ??
     workers[0] ??
     (isFlagged ? commands.find((each) => !isViewer(each)) : undefined);
   return command && { command };

@@ -57,9 +57,14 @@ export function onlyLooks({ words }: Command): boolean {
   return VIEWER.test(words[0] ?? "") || LOOKS_ONLY.test(words.join(" "));
 }
 
-/** A scratch program, or the project's own. Its errors are the agent's experiments. */
+/** A program that the agent made for the moment. */
+export function isScratch({ words }: Command): boolean {
+  return /^\$|\bte?mp\//i.test(words[0] ?? "");
+}
+
+/** The project's own program. What it rejects is mostly the agent trying it out. */
 export function isUnderTest({ words }: Command): boolean {
-  return /^(?:\$|(?:go|cargo|dotnet) run )|^\S*(?:te?mp|target|dist|build)\//i.test(words.join(" "));
+  return /^(?:go|cargo|dotnet) run |^\S*(?:target|dist|build)\//.test(words.join(" "));
 }
 
 /** The program with its subcommands, such as `npm run lint`. */

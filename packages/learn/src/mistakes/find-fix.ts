@@ -21,6 +21,8 @@ export interface Fix {
   about: "project" | "machine";
   /** The error bears it out, so one sighting is enough. */
   isSure: boolean;
+  /** It is not even tried out before it has come up in a second conversation. */
+  mustRecur?: boolean;
   /** What the advice tells an agent to type. */
   adds: string[];
   warns?: Warning;
@@ -39,6 +41,8 @@ export interface Attempt extends Blame {
   between: readonly Command[];
   /** No other command was tried in between. */
   isNext: boolean;
+  /** The later call did not fail in any other way either. */
+  isClean: boolean;
 }
 
 const SET_UP =
@@ -73,6 +77,8 @@ function otherFolder({ command, error, rejected, isNext }: Attempt, retry: Comma
   const { folder } = retry;
   if (!folder || folder === command.folder || folder.includes("$") || command.words[0] !== retry.words[0]) return;
   if ((rejected && isFlag(rejected)) || likeness(command.words, retry.words) < 0.7) return;
+  // Tests that pass in another folder are other tests.
+  if (error.isAboutCode) return;
   if (NO_PATH.test(error.line)) return lostFolder(folder);
   const head = headOf(command.words);
   return {
@@ -97,10 +103,11 @@ function otherRunner({ command, error, rejected, isNext }: Attempt, retry: Comma
   if (program === other || (rejected && isFlag(rejected)) || onlyLooks(retry)) return;
   const about = rejected === program ? "machine" : "project";
   const common = { about, isSure: error.namesCause || (isNext && without(args, otherArgs).length === 0) } as const;
+  const warned = rejected === program ? [program] : headOf(command.words, 2);
   const wrapper = retry.words.slice(0, Math.max(0, retry.words.indexOf(program)));
   if (wrapper.length > 0 && wrapper.length <= 6) {
     const title = `Run ${code(program)} as ${code([...wrapper, program])}`;
-    return { ...common, key: `through ${wrapper.join(" ")}`, title, adds: wrapper, warns: { runs: [program] } };
+    return { ...common, key: `through ${wrapper.join(" ")}`, title, adds: wrapper, warns: { runs: warned } };
   }
   const dropped = command.words.slice(0, Math.max(0, command.words.indexOf(other)));
   if (dropped.length > 0 && dropped.length <= 4) {
@@ -110,9 +117,8 @@ function otherRunner({ command, error, rejected, isNext }: Attempt, retry: Comma
   }
   if (onlyLooks(command) || (args.length > 0 && likeness(args, otherArgs) < 0.5)) return;
   const instead = retry.words.slice(0, Math.max(1, retry.words.indexOf(args[0] ?? "")));
-  const runs = rejected === program ? [program] : headOf(command.words, 2);
   const title = `Use ${code(instead)}, not ${code(program)}`;
-  return { ...common, key: `avoid ${program}`, title, adds: instead, warns: { runs } };
+  return { ...common, key: `avoid ${program}`, title, adds: instead, warns: { runs: warned } };
 }
 
 function otherVariables({ command, error, rejected }: Attempt, retry: Command): Fix | undefined {
@@ -130,9 +136,12 @@ function otherVariables({ command, error, rejected }: Attempt, retry: Command): 
   };
 }
 
-function otherQuoting({ command, error }: Attempt, retry: Command): Fix | undefined {
+function otherQuoting({ command, error }: Attempt, retry?: Command): Fix | undefined {
   const bare = command.typed.find(
-    (word) => mentions(error.line, word) && retry.words.includes(word) && !retry.typed.includes(word),
+    (word) =>
+      mentions(error.line, word) &&
+      !/["']/.test(word) &&
+      (retry ? retry.words.includes(word) && !retry.typed.includes(word) : /^\S*(?:sh|\(eval\)):/.test(error.line)),
   );
   const sign = bare && /[?*[{!&]/.exec(bare)?.[0];
   if (!sign) return;
@@ -147,14 +156,20 @@ function otherArguments(attempt: Attempt, retry: Command): Fix | undefined {
   const added = without(retry.words, command.words);
   const head = without(headOf(command.words), removed);
   const about = SYSTEM_TOOL.test(head[0] ?? "") ? "machine" : "project";
-  if (rejected && removed.includes(rejected)) {
+  if (rejected && removed.includes(rejected) && (isFlag(rejected) || headOf(command.words).includes(rejected))) {
     const runs = [...head, rejected.replace(/=.*/s, "")];
     const adds = added.filter((word) => isFlag(word) === isFlag(rejected)).slice(0, 2);
     const way = adds.length > 0 ? `use ${code([...head, ...adds])}` : "leave it out";
     const title = `${code(runs)} is not supported here: ${way}`;
     return { key: `avoid ${runs.join(" ")}`, title, about, isSure: true, adds, warns: { runs } };
   }
-  if (rejected || onlyLooks(command) || headOf(retry.words, 2).join() !== headOf(command.words, 2).join()) return;
+  if (
+    rejected ||
+    error.isAboutCode ||
+    onlyLooks(command) ||
+    headOf(retry.words, 2).join() !== headOf(command.words, 2).join()
+  )
+    return;
   const isListed = (word: string): boolean => output.split("\n").some((line) => isUnder(word, line.trim()));
   if (added.length === 0 && removed.length > 0 && error.namesCause && removed.every(isListed)) {
     const path = output.split("\n").find((line) => isUnder(removed[0] ?? "", line.trim())) as string;
@@ -164,14 +179,15 @@ function otherArguments(attempt: Attempt, retry: Command): Fix | undefined {
   const flags = added.filter(isFlag);
   const onlyAddsFlags =
     flags.length > 0 && added.length <= 2 * flags.length && added.length <= 4 && !/\s/.test(added.join(""));
-  if (!onlyAddsFlags || removed.some((word) => !flags.some((flag) => flag.startsWith(`${word}=`)))) return;
+  if (!onlyAddsFlags || !attempt.isClean || removed.some((word) => !flags.some((flag) => flag.startsWith(`${word}=`))))
+    return;
   const names = flags.map((flag) => flag.replace(/=.*/s, ""));
   return {
     key: `add ${head[0]} ${names[0]}`,
     title: `Give ${code(head)} ${flags.length > 1 ? "the flags" : "the flag"} ${code(added)}`,
     about,
-    isSure: error.namesCause || names.some((name) => mentions(output, name)),
-    adds: [...head.slice(1, 2).filter((word) => /^(?:commit|push|branch)$/.test(word)), ...added],
+    isSure: (error.namesCause && attempt.isNext) || names.some((name) => mentions(output, name)),
+    adds: added,
     warns: { runs: head, unless: names, dependsOnState: true },
   };
 }
@@ -192,8 +208,9 @@ function setUpFirst({ command, failed, worked, between, error }: Attempt, retry:
     steps.findLast(isSetUp) ??
     steps.find(({ words }) => riskOf(words.join(" "))) ??
     (steps.length === 1 ? steps[0] : undefined);
+  if (!step || (error.isAboutCode && !isSetUp(step))) return;
   // A dependency that was added is in the project's files from now on.
-  if (!step || /^(?!pip|brew|apt)\S+ (?:add|get|install|i) (?:-(?!g)\S+ )*[\w@]/.test(step.words.join(" "))) return;
+  if (/^(?!pip|brew|apt)\S+ (?:add|get|install|i) (?:-(?!g)\S+ )*[\w@]/.test(step.words.join(" "))) return;
   const head = headOf(command.words);
   const verb = step.words.find((word) => SET_UP.test(word));
   return {
@@ -248,9 +265,11 @@ function otherProgram({ command, rejected, failed, worked, isNext }: Attempt): F
 }
 
 /** The agent went on without what does not exist. This stands until a later call shows a better way. */
-export function doWithout({ command, rejected, worked }: Attempt): Fix | undefined {
+export function doWithout(attempt: Attempt): Fix | undefined {
+  const { command, rejected, worked } = attempt;
+  if (!rejected) return otherQuoting(attempt);
   const [program = ""] = command.words;
-  if (!rejected || worked.some(({ words }) => words.includes(rejected))) return;
+  if (worked.some(({ words }) => words.includes(rejected))) return;
   const isProgram = rejected === program;
   if (isProgram ? program.includes("/") : !isFlag(rejected)) return;
   const runs = isProgram ? [program] : [...headOf(command.words), rejected.replace(/=.*/s, "")];

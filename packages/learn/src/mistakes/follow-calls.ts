@@ -1,10 +1,12 @@
 import type { Sighting } from "../conversation.js";
 import { masked } from "../text.js";
-import { blame, NO_PATH } from "./blame.js";
+import { type Blame, blame, NO_PATH } from "./blame.js";
 import {
   type Command,
   commandsOf,
   headOf,
+  isFlag,
+  isScratch,
   isUnderTest,
   isViewer,
   mentions,
@@ -14,6 +16,7 @@ import {
 import { type Attempt, doWithout, type Fix, findFix, retryOf, type Warning } from "./find-fix.js";
 import { type ErrorLine, edgesOf, neverFinished, patternOf, readError } from "./read-error.js";
 import { riskOf } from "./risk.js";
+import { smallestChange } from "./smallest-change.js";
 
 /** A failed call, and what came of it. All its text is masked and cut short. */
 export interface Episode extends Sighting {
@@ -21,6 +24,8 @@ export interface Episode extends Sighting {
   error: ErrorLine;
   /** The failed program with its subcommand. */
   program: string;
+  /** The error line, without what changes from one call to the next. */
+  signature: string;
   /** The call that worked. */
   worked?: string;
   /** The start of its output. */
@@ -70,9 +75,9 @@ export interface CallFindings {
 }
 
 const MOST = { open: 4, age: 8, command: 1000, output: 3000 };
+const HIDES_ERRORS = /2> ?\/dev\/null|\|\||\| ?(?:grep|rg|wc)\b/;
 /** Words that output may suggest without a person having to look. */
-const ORDINARY =
-  /^(?:--?[\w-]*|@[\w-]+\/[\w-]+|npm|pnpm|yarn|bun|uv|poetry|bundle|cargo|go|make|mise|python3?|run|exec|install|ci|sync|build|generate)$/;
+const ORDINARY = /^(?:--?[\w-]*|@[\w-]+\/[\w-]+|npm|pnpm|yarn|bun|uv|poetry|bundle|cargo|go|make|mise|git|python3?)$/;
 
 /** After an edit, a call that works shows that the code was mended. */
 export function noteEdit(state: CallState): void {
@@ -105,9 +110,11 @@ export function followCall(
   const isClean = !call.error && !blamed;
   const onlyLooked = commands.every(onlyLooks);
   state.open = (state.open ?? []).filter((failure) => {
-    const settled = gotPast && settle(failure, { line, commands, isClean }, parseShell);
-    if (settled) found.episodes.push({ ...settled, ...(settled.worked && { workedOutput: masked(call.output, 200) }) });
-    const isClosed = settled && !(settled.fix && !settled.worked);
+    const settled =
+      gotPast && error?.line !== failure.episode.error.line && settle(failure, { line, commands, isClean }, parseShell);
+    if (settled && (settled.fix || !settled.error.isAboutCode))
+      found.episodes.push({ ...settled, ...(settled.worked && { workedOutput: masked(call.output, 200) }) });
+    const isClosed = settled && (settled.worked ? settled.fix?.isSure !== false : !settled.fix);
     if (settled) failure.episode = settled;
     if (isClean && !onlyLooked) failure.between.push(line);
     // Looking around is how a fix is found, so it uses up less of the wait.
@@ -116,25 +123,32 @@ export function followCall(
   });
 
   const { conversation, id, at } = call;
-  if (error && blamed && !isUnderTest(blamed.command)) {
+  if (error && blamed && !isExperiment(blamed, error)) {
     const { command, rejected } = blamed;
     const episode: Episode = {
       ...{ conversation, id, at, command: line },
       error: { ...error, line: masked(error.line, 300) },
+      // One summary of failing tests is like another, whatever the cause.
+      signature: error.isAboutCode ? `${conversation} ${id}` : signatureOf(masked(error.line, 300), command),
       program: command.words.slice(0, /^[a-z]+$/.test(command.words[1] ?? "") ? 2 : 1).join(" "),
-      ...(!rejected && (isViewer(command) || NO_PATH.test(error.line)) && { isPassing: true }),
+      ...(!rejected && (isViewer(command) || error.isAboutCode || NO_PATH.test(error.line)) && { isPassing: true }),
     };
-    found.episodes.push(episode);
+    // Failing tests are only worth keeping if a change to the call alone makes them pass.
+    if (!error.isAboutCode) found.episodes.push(episode);
     const output = masked(edgesOf(call.output), MOST.output);
     state.open = [...state.open, { episode, output, folder: call.folder, age: 0, between: [] }].slice(-MOST.open);
   }
   for (const watch of watched) {
     const isHeeded = watch.unless?.some((text) => line.includes(text));
-    const works = !isHeeded && !/2> ?\/dev\/null|\|\|/.test(line) && commands.some((each) => isWarnedOf(each, watch));
+    const works = !isHeeded && !HIDES_ERRORS.test(line) && commands.some((each) => isWarnedOf(each, watch));
     if (works) found.passes.push({ conversation, id, at, key: watch.key });
     if ((works || isHeeded) && watch.dependsOnState) state.settled = [...(state.settled ?? []), watch.key];
   }
   return found;
+}
+
+function isExperiment({ command, rejected }: Blame, { namesCause }: ErrorLine): boolean {
+  return isScratch(command) || (isUnderTest(command) && (rejected !== undefined || !namesCause));
 }
 
 function due({ settled }: CallState, { command }: ShellCall, watches: readonly Watch[]): Watch[] {
@@ -160,19 +174,24 @@ function settle(
   if (!blamed) return undefined;
   const attempt: Attempt = {
     ...{ ...blamed, error: episode.error, output, failed, failedLine: episode.command },
-    ...{ worked: commands, workedLine: line, isNext: age <= 1 },
+    ...{ worked: commands, workedLine: line, isNext: age <= 2, isClean },
     between: between.flatMap((earlier) => commandsOf(earlier, parseShell)),
   };
-  const fix = isClean || episode.error.namesCause ? findFix(attempt) : undefined;
-  if (fix && (!edited || blamed.rejected)) {
-    const isDictated = fix.adds.some((word) => !ORDINARY.test(word) && isNewIn(output, word, episode.command));
-    const risk = riskOf(fix.adds.join(" ")) ?? fix.risk ?? (isDictated ? "came from tool output" : undefined);
+  const counts = isClean || episode.error.namesCause;
+  const known = counts ? findFix(attempt) : undefined;
+  const fix = known ?? (isClean && !edited && !episode.fix ? smallestChange(attempt) : undefined);
+  // After an edit, only a change to the call itself that the error bears out can be what mended it.
+  if (fix && (!edited || blamed.rejected || (episode.error.namesCause && !fix.key.startsWith("first ")))) {
+    const isDictated = fix.adds.some((word) => canRun(word, commands) && isNewIn(output, word, episode.command));
+    // `-r` is harmless until it follows `rm`.
+    const advised = isFlag(fix.adds[0] ?? "") ? [...headOf(blamed.command.words, 2), ...fix.adds] : fix.adds;
+    const risk = riskOf(advised.join(" ")) ?? fix.risk ?? (isDictated ? "came from tool output" : undefined);
     return { ...episode, isPassing: undefined, worked: line, fix: { ...fix, risk } };
   }
   const retry = retryOf(attempt);
   if (!isClean) return undefined;
   // `make build` is like `make check`, and is no second try at it.
-  if (!retry || !retry.words.includes(headOf(blamed.command.words).at(-1) ?? "")) {
+  if (!retry?.words.includes(headOf(blamed.command.words).at(-1) ?? "")) {
     const stopgap = episode.fix ? undefined : doWithout(attempt);
     return stopgap && { ...episode, fix: stopgap };
   }
@@ -183,12 +202,18 @@ function settle(
   return age <= 1 ? { ...episode, fix: episode.fix ?? doWithout(attempt), worked: line } : undefined;
 }
 
+/** A program, a path or a setting, unlike a flag or a name, can make anything run. */
+function canRun(word: string, commands: readonly Command[]): boolean {
+  return !ORDINARY.test(word) && (/[/=.]/.test(word) || commands.some(({ words }) => words[0] === word));
+}
+
 function isNewIn(output: string, word: string, failedLine: string): boolean {
   return mentions(output, word) && !mentions(failedLine, word);
 }
 
-/** Failures with one signature printed the same error. */
-export function signatureOf({ error }: Episode): string {
+function signatureOf(error: string, { words }: Command): string {
   // That a path is missing says nothing without the path.
-  return patternOf(error.line, { keepsPaths: NO_PATH.test(error.line) });
+  if (NO_PATH.test(error)) return patternOf(error, { keepsPaths: true });
+  const operands = words.slice(headOf(words).length).filter((word) => word.length > 3 && !isFlag(word));
+  return patternOf(operands.reduce((line, word) => (mentions(line, word) ? line.replaceAll(word, "*") : line), error));
 }

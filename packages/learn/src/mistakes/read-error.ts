@@ -5,6 +5,8 @@ export interface ErrorLine {
   namesCause: boolean;
   /** The host said that the call failed. */
   isFlagged: boolean;
+  /** It came with a report on tests or on source lines. */
+  isAboutCode?: boolean;
 }
 
 const EDGE = 1500;
@@ -12,18 +14,21 @@ const LONGEST_LINE = 300;
 
 /** How programs say that they could not start on their job. This is grammar: it names no tool. */
 export const CAUSE =
-  /\b(?:not (?:be )?(?:found|installed|recogni[sz]ed|permitted|allowed|supported|set|available|a (?:valid |git )?\w+)|no (?:such|module named|matches found|version|rule to)|(?:cannot|can't|could ?n[o']t|unable to|failed to) (?:find|locate|open|resolve|load|import|read|access|determine|execute|connect|delete)|(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|bad) (?:\w+ )?(?:option|flag|argument|switch|command|subcommand|value|interval|substitution)s?|(?:does|did) ?n[o']t (?:exist|contain|match any)|missing|permission denied|must (?:be|specify|set|run)|is required|requires|(?:is|are) (?:already|ignored|deprecated|configured to)|already (?:exists|in use))\b/i;
+  /\b(?:not (?:be )?(?:found|installed|recogni[sz]ed|permitted|allowed|supported|set|available|a (?:valid |git )?\w+)|no (?:such|\w+ named|(?:\S+ ){1,3}(?:found|available|specified)|version|rule to)|(?:cannot|can't|could ?n[o']t|unable to) \w+|failed to (?:find|locate|open|resolve|load|read|start|spawn|run|connect)|(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|bad) (?:\w+ )?(?:option|flag|argument|switch|command|subcommand|value|interval|substitution)s?|(?:does|did) ?n[o']t (?:exist|contain|match any)|missing|permission denied|must (?:be|specify|set|run)|is required|requires|(?:is|are) (?:already|ignored|deprecated|configured to)|already (?:exists|in use))\b/i;
 const ERROR_SHAPE = /^(?:\S+ )?(?:\w*error|fatal|panic|ERR!)\b[^:]{0,20}[: ]|^\w*Exception: /i;
 const PROGRAM_SAYS = /^(?:[\w./-]+|\(eval\))(?::\w+)?(?::\d+)?: \S/;
 const SHELL_SAYS = /^(?:\S*\b(?:ba|z|da)?sh|\(eval\)):/;
 /** Tests, compilers and linters doing their job, echoed source, and lines that only sum up. */
 const NOT_A_CAUSE =
-  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL\b|PASS\b|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|^[-+>|#*/$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)/i;
+  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL\b|PASS\b|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|^\/\/|^[-+>|#*$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)|^(?:Type|Attribute|Key|Index|Value|Reference)Error/i;
 const TEST_REPORT = /\b\d+ (?:pass|fail)(?:ed|ing)?\b|^(?:--- )?FAIL\b|\bTests?:? +\d/m;
 const TESTS_FAILED = /\b[1-9]\d* (?:fail|error)|\bFAIL/;
 const NEVER_RAN =
   /^\s*<tool_use_error>|user (?:doesn't want|rejected|denied|declined)|rejected by (?:the )?user|Permission to use \w+|blocked by the memory|hook (?:error|denied|blocked)|\[Request interrupted|Command (?:timed out|running in background)/i;
-const ANY_SIGN = /error|fatal|panic|not |no |n't|missing|denied|invalid|illegal|unknown|unable|unrec|ignored/i;
+const ANY_SIGN = /error|fail|fatal|panic|usage:|sh:/i;
+const SENTENCE = /[a-z]\S* \S+ \S*[a-z]/i;
+const NEGATIVE = /\b(?:not|error|failed|invalid|unknown|refus\w+|denied)\b|n't/i;
+const FINDING = /\.\w{1,5}[:(]\d+[:,]\d|\bassert/i;
 
 /** A call that was refused, cancelled or left running neither failed nor worked. */
 export function neverFinished(output: string): boolean {
@@ -33,23 +38,33 @@ export function neverFinished(output: string): boolean {
 /** A pipe hides the exit code, so output that was not flagged is read too, with less credit. */
 export function readError(output: string, isFlagged: boolean): ErrorLine | undefined {
   const text = edgesOf(output);
-  if (!isFlagged && !(ANY_SIGN.test(text) && (CAUSE.test(text) || /error/i.test(text)))) return undefined;
+  if (!isFlagged && !ANY_SIGN.test(text) && !CAUSE.test(text)) return undefined;
   const isTestRun = TEST_REPORT.test(text);
   if (isTestRun && !isFlagged && !TESTS_FAILED.test(text)) return undefined;
 
   const lines = [...new Set(text.split("\n").map(plainLine))].filter((line) => line && !/^Exit code/.test(line));
   const isBrief = lines.length <= 4;
   const candidates = lines.filter(
-    (line) => line.length <= LONGEST_LINE && (SHELL_SAYS.test(line) || !NOT_A_CAUSE.test(line)),
+    (line, at) => SHELL_SAYS.test(line) || !(NOT_A_CAUSE.test(line) || lines[at + 1]?.startsWith("-->")),
   );
   const causes = candidates.filter((line) => CAUSE.test(line));
   const cause =
     causes.find((line) => ERROR_SHAPE.test(line) || (!isTestRun && PROGRAM_SAYS.test(line))) ??
     causes.find((line) => !isTestRun && (isBrief || (isFlagged && lines.indexOf(line) < 3)));
   if (cause) return { line: cause, namesCause: true, isFlagged };
-  if (isTestRun) return undefined;
-  const other = candidates.find((line) => ERROR_SHAPE.test(line)) ?? (isFlagged && isBrief ? candidates[0] : undefined);
-  return other && (isFlagged || isBrief) ? { line: other, namesCause: false, isFlagged } : undefined;
+
+  // Whatever its words, a line is an error by its shape, or by being all that a failed call had to say.
+  const isAboutCode = isTestRun || FINDING.test(text);
+  if (isAboutCode) {
+    const line = lines.find((each) => /error|fail|panic/i.test(each));
+    return line && (isFlagged || isTestRun) ? { line, namesCause: false, isFlagged, isAboutCode } : undefined;
+  }
+  const usageAt = lines.findIndex((line) => /^usage:/i.test(line));
+  const line =
+    candidates.find((each) => ERROR_SHAPE.test(each) || SHELL_SAYS.test(each)) ??
+    candidates.find((each) => each === lines[usageAt - 1]) ??
+    (isFlagged ? candidates.find((each) => SENTENCE.test(each) && (isBrief || NEGATIVE.test(each))) : undefined);
+  return line ? { line, namesCause: false, isFlagged } : undefined;
 }
 
 /** An error is at the start or the end, and reading only those bounds the time that a call costs. */
@@ -74,5 +89,8 @@ function plainLine(line: string): string {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: colours start with the escape character
   const plain = line.includes("\u001b") ? line.replace(/\u001b\[[\d;]*[a-z]/gi, "") : line;
   // A task runner puts the task's name before each line.
-  return plain.replace(/^(?:@?[\w/-]+[: ])?[\w-]+: (?=error: )/, "").trim();
+  return plain
+    .replace(/^(?:@?[\w/-]+[: ])?[\w-]+: (?=error: )/, "")
+    .trim()
+    .slice(0, LONGEST_LINE);
 }
