@@ -152,6 +152,9 @@ importers:
       '@mem/hooks':
         specifier: workspace:*
         version: link:../hooks
+      '@mem/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@mem/pg-store':
         specifier: workspace:*
         version: link:../pg-store

@@ -17,4 +17,10 @@ score route routing/metatool 'cold>=0.42' 'lastThird>=0.65'
 score route routing/banking77 'cold>=0.43' 'lastThird>=0.66'
 score route routing/skillsbench 'cold>=0.83' 'online>=0.83'
 
+# warned, helped, recurring and advice are held where they stand, below the targets in docs/benchmarks.md.
+printf '%-36s' "learn conversations"
+node ../shared/tools/score-learning.mjs ../shared/data/conversations \
+  'warned>=0.51' 'helped>=0.53' 'recurring>=0.66' 'advice>=0.7' \
+  'needless<=0.5' 'chars<=1500' 'precision>=0.75' 'correctionPrecision>=0.5' 'correctionRecall>=0.5'
+
 vitest run --config vitest.shared.config.ts

@@ -8,6 +8,7 @@ const OTHERS = [
   "@mem/extract",
   "@mem/triggers/crystallize",
   "@mem/triggers/checks",
+  "@mem/learn",
   "@mem/refs",
   "@mem/router",
   "@mem/skill-lifecycle",

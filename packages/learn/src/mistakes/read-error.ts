@@ -64,7 +64,9 @@ export function readError(output: string, isFlagged: boolean): ErrorLine | undef
     candidates.find((each) => ERROR_SHAPE.test(each) || SHELL_SAYS.test(each)) ??
     candidates.find((each) => each === lines[usageAt - 1]) ??
     (isFlagged ? candidates.find((each) => SENTENCE.test(each) && (isBrief || NEGATIVE.test(each))) : undefined);
-  return line ? { line, namesCause: false, isFlagged } : undefined;
+  if (line) return { line, namesCause: false, isFlagged };
+  // A formatter's diff has no error line, and a step may still be what makes it pass.
+  return isFlagged && lines[0] ? { line: lines[0], namesCause: false, isFlagged, isAboutCode: true } : undefined;
 }
 
 /** An error is at the start or the end, and reading only those bounds the time that a call costs. */
