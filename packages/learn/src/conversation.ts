@@ -5,6 +5,7 @@ export type Step = { /** An ISO time. */ at?: string } & (
   | { role: "tool"; id: string; name: string; input: Record<string, unknown>; output: string; error: boolean }
 );
 
+/** One conversation. Its steps may be streamed. */
 export interface Conversation {
   id: string;
   steps: Iterable<Step> | AsyncIterable<Step>;

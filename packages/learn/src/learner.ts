@@ -30,6 +30,8 @@ export interface Learner {
 }
 
 /**
+ * Starts a learner, which keeps all that it knows in memory.
+ *
  * @example
  * const learner = createLearner();
  * await learner.read({ id: "monday", steps });
