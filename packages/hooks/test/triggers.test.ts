@@ -267,7 +267,10 @@ describe("failing open", () => {
     const { handle } = await openSession(files, { state: broken, cache: broken });
     expect((await handle(bash("git push --force"))).block).toContain("no-force");
     expect((await handle(bash("git push"))).text).toContain("Body of lease.");
-    expect(await handle(stop())).toMatchObject({ reply: undefined, faults: [{ message: "the disk is gone" }] });
+    expect(await handle(stop())).toMatchObject({
+      reply: undefined,
+      faults: [{ message: "the disk is gone" }, { message: "your personal lessons: the disk is gone" }],
+    });
   });
 
   test("what was compiled during an outage is not cached", async () => {

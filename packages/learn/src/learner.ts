@@ -9,6 +9,9 @@ import { type ParseShell, splitAtSpaces } from "./mistakes/commands.js";
 import { type CallState, followCall, noteEdit, type Watch } from "./mistakes/follow-calls.js";
 import { isEdit, shellCallOf } from "./mistakes/tools.js";
 
+const MOST_WATCHED = 100;
+const MOST_PENDING = 2000;
+
 /** Options of `createLearner`. */
 export interface LearnerOptions {
   /** An earlier learner's `history`, to go on from. Default: none. */
@@ -35,7 +38,7 @@ export interface Learner {
  * @example
  * const learner = createLearner();
  * await learner.read({ id: "monday", steps });
- * for (const { title } of learner.lessons()) console.log(title);
+ * const titles = learner.lessons().map(({ title }) => title);
  */
 export function createLearner(options: LearnerOptions = {}): Learner {
   const { parseShell = splitAtSpaces, now = () => new Date() } = options;
@@ -78,9 +81,6 @@ export function createLearner(options: LearnerOptions = {}): Learner {
 
   return { read, history, lessons: () => lessonsOf(history).map(({ watch, ...lesson }) => lesson) };
 }
-
-const MOST_WATCHED = 100;
-const MOST_PENDING = 2000;
 
 export function lessonsOf(history: History): WatchedLesson[] {
   return [...mistakeLessons(history), ...correctionLessons(history.corrections)];

@@ -16,6 +16,8 @@ import { describeArrival, toEntry } from "../memories/entry.js";
 import type { NewLesson, Saved, SaveOptions } from "../memories/remember.js";
 import type { Workspace } from "../workspace.js";
 
+const MOST_WORDED = 2000;
+
 /** Gives a failure or a correction the agent's own words. The lesson stays personal and advisory, whatever is asked. */
 export async function wordEpisode(workspace: Workspace, request: NewLesson & SaveOptions): Promise<Saved> {
   const { episode: name, title, description = title, body = description, when, dryRun } = request;
@@ -78,8 +80,6 @@ export async function wordEpisode(workspace: Workspace, request: NewLesson & Sav
     };
   });
 }
-
-const MOST_WORDED = 2000;
 
 function reasonToPropose(episode: Episode | Said, words: string): string | undefined {
   if (!("command" in episode)) return undefined;
