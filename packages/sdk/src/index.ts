@@ -14,3 +14,7 @@ export type { Forgotten, Slept } from "./memories/retire.js";
 export type { MemOptions } from "./options.js";
 export type { Advice, Session } from "./session/session.js";
 export type { ToolCall, ToolMap } from "./session/tool-calls.js";
+export type { RuleEntry } from "./import/check-entries.js";
+export type { Imported, ImportOptions } from "./import/import-rules.js";
+export type { ImportedRule } from "./import/sync-copies.js";
+export type { Survey } from "./init/survey.js";

@@ -8,6 +8,7 @@ import type { Crystallized, CrystallizeOptions } from "./crystallize/crystallize
 import type { Checkup, DoctorOptions } from "./doctor/doctor.js";
 import type { ExtractSettings, WorkItem } from "./extract/extract.js";
 import type { Reviewed, ReviewSettings } from "./extract/review.js";
+import type { Imported, ImportOptions } from "./import/import-rules.js";
 import type { Initialized } from "./init/init.js";
 import type { Learned, LearnOptions } from "./learn/learn.js";
 import type { ShareOptions } from "./learn/personal.js";
@@ -60,6 +61,8 @@ export interface Mem {
   /** Moves a personal lesson or a proposal into the repository, without its evidence. */
   share(memory: string, options?: ShareOptions): Promise<Saved>;
 
+    /** Makes a memory of each rule in the rule files, and keeps those of an earlier import in step. It never sets a block. */
+  import(options?: ImportOptions): Promise<Imported>;
   /** Finds the lessons in finished work. It writes nothing; `review` does that. */
   extract(item: WorkItem, settings?: ExtractSettings): Promise<Extraction>;
   /** Saves the candidates that were accepted, each with its triggers. */
@@ -78,7 +81,7 @@ export interface Mem {
   /** Drafts skills from repeated work, and promotes them. */
   skills(): Promise<SkillLifecycle & { settings: Config["skills"] }>;
 
-  /** Writes the config file. The SDK and the hooks work without it, and the `mem` command's memory commands need it. */
+  /** Writes the config file, and says what there is to take in. The SDK and the hooks work without it, and the `mem` command's memory commands need it. */
   init(options?: { dryRun?: boolean }): Promise<Initialized>;
   /** Checks the config, the memories and their triggers, and says how to mend what is wrong. */
   doctor(options?: DoctorOptions): Promise<Checkup>;

@@ -7,9 +7,11 @@ interface CommandGroup {
 }
 
 const GROUPS: readonly CommandGroup[] = [
+    { heading: "Memories:", names: ["init"], load: () => import("./init/index.js") },
+  { heading: "Memories:", names: ["import"], load: () => import("./import/index.js") },
   {
     heading: "Memories:",
-    names: ["init", "remember", "update", "list", "show", "forget"],
+    names: ["remember", "update", "list", "show", "forget"],
     load: () => import("./memories/index.js"),
   },
   { heading: "Memories:", names: ["learn", "review"], load: () => import("./learn/index.js") },

@@ -2,3 +2,4 @@ export { RESOLUTIONS } from "../candidates/near-memories.js";
 export { createLessonIndex, type LessonIndex, type Neighbour } from "../compare/lesson-index.js";
 export { formatCandidate, formatConflict, formatNear, formatPreamble } from "../report.js";
 export { describeWorkItems } from "../work-item/read-item.js";
+export { findFinishedWork } from "../work-item/find-finished.js";

@@ -27,3 +27,4 @@ export { isEchoOfUse } from "../state/uses.js";
 export { readTranscriptHeader, type TranscriptHeader } from "../transcripts/read-header.js";
 export { readSteps } from "../transcripts/read-steps.js";
 export type { ConversationStep } from "../transcripts/step-recorder.js";
+export { describeOutdated, findPassage, hashFile, hashLines, type Passage } from "../loop/basis.js";

@@ -4,11 +4,15 @@ import { textOf } from "../json-values.js";
 import { addActivity } from "../state/activity.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { updateState } from "../state/state-files.js";
+import { describeOutdated } from "./basis.js";
 import type { Moment } from "./moment.js";
 import type { OpenProject } from "./open-project.js";
 import { maskedStart } from "./steps.js";
-import { type DeliveredMemory, type Found, type OverriddenBlock, toCited, toDelivered } from "./told.js";
+import { type DeliveredMemory, type Found, type OverriddenBlock, type StoredRule, toCited, toDelivered } from "./told.js";
 import { wordDelivery } from "./word-delivery.js";
+
+/** More than a reply has room for. */
+const MOST_CHECKED = 100;
 
 interface Told extends HookDecision {
   memories: DeliveredMemory[];
@@ -34,6 +38,10 @@ export async function fireTriggers(
     found.push(...searched.filter(({ memory }) => !found.some((match) => match.memory.path === memory.path)));
   }
   if (found.length === 0 && overrides.length === 0) return undefined;
+  for (const match of found.slice(0, MOST_CHECKED)) {
+    const { basis }: StoredRule = match.memory;
+    if (basis) match.outdated = await describeOutdated(moment, basis);
+  }
 
   const tell = (session: Session): Told => {
     const delivery = wordDelivery(moment, found, session, others);

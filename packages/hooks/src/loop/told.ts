@@ -1,12 +1,13 @@
 import type { Evidence } from "@mem/learn";
 import type { DeliveryForm, Match, TriggerMemory } from "@mem/triggers";
 import { describeMatched, titleOf } from "@mem/triggers/internal";
+import type { Basis } from "./basis.js";
 
 /** A rule as the loop keeps it. `slug` is set where two memories share a name. */
-export type StoredRule = TriggerMemory & { slug?: string; tags?: string[]; evidence?: Evidence[] };
+export type StoredRule = TriggerMemory & { slug?: string; tags?: string[]; evidence?: Evidence[]; basis?: Basis };
 
 /** A match, which search makes too. `words` are those that a prompt shares with a memory that search found. */
-export type Found = Match & { words?: string[] };
+export type Found = Match & { words?: string[]; outdated?: string };
 
 /** A memory that the agent cited. */
 export interface CitedMemory {

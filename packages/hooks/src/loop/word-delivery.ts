@@ -1,6 +1,6 @@
 import type { Config } from "@mem/core";
 import { type Delivery, planDelivery, type TriggerMemory } from "@mem/triggers";
-import { isBriefed, ledgerKey, planBriefing } from "@mem/triggers/internal";
+import { defuse, isBriefed, ledgerKey, planBriefing } from "@mem/triggers/internal";
 import type { Session } from "../state/session.js";
 import type { Moment } from "./moment.js";
 import type { Found } from "./told.js";
@@ -13,8 +13,9 @@ export function wordDelivery(
   others: string,
 ): Delivery {
   const key = found[0]?.event === "Stop" ? "stopLedger" : "ledger";
-  const howToCite = citationHint(config);
-  const briefing = planBriefing(found.filter(isBriefed), session[key], howToCite);
+    const howToCite = citationHint(config);
+  const footer = (memory: TriggerMemory): string | undefined => found.find((match) => match.memory === memory)?.outdated;
+  const briefing = planBriefing(found.filter(isBriefed), session[key], howToCite, footer);
   const closing = briefing.text === "" && howToCite !== "" && !session.toldToCite ? `\n${howToCite}` : "";
 
   // Search is a guess, which is not worth a reminder.
@@ -27,13 +28,17 @@ export function wordDelivery(
 
   let delivery: Delivery;
   for (let budget = room; ; ) {
-    delivery = planDelivery({ matches, ledger: briefing.ledger, budget, reminders });
+    delivery = planDelivery({ matches, ledger: briefing.ledger, budget, reminders, footer });
     const text = delivery.block?.reason ?? delivery.text;
     if (sizeOf(text) <= room || budget === 0) break;
     // The plan counts characters, and these take more than a byte each.
     budget = Math.floor((Math.min(budget, text.length) * room) / sizeOf(text));
   }
-  if (delivery.block) return delivery;
+  if (delivery.block) {
+    const { name, reason } = delivery.block;
+    const noted = [reason, ...delivery.delivered.flatMap(({ memory }) => footer(memory) ?? []).map(defuse)].join("\n");
+    return { ...delivery, block: { name, reason: sizeOf(noted) <= room ? noted : reason } };
+  }
 
   const delivered = [...briefing.delivered, ...delivery.delivered];
   const reminded = delivered.filter(({ form }) => form === "reminder").map(({ memory }) => memory.path);

@@ -7,6 +7,7 @@ import { type JoinedStore, joinStores, ruleOf } from "@mem/triggers/internal/joi
 import type { Configured } from "../loop/moment.js";
 import type { StoredRule } from "../loop/told.js";
 import { isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
+import { basisOf } from "./read-basis.js";
 
 /** The project's memory files and the trigger stores, as one set. Throws `memories_disabled` when the config says so. */
 export function openMemories(around: Configured, stores: readonly TriggerStore[], parsed?: ParsedFiles): JoinedStore {
@@ -46,7 +47,8 @@ export async function loadRules(
       diagnostics.push(...problems);
       const { slug, tags } = memory;
       const evidence = isPersonal(memory) && { evidence: memory.evidence };
-      return { ...rule, ...(slug !== rule.name && { slug }), ...(tags.length > 0 && { tags }), ...evidence };
+            const basis = basisOf(memory);
+      return { ...rule, ...(basis && { basis }), ...(slug !== rule.name && { slug }), ...(tags.length > 0 && { tags }), ...evidence };
     });
   const watches = personal.memories.filter(canAct).flatMap((memory) => learnedOf(memory).watch ?? []);
   return { rules, watches, diagnostics };

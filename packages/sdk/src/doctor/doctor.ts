@@ -4,7 +4,7 @@ import { clearFaults, readActivity } from "@mem/hooks/internal";
 import type { Workspace } from "../workspace.js";
 import { type Finding, failure, ok } from "./finding.js";
 import { checkFaults, checkHooks, checkUserFolders } from "./hook-checks.js";
-import { checkConfig, checkMemories, checkTriggers } from "./project-checks.js";
+import { checkConfig, checkMemories, checkSources, checkTriggers } from "./project-checks.js";
 import { checkSkills } from "./skill-checks.js";
 
 /** Options of `doctor`. */
@@ -31,6 +31,7 @@ export async function doctor(workspace: Workspace, options: DoctorOptions = {}):
   const checks: Record<string, () => Promise<Finding[]>> = {
     config: () => checkConfig(workspace),
     memories: () => checkMemories(workspace),
+        sources: () => checkSources(workspace),
     triggers: () => checkTriggers(workspace),
     skills: () => checkSkills(workspace),
     hooks: async () => (machine && hookCommand ? checkHooks(machine, hookCommand) : []),

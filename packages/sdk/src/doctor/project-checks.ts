@@ -1,7 +1,9 @@
-import { MemError } from "@mem/core";
+import { type Diagnostic, MemError } from "@mem/core";
 import { CONFIG_PATH, plural } from "@mem/core/internal";
 import { createReferenceTracker } from "@mem/refs";
 import { type Finding as LintFinding, lintTriggers } from "@mem/triggers/checks";
+import { allMemories } from "../learn/personal.js";
+import { checkOutdated } from "../memories/outdated.js";
 import { openTriggers } from "../triggers.js";
 import type { Workspace } from "../workspace.js";
 import { type Finding, failure, listed, ok, warning } from "./finding.js";
@@ -36,6 +38,18 @@ export async function checkMemories(workspace: Workspace): Promise<Finding[]> {
   ];
 }
 
+export async function checkSources(workspace: Workspace): Promise<Finding[]> {
+  const opened = await allMemories(workspace).catch(() => undefined);
+  const stale: Diagnostic[] = [];
+  for (const memory of (await opened?.store.list())?.memories ?? []) {
+    const { outdated } = await checkOutdated(workspace.around, memory);
+    if (outdated) stale.push({ file: memory.path, code: "outdated_memory", message: outdated });
+  }
+  const fix =
+    "`mem import` follows a rule file, and `mem crystallize` a note. `mem update SLUG` confirms a lesson, and `mem forget SLUG` deletes it.";
+  return listed(stale, warning, fix);
+}
+
 /** The files that do not load are among the findings of the lint. */
 export async function checkTriggers(workspace: Workspace): Promise<Finding[]> {
   const hasConfigFault = await workspace.configured().then(
@@ -52,7 +66,7 @@ export async function checkTriggers(workspace: Workspace): Promise<Finding[]> {
       warning("lint_warnings", `The patterns have ${plural(doubts, "warning")}.`, "Run `mem triggers lint`."),
     );
   if (loaded.memories.length === 0) {
-    const fix = "Save a rule with `mem remember --when`, or run `mem extract` on finished work or `mem crystallize`.";
+    const fix = "Run `mem init` to see what can be taken in, or save a rule with `mem remember --when`.";
     return [...findings, warning("no_triggers", "No memory has a trigger, so only search can bring one up.", fix)];
   }
   const count = plural(loaded.memories.length, "memory has", "memories have");

@@ -1,4 +1,4 @@
-import { MemError, type When } from "@mem/core";
+import { MemError, type Storage, type When } from "@mem/core";
 import { isRecord } from "@mem/core/internal";
 import {
   type BugDecision,
@@ -13,6 +13,7 @@ import { change, type PlanRecorder, type SideEffects } from "../memories/change.
 import { addTriggers, checkFires, checkTriggerOptions, type TriggerOptions } from "../memories/choose-triggers.js";
 import { triggersFor } from "../memories/derive-triggers.js";
 import { describeArrival, toEntry } from "../memories/entry.js";
+import { namedFilesField } from "../memories/named-files.js";
 import type { Workspace } from "../workspace.js";
 
 /** One answer of a review. A candidate that is saved takes `when` and `block`, as `remember` does. */
@@ -53,7 +54,7 @@ export async function review(
     ];
     const fieldsFor = (lesson: Lesson & { id?: string }): Record<string, unknown> | undefined => {
       const own = asked.get(lesson.id);
-      return own ? addTriggers(lesson, own) : settings.triggers === false ? undefined : triggersFor(lesson, siblings);
+            return own ? addTriggers(lesson, own) : settings.triggers === false ? undefined : triggersFor(lesson, siblings);
     };
     const plan = await planReview({
       ...memories,
@@ -66,12 +67,13 @@ export async function review(
     const summary = plan.changes.filter(({ path }) => path === plan.summaryPath);
     const outcomes: Reviewed["outcomes"] = [];
     for (const outcome of plan.outcomes)
-      outcomes.push(await withArrival(recorder, outcome, asked.get(outcome.candidate)));
+      outcomes.push(await withArrival(memories.storage, recorder, outcome, asked.get(outcome.candidate)));
     return { ...plan, outcomes, changes: [...recorder.changes(), ...summary], ...recorder.sideEffects() };
   });
 }
 
 async function withArrival(
+  storage: Storage,
   recorder: PlanRecorder,
   outcome: CandidateOutcome,
   asked: TriggerOptions | undefined,
@@ -80,6 +82,8 @@ async function withArrival(
   if (!holder) return outcome;
   // A memory that already held the lesson, or took it in, has not been given the triggers that came with it.
   if (asked) await recorder.add({ action: "update", slug: holder.slug, patch: { fields: addTriggers(holder, asked) } });
+    const named = outcome.outcome === "created" ? await namedFilesField(storage, holder) : {};
+  if (named.named_files) await recorder.add({ action: "update", slug: holder.slug, patch: { fields: named } });
   const memory = recorder.after(holder.slug) ?? holder;
   if (asked) checkFires(memory, recorder.before(holder.slug), asked);
   return { ...outcome, arrives: describeArrival(toEntry(memory)) };

@@ -1,14 +1,16 @@
-import { type FileChange, loadConfig } from "@mem/core";
+import { createConfig, type FileChange, loadConfig } from "@mem/core";
 import { applyChanges, CONFIG_PATH, compareText, readText } from "@mem/core/internal";
 import type { Workspace } from "../workspace.js";
 import { editConfig, newConfig } from "./config-text.js";
+import { type Survey, survey } from "./survey.js";
 
-/** What `init` did to the config. */
+/** What `init` did to the config, and what it found in the project. */
 export interface Initialized {
   status: "created" | "updated" | "unchanged";
   /** The folders that work items are read from. */
   workDirs: string[];
-  changes: FileChange[];
+    changes: FileChange[];
+  found: Survey;
 }
 
 /** Where spec-driven tools keep their work items, besides `specs`. */
@@ -22,7 +24,8 @@ const WORK_FOLDERS = [
   "conductor/{tracks,archive}",
 ];
 
-export async function init({ around: { storage }, machine }: Workspace, { dryRun = false } = {}): Promise<Initialized> {
+export async function init(workspace: Workspace, { dryRun = false } = {}): Promise<Initialized> {
+  const { around: { storage }, machine } = workspace;
   const config = await loadConfig(storage);
   const found = machine ? await findWorkFolders(machine.project.root) : [];
   const before = (await readText(storage, CONFIG_PATH)) ?? null;
@@ -34,7 +37,8 @@ export async function init({ around: { storage }, machine }: Workspace, { dryRun
     workDirs: [
       ...new Set([config?.cruxMemories.dream.workDir ?? "specs", ...(config?.extract.workDirs ?? []), ...found]),
     ],
-    changes,
+        changes,
+    found: await survey(workspace, (await loadConfig(storage)) ?? createConfig({ extract: { workDirs: found } })),
   };
 }
 

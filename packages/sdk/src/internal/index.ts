@@ -3,3 +3,5 @@ export { projectAutoMemoryFolder, userAutoMemoryFolder } from "../crystallize/au
 export { type ConversationStep, findPastConversations, type PastConversation } from "../learn/past-conversations.js";
 export { type Machine, openMachine } from "../machine.js";
 export * from "../report/report-data.js";
+export { SEEN_RULES_PATH } from "../import/seen-rules.js";
+export { WHEN_GUIDE } from "../model/when-guide.js";

@@ -8,7 +8,9 @@ export interface MemoryEntry extends Memory {
   /** Its moments in words, such as "calls of `npm install`". Empty when only search finds it, or it is archived. */
   firesOn: string[];
   /** Whether it refuses the calls that it fires on. */
-  blocks: boolean;
+    blocks: boolean;
+  /** From `show` and `recall`: says so when its source, or a file that it names, has changed or gone. */
+  outdated?: string;
   /** Set on a lesson or proposal in the user's own folder. `reason` says why a proposal waits. */
   personal?: { about: "project" | "machine"; reason?: string };
   /** The failed calls or the user's messages that a personal lesson came from: the latest 100. */

@@ -3,6 +3,7 @@ import { createRecall, formatIndicator, type Recall, type RecallFilter, type Rec
 import { allMemories, lookUpPersonal } from "../learn/personal.js";
 import type { Memories, Workspace } from "../workspace.js";
 import { findMemory, type MemoryEntry, toEntry } from "./entry.js";
+import { checkOutdated } from "./outdated.js";
 
 /** Options of `list`. */
 export interface ListOptions {
@@ -45,7 +46,7 @@ export async function show(workspace: Workspace, name: string): Promise<MemoryEn
     const proposal = MemError.is(error, "memory_not_found") && (await lookUpPersonal(workspace, name));
     return proposal ? proposal.shelf.shown(proposal.memory) : Promise.reject(error);
   });
-  return toEntry(memory);
+    return { ...toEntry(memory), ...(await checkOutdated(workspace.around, memory)) };
 }
 
 export async function recall(workspace: Workspace, query: string, filter?: RecallFilter): Promise<Recalled> {
@@ -53,11 +54,7 @@ export async function recall(workspace: Workspace, query: string, filter?: Recal
   const { results, ...rest } = await searchOf(workspace, memories)(query, filter);
   return {
     ...rest,
-    results: results.map(({ memory, ...hit }) => ({
-      ...toEntry(memory),
-      ...hit,
-      indicator: formatIndicator(memory, memories),
-    })),
+    results: await Promise.all(results.map(async ({ memory, ...hit }) => ({ ...toEntry(memory), ...hit, ...(await checkOutdated(memories, memory)), indicator: formatIndicator(memory, memories), }))),
   };
 }
 

@@ -1,5 +1,5 @@
 import { MemError, type Memory, type MemoryInput, type MemoryPatch, type MemoryType, maskSecrets } from "@mem/core";
-import { isRecord, isTriggerKey } from "@mem/core/internal";
+import { isMemoryPath, isRecord, isTriggerKey } from "@mem/core/internal";
 import { planRemember, type RememberPlan, type Resolution, type Settlement } from "@mem/extract";
 import type { Workspace } from "../workspace.js";
 import { change, type PlanRecorder, type SideEffects } from "./change.js";
@@ -13,6 +13,7 @@ import {
 } from "./choose-triggers.js";
 import { rivalChoices, withTwins } from "./compare.js";
 import { describeArrival, findMemory, toEntry } from "./entry.js";
+import { namedFilesField } from "./named-files.js";
 
 /** A lesson to save. Its title is the instruction, and is what the agent reads first. */
 export interface NewLesson extends Omit<MemoryInput, "type"> {
@@ -73,8 +74,9 @@ export async function remember(
   if (episode !== undefined) return (await import("../learn/word-episode.js")).wordEpisode(workspace, request);
   const asked = { when, block, triggers };
   const draft = { ...given, type };
-  const input: MemoryInput = { ...draft, fields: { ...draft.fields, ...addTriggers(draft, asked) } };
-  const memories = await workspace.memories();
+    const memories = await workspace.memories();
+  const named = await namedFilesField(memories.storage, draft);
+  const input: MemoryInput = { ...draft, fields: { ...named, ...draft.fields, ...addTriggers(draft, asked) } };
 
   async function plan(recorder: PlanRecorder): Promise<Saved> {
     const answers = [resolve].flat().map((answer) => (typeof answer === "string" ? { action: answer } : answer));
@@ -126,11 +128,14 @@ export async function update(
       : block === undefined
         ? {}
         : addTriggers(edited, { block, triggers: block && undefined });
+        // Whoever edits a lesson has seen it, so the files as they are now become what it rests on.
+    const watchesFiles = isMemoryPath(old.path) && !old.fields.imported && (isReworded || old.fields.named_files);
+    const named = watchesFiles ? { named_files: undefined, ...(await namedFilesField(workspace.around.storage, edited)) } : {};
     const prose = { ...(description !== old.description && { description }), ...(body !== old.body && { body }) };
     await recorder.add({
       action: "update",
       slug: old.slug,
-      patch: { ...patch, ...prose, fields: { ...patch.fields, ...fields } },
+      patch: { ...patch, ...prose, fields: { ...named, ...patch.fields, ...fields } },
     });
     const memory = recorder.after(old.slug) as Memory;
     const status = recorder.changes().length > 0 ? "updated" : "already_stored";

@@ -1,5 +1,5 @@
 import type { Match } from "../match/types.js";
-import { type Delivery, type Ledger, ledgerKey } from "./plan-delivery.js";
+import { type Delivery, type DeliveryOptions, type Ledger, ledgerKey } from "./plan-delivery.js";
 import { defuse, oneLine, proseOf, titleOf } from "./render.js";
 
 const LONGEST_BRIEFING = 1500;
@@ -14,10 +14,11 @@ export function isBriefed({ event, memory }: Match): boolean {
  * The text that opens a conversation: one line for each memory, in the order given. Titles take the room first, so
  * that one memory's details never crowd out another's instruction.
  */
-export function planBriefing(matches: readonly Match[], ledger: Ledger = {}, howToCite = ""): Delivery {
+export function planBriefing(matches: readonly Match[], ledger: Ledger = {}, howToCite = "", footer?: DeliveryOptions["footer"]): Delivery {
+  const noteOn = ({ memory }: Match): string => oneLine(footer?.(memory) ?? "").replace(/.+/, " ($&)");
   const due = matches.filter(({ memory }) => !ledger[ledgerKey("briefed", memory)]);
   const opening = `${OPENING} ${howToCite}`.trimEnd();
-  const lines = new Map(due.map((match) => [match, `- ${defuse(oneLine(titleOf(match.memory)))}`]));
+  const lines = new Map(due.map((match) => [match, `- ${defuse(oneLine(titleOf(match.memory)) + noteOn(match))}`]));
   const closingFor = (count: number): string[] => (count > 0 ? [`${count} more did not fit here.`] : []);
   const size = (all: string[]): number => all.reduce((sum, line) => sum + 1 + line.length, opening.length);
 
@@ -35,7 +36,7 @@ export function planBriefing(matches: readonly Match[], ledger: Ledger = {}, how
   for (const match of due) next[ledgerKey("briefed", match.memory)] = 1;
   const delivered = [...lines].map(([match, line]): Delivery["delivered"][number] => {
     const { name, memory } = match;
-    const whole = `- ${defuse(proseOf(memory).join(" — ").replace(/\s+/g, " "))}`;
+    const whole = `- ${defuse(proseOf(memory).join(" — ").replace(/\s+/g, " ") + noteOn(match))}`;
     if (whole.length - line.length > room) return { name, form: "summary", memory };
     room -= whole.length - line.length;
     lines.set(match, whole);

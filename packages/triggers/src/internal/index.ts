@@ -2,7 +2,7 @@
 export { parseExample, testExamples } from "../checks/examples.js";
 export { isBriefed, planBriefing } from "../delivery/briefing.js";
 export { ledgerKey } from "../delivery/plan-delivery.js";
-export { titleOf } from "../delivery/render.js";
+export { defuse, titleOf } from "../delivery/render.js";
 export { formatTriggerMemory } from "../files/format-trigger-memory.js";
 export { describeMatched } from "../match/describe-matched.js";
 export { type ByteSource, type RestoredMatcher, restoreMatcherFrom } from "../match/packed.js";

@@ -41,7 +41,7 @@ export function addInstall(program: Command): void {
     .action(action<InstallOptions>(install));
 }
 
-async function install(context: Context, options: InstallOptions): Promise<Reply> {
+export async function install(context: Context, options: InstallOptions): Promise<Reply> {
   const { host, local, globalLessons, dryRun = false } = options;
   assertProject(context);
   const installer = openInstaller(context);

@@ -1,6 +1,7 @@
 import type { Learned, LearnOptions } from "@mem/sdk";
 import type { Command } from "commander";
-import { action } from "../../command.js";
+import { action, type Reply } from "../../command.js";
+import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
 import { plural, wrap } from "../../terminal/layout.js";
 import { columns, printAside } from "../../terminal/output.js";
@@ -17,8 +18,10 @@ export function addLearn(program: Command): void {
     .description("find repeated mistakes and your corrections in past conversations")
     .argument("[paths...]", "transcripts or folders (default: this project's, from Claude Code, Codex and Gemini CLI)")
     .option("--dry-run", "show the lessons, and keep nothing")
-    .action(
-      action<{ dryRun?: boolean }, [string[]]>(async ({ mem }, { dryRun, json }, paths) => {
+    .action(action(runLearn));
+}
+
+export async function runLearn({ mem }: Context, { dryRun, json }: { dryRun?: boolean; json?: boolean }, paths: string[]): Promise<Reply> {
         const learned = await mem.learn({ paths, dryRun, onProgress: json ? undefined : showProgress() });
         const { diagnostics } = learned;
         const more = diagnostics.length - MOST_WARNINGS;
@@ -28,8 +31,6 @@ export function addLearn(program: Command): void {
           text: wrap(formatLearned(learned, dryRun) + unlisted, columns()),
           diagnostics: diagnostics.slice(0, MOST_WARNINGS),
         };
-      }),
-    );
 }
 
 function showProgress(): LearnOptions["onProgress"] {

@@ -28,7 +28,7 @@ export function addReview(program: Command): void {
       action<Partial<Record<Decision, string[]>>>(async ({ mem, interactive }, options) => {
         const asked = DECISIONS.flatMap((decision) => (options[decision] ?? []).map((slug) => ({ decision, slug })));
         const inbox = await mem.inbox();
-        const lessons = (await mem.list()).filter(({ personal }) => personal);
+        const lessons = (await mem.list()).filter(({ personal, fields }) => personal && !fields.imported);
         const all = [...inbox, ...lessons];
         if (asked.length > 0) return decideAll(mem, asked, all);
         if (!interactive || all.length === 0) return listAll(inbox, lessons);

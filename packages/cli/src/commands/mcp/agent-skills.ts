@@ -1,3 +1,5 @@
+import { WHEN_GUIDE } from "@mem/sdk/internal";
+
 /** A `SKILL.md` that `mem install` can put in a host's skill folder. */
 export interface AgentSkill {
   name: string;
@@ -7,6 +9,23 @@ export interface AgentSkill {
 function skill(name: string, description: string, body: string): AgentSkill {
   return { name, text: `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${body.trim()}\n` };
 }
+
+const importRules = skill(
+  "mem-import",
+  "Make the rules in AGENTS.md, CLAUDE.md or Cursor rules come back at the moment they are about to be broken. Use when the user asks to import rules, or says that they get ignored.",
+  `
+# Name the moment of each rule
+
+Use the tools of the \`mem\` MCP server. Describe the rules here; do not carry them out.
+
+1. Call \`import\` with \`dry_run\`, and read each file that it lists, with line numbers.
+2. For each rule that has a moment, write \`{ file, from, to, when, title, fires, silent }\`. \`from\` and \`to\` are the fewest lines that state it. \`fires\` and \`silent\` list one example each, such as \`Bash: git push -f\` or \`Edit: src/a.ts <<< new text\`.
+3. Call \`import\` with your list as \`rules\`. Mend what comes back under \`rejected\`, and send only those again.
+4. Report the counts and the \`suggested_blocks\`. Make one block, with \`remember\`, only when the user says so.
+
+${WHEN_GUIDE.trim()}
+`,
+);
 
 const extract = skill(
   "mem-extract",
@@ -67,4 +86,4 @@ Use the tools of the \`mem\` MCP server.
 `,
 );
 
-export const AGENT_SKILLS: readonly AgentSkill[] = [extract, crystallize, reflect];
+export const AGENT_SKILLS: readonly AgentSkill[] = [importRules, extract, crystallize, reflect];

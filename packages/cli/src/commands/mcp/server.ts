@@ -3,6 +3,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { Context } from "../../context.js";
 import { CRYSTALLIZE_TOOLS } from "./crystallize-tools.js";
 import { EXTRACT_TOOL } from "./extract-tool.js";
+import { IMPORT_TOOL } from "./import-tool.js";
 import { MEMORY_TOOLS } from "./memory-tools.js";
 import { SKILL_TOOLS } from "./skill-tools.js";
 
@@ -12,6 +13,6 @@ A result with the status "needs_user_input" holds a question for the user: ask t
 /** Serves until the client closes standard input. */
 export async function serve(context: Context, version: string): Promise<void> {
   const server = new McpServer({ name: "mem", version }, { instructions: INSTRUCTIONS });
-  for (const add of [...MEMORY_TOOLS, EXTRACT_TOOL, ...CRYSTALLIZE_TOOLS, ...SKILL_TOOLS]) add(server, context);
+  for (const add of [...MEMORY_TOOLS, IMPORT_TOOL, EXTRACT_TOOL, ...CRYSTALLIZE_TOOLS, ...SKILL_TOOLS]) add(server, context);
   await server.connect(new StdioServerTransport());
 }

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { addForget } from "./forget.js";
-import { addInit } from "./init.js";
+
 import { addList } from "./list.js";
 import { addRemember, addUpdate } from "./remember.js";
 import { addShow } from "./show.js";
 
 export function register(program: Command): void {
-  for (const add of [addInit, addRemember, addUpdate, addList, addShow, addForget]) add(program);
+  for (const add of [ addRemember, addUpdate, addList, addShow, addForget]) add(program);
 }

@@ -1,3 +1,4 @@
+import { importedOf } from "@mem/hooks/internal/parts";
 import type { MemoryEntry } from "@mem/sdk";
 import type { Command } from "commander";
 import { action } from "../../command.js";
@@ -21,6 +22,7 @@ export function addShow(program: Command): void {
 
 function formatMemory(memory: MemoryEntry): string {
   const { title, description, body, type, scope, strength, tags, source, created, modified, id, path } = memory;
+    const origin = importedOf(memory);
   const facts = {
     type,
     scope,
@@ -32,8 +34,11 @@ function formatMemory(memory: MemoryEntry): string {
     id,
     file: path,
     [memory.blocks ? "blocks" : "fires on"]: memory.firesOn.join("; "),
-    ...memory.fields,
-    ...(memory.personal && {
+        ...memory.fields,
+    imported: origin ? `from ${origin.file}:${origin.from}` : memory.fields.imported,
+    note: memory.outdated,
+
+    ...(memory.personal && !origin && {
       learned: `about this ${memory.personal.about}, and kept for you only`,
       evidence: `${memory.evidence?.length} of your calls or messages; --json names them`,
     }),

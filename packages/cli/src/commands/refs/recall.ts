@@ -6,7 +6,7 @@ import { action, commaList, type Reply, wholeNumber } from "../../command.js";
 import type { Context } from "../../context.js";
 import { plural, wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
-import { bold, dim } from "../../terminal/style.js";
+import { bold, dim, yellow } from "../../terminal/style.js";
 import { memoryType } from "../memories/options.js";
 
 interface RecallOptions extends Pick<RecallFilter, "agent" | "limit" | "budget"> {
@@ -74,6 +74,7 @@ export function recallJson({ results, omitted, diagnostics }: Recalled): unknown
       score: Number(hit.score.toPrecision(4)),
       indicator,
       body: hit.complete ? hit.body : null,
+      outdated: hit.outdated,
     };
   });
   return { results: hits, omitted, diagnostics };
@@ -86,6 +87,7 @@ function formatHit(hit: Recalled["results"][number], rank: number, full: boolean
   const lines = [
     dim(facts.filter(Boolean).join(" · ")),
     ...(prose === "" ? [] : prose.split("\n")),
+        ...(hit.outdated ? [yellow(hit.outdated)] : []),
     ...(full && !complete ? [dim(`The body is over the budget: mem show ${slug}`)] : []),
   ];
   const number = `${rank}. `;

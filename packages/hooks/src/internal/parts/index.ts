@@ -6,3 +6,4 @@ export { slugFor } from "../../parts/lesson-files.js";
 export { forDelivery, loadRules, openMemories } from "../../parts/open-memories.js";
 export { findDrafts, findSkills, openGuards, openLifecycle } from "../../parts/open-skills.js";
 export * from "../../parts/personal-lessons.js";
+export { basisOf, type ImportedField, importedOf } from "../../parts/read-basis.js";

@@ -1,0 +1,87 @@
+import type { Storage } from "@mem/core";
+import { decodeText, joinPath } from "@mem/core/internal";
+import { shortHash } from "../hash.js";
+import { openHome, type Surroundings } from "./moment.js";
+
+/** Lines of a rule file, 1-based and inclusive, and the hash of their words. A path in the home folder starts with `~/`. */
+export interface Passage {
+  file: string;
+  from: number;
+  to: number;
+  hash: string;
+}
+
+/** What a memory was made from or speaks of, as that was when it was saved. */
+export interface Basis {
+  passage?: Passage;
+  /** The note that it was crystallized from. */
+  note?: { source: string; hash: string };
+  /** The hash of each file that it names. An empty one asks only that the file exists. */
+  files?: Record<string, string>;
+}
+
+type Places = Pick<Surroundings, "storage" | "home" | "open">;
+
+const LARGEST_HASHED = 1 << 20;
+
+/** Rewrapping, indenting or renumbering a rule does not change this. */
+export function hashLines(lines: readonly string[]): string {
+  const words = lines.map((line) => line.replace(/^\s*(?:[-*+]|\d+[.)])\s/, "")).join(" ");
+  return shortHash(words.replace(/\s+/g, " ").trim());
+}
+
+/** Where a passage now starts in these lines, nearest to where it was. */
+export function findPassage(lines: readonly string[], { from, to, hash }: Omit<Passage, "file">): number | undefined {
+  const startsAt = (line: number): boolean =>
+    line >= 1 && Boolean(lines[line - 1]?.trim()) && hashLines(lines.slice(line - 1, line + to - from)) === hash;
+  const near = Math.min(from, lines.length);
+  for (let distance = 0; distance < lines.length; distance++) {
+    const found = [near + distance, near - distance].find(startsAt);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** Line ends differ between checkouts, so white space does not count. */
+export function hashFile(bytes: Uint8Array): string {
+  return bytes.length > LARGEST_HASHED ? "" : shortHash(new TextDecoder().decode(bytes).replace(/\s+/g, ""));
+}
+
+/** Says what has changed or gone since a memory was saved. What cannot be read is taken to be as it was. */
+export async function describeOutdated(places: Places, { passage, note, files = {} }: Basis): Promise<string | undefined> {
+  const checks = [
+    passage && checkPassage(places, passage),
+    note && checkNote(places, note),
+    ...Object.entries(files).map(([path, hash]) => checkFile(places.storage, path, hash)),
+  ];
+  const changes = (await Promise.all(checks.map((check) => check?.catch(() => undefined)))).filter(Boolean);
+  return changes.length > 0 ? `This may be out of date: ${changes.join("; ")}.` : undefined;
+}
+
+async function checkPassage(places: Places, passage: Passage): Promise<string | undefined> {
+  const { file } = passage;
+  const place = file.startsWith("~/") ? openHome(places) : places.storage;
+  if (!place) return undefined;
+  const bytes = await place.read(file.replace(/^~\//, ""));
+  if (!bytes) return `its source ${file} is gone`;
+  const isThere = findPassage(decodeText(bytes, file).text.split("\n"), passage) !== undefined;
+  return isThere ? undefined : `the rule has changed in ${file}, or is gone from it`;
+}
+
+async function checkNote(places: Places, { source, hash }: NonNullable<Basis["note"]>): Promise<string | undefined> {
+  const [, project, name = source] = /^auto-memory:([\w-]+)\/(.+)$/.exec(source) ?? [];
+  const folder = project ? `.claude/projects/${project}/memory` : "";
+  const place = project ? openHome(places) : places.storage;
+  const bytes = await place?.read(joinPath(folder, name));
+  // A teammate's notes are not on this machine.
+  if (!bytes) return place && (await place.list(folder)).length > 0 ? `its source ${name} is gone` : undefined;
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes.slice()));
+  const now = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hash.toLowerCase() === `sha256:${now}` ? undefined : `its source ${name} has changed`;
+}
+
+async function checkFile(storage: Storage, path: string, hash: string): Promise<string | undefined> {
+  const bytes = await storage.read(path);
+  if (!bytes) return `${path} is gone`;
+  return hash === "" || hashFile(bytes) === hash ? undefined : `${path} has changed`;
+}

@@ -1,0 +1,94 @@
+import type { Memory, When } from "@mem/core";
+import { setCosine } from "@mem/core/internal/text";
+import { tokenize } from "@mem/core/text";
+import { findPassage, type Passage } from "@mem/hooks/internal";
+import type { ImportedField } from "@mem/hooks/internal/parts";
+import type { RuleFile } from "./read-rule-files.js";
+import { overlaps, type Rule, ruleAt, rulesOf } from "./rules.js";
+
+/** A memory that an earlier import made. */
+export interface Copy {
+  memory: Memory;
+  imported: ImportedField;
+}
+
+export interface Pairing {
+  rules: { rule: Rule; copy?: Copy }[];
+  /** Their rules are gone. */
+  orphans: Copy[];
+  /** The rules whose copies a person deleted. */
+  forgotten: Passage[];
+}
+
+const SAME_RULE = 0.5;
+
+/** Works out the rules that the files now hold, and which stored copy stands for each. */
+export function matchCopies(
+  files: readonly RuleFile[],
+  answered: readonly Rule[],
+  copies: readonly Copy[],
+  deleted: readonly Passage[],
+): Pairing {
+  const places = new Map(copies.map((copy) => [copy, relocate(files, copy.imported)]));
+  const forgotten = deleted.flatMap((passage) => relocate(files, passage) ?? []);
+  const isWanted = (rule: Rule): boolean =>
+    !forgotten.some((passage) => overlaps(passage, rule)) || copies.some(({ imported }) => imported.hash === rule.hash);
+
+  // An agent's earlier answer stands until it gives another for those lines.
+  const standing = copies.flatMap((copy) => {
+    const place = copy.imported.agent && places.get(copy);
+    if (!place || answered.some((rule) => overlaps(rule, place))) return [];
+    return { rule: ruleAt(place.in, place.from, place.to), copy };
+  });
+  const cut = [...joinTwins(answered), ...standing.map(({ rule }) => rule)];
+  const bodies = new Set(cut.map(({ body }) => body));
+  const split = files
+    .flatMap(rulesOf)
+    .filter((rule) => !cut.some((other) => overlaps(other, rule)) && bodies.size < bodies.add(rule.body).size);
+  const open: Pairing["rules"] = [...joinTwins(answered), ...split].filter(isWanted).map((rule) => ({ rule }));
+
+  const free = new Set(copies.filter((copy) => !standing.some((pair) => pair.copy === copy)));
+  function pair(fits: (rule: Rule, copy: Copy) => number | boolean): void {
+    const options = open.flatMap((slot) =>
+      slot.copy ? [] : [...free].map((copy) => ({ slot, copy, fit: Number(fits(slot.rule, copy)) })).filter(({ fit }) => fit > 0),
+    );
+    for (const { slot, copy } of options.sort((a, b) => b.fit - a.fit)) if (!slot.copy && free.delete(copy)) slot.copy = copy;
+  }
+  pair((rule, { imported, memory }) =>
+    imported.hash === rule.hash ? 1 + Number(imported.file === rule.file) + Number(memory.title === rule.title) : 0,
+  );
+  pair((rule, copy) => {
+    const place = places.get(copy);
+    return place !== undefined && overlaps(rule, place);
+  });
+  const terms = new Map<string, Set<string>>();
+  const termsOf = (text: string): Set<string> => terms.get(text) ?? (terms.set(text, new Set(tokenize(text))).get(text) as Set<string>);
+  pair((rule, { memory }) => {
+    const shared = setCosine(termsOf(rule.description), termsOf(memory.description));
+    return shared >= SAME_RULE ? shared : 0;
+  });
+
+  const order = (rule: Rule): number => files.findIndex(({ path }) => path === rule.file);
+  const rules = [...standing, ...open].sort((a, b) => order(a.rule) - order(b.rule) || a.rule.from - b.rule.from);
+  return { rules, orphans: [...free], forgotten };
+}
+
+/** Where a passage now is: in its own file, or else in one that it was moved to. */
+function relocate(files: readonly RuleFile[], passage: Passage): (Passage & { in: RuleFile }) | undefined {
+  for (const file of files.toSorted((a, b) => Number(b.path === passage.file) - Number(a.path === passage.file))) {
+    const from = findPassage(file.lines, passage);
+    if (from !== undefined) return { in: file, file: file.path, from, to: from + passage.to - passage.from, hash: passage.hash };
+  }
+  return undefined;
+}
+
+/** Two answers for the same lines under one title would be two memories that say the same. */
+function joinTwins(rules: readonly Rule[]): Rule[] {
+  const joined = new Map<string, Rule>();
+  for (const rule of rules) {
+    const key = [rule.file, rule.from, rule.to, rule.title].join("\n");
+    const twin = joined.get(key);
+    joined.set(key, twin ? { ...rule, when: [twin.when as When, rule.when as When].flat() } : rule);
+  }
+  return [...joined.values()];
+}

@@ -1,0 +1,82 @@
+import type { Memory, MemoryOperation, MemoryPatch } from "@mem/core";
+import { isTriggerKey } from "@mem/core/internal";
+import { similarity } from "@mem/core/text";
+import { shortHash } from "@mem/hooks/internal";
+import type { ImportedField } from "@mem/hooks/internal/parts";
+import { blocks } from "../memories/entry.js";
+import type { Copy } from "./match-copies.js";
+import type { Rule } from "./rules.js";
+
+type Part = (typeof PARTS)[number];
+type Files = Record<string, string> | undefined;
+
+const PARTS = ["title", "description", "body", "when"] as const;
+const SAME_MEANING = 0.7;
+
+export function planNew(rule: Rule, namedFiles: Files): MemoryOperation & { action: "create" } {
+  const { title, description, body, when, file } = rule;
+  const wrote = Object.fromEntries(PARTS.map((part) => [part, hashPart(rule[part])]));
+  const imported = importedField(rule, wrote, rule.isAgents ? "current" : undefined);
+  // The rule file decides how long a rule lives, so its copy does not decay.
+  const fields = { when, pinned: true, imported, named_files: namedFiles };
+  return { action: "create", input: { type: "core", title, description, body, source: file, fields } };
+}
+
+/** Brings a copy in step with its rule. `kept` are the parts that would have changed, were they not a person's. */
+export function planFollowing(rule: Rule, copy: Copy, namedFiles: Files): { operation: MemoryOperation; kept: Part[] } {
+  const { memory, imported } = copy;
+  const isReworded = rule.hash !== imported.hash;
+  const keepsAnswer = !rule.isAgents && imported.agent && (!isReworded || saysTheSame(rule, memory));
+  const agent = rule.isAgents ? "current" : keepsAnswer ? (isReworded ? "earlier" : imported.agent) : undefined;
+  const answers: Part[] = !keepsAnswer ? [] : isReworded ? ["when"] : ["when", "title"];
+  const due = PARTS.filter((part) => !answers.includes(part) && hashPart(rule[part]) !== imported.wrote[part]);
+  const kept = due.filter((part) => isChangedByPerson(copy, part));
+  const written = due.filter((part) => !kept.includes(part));
+
+  const { when, ...prose } = Object.fromEntries(written.map((part) => [part, rule[part]]));
+  const wrote = { ...imported.wrote, ...Object.fromEntries(written.map((part) => [part, hashPart(rule[part])])) };
+  const patch: MemoryPatch = {
+    ...prose,
+    ...(memory.source === imported.file && { source: rule.file }),
+    ...(imported.gone && memory.type === "archived" && { type: "core" }),
+    fields: {
+      ...(written.includes("when") && { when }),
+      // While the rule goes on naming a file that is gone, that is worth saying.
+      ...(isReworded && { named_files: namedFiles }),
+      imported: importedField(rule, wrote, agent),
+    },
+  };
+  return { operation: { action: "update", slug: memory.slug, patch }, kept: isReworded || rule.isAgents ? kept : [] };
+}
+
+/** A copy goes with its rule. One that a person worked on is archived instead, and is theirs if they restore it. */
+export function planRemoval(copy: Copy): MemoryOperation | undefined {
+  const { memory, imported } = copy;
+  const { slug } = memory;
+  if (imported.gone) return undefined;
+  if (!PARTS.some((part) => isChangedByPerson(copy, part))) return { action: "forget", slug };
+  return { action: "update", slug, patch: { type: "archived", fields: { imported: { ...imported, gone: true } } } };
+}
+
+function isChangedByPerson({ memory, imported }: Copy, part: Part): boolean {
+  if (part !== "when") return hashPart(memory[part]) !== imported.wrote[part];
+  // A person who set a block agreed to those very conditions, and no others.
+  const hasOwnTriggers = blocks(memory) || Object.keys(memory.fields).some((key) => key !== "when" && isTriggerKey(key));
+  return hasOwnTriggers || hashPart(memory.fields.when) !== imported.wrote.when;
+}
+
+/** A mended typo keeps the agent's answer. Another command or another verdict does not. */
+function saysTheSame(rule: Rule, { description }: Memory): boolean {
+  const essence = (text: string): string => String(text.match(/`[^`]*`|\b(?:not?|never|avoid)\b|n't/gi)).toLowerCase();
+  return essence(rule.description) === essence(description) && similarity(rule.description, description) >= SAME_MEANING;
+}
+
+function importedField(rule: Rule, wrote: ImportedField["wrote"], agent: ImportedField["agent"]): ImportedField {
+  const { file, from, to, hash, named } = rule;
+  return { file, from, to, hash, ...(agent && { agent }), ...(named && { named }), wrote };
+}
+
+/** It starts with a letter, so that YAML reads it back as text. */
+function hashPart(value: unknown): string {
+  return `h${shortHash((typeof value === "string" ? value : JSON.stringify(value ?? "")).replace(/\s+/g, "")).slice(0, 6)}`;
+}

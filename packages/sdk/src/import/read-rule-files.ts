@@ -1,0 +1,93 @@
+import { posix } from "node:path";
+import { type Diagnostic, MemError } from "@mem/core";
+import { folderOf, readText, toDiagnostic } from "@mem/core/internal";
+import type { Surroundings } from "@mem/hooks/internal";
+import { folderRuledBy } from "./find-rule-files.js";
+import { referencesOf, scopeOf } from "./rule-file-syntax.js";
+
+export interface RuleFile {
+  path: string;
+  lines: string[];
+  /** Globs from the project's root. Empty where the rules hold everywhere. */
+  scope: string[];
+  /** No host reads it, so only its name or another such file brought it in. */
+  named: boolean;
+}
+
+export interface RuleFiles {
+  files: RuleFile[];
+  /** Their copies must stay as they are: a file that cannot be read has not lost its rules. */
+  unreadable: string[];
+  diagnostics: Diagnostic[];
+}
+
+const DEEPEST_IMPORT = 5;
+const MOST_FILES = 500;
+const LONGEST_FILE = 500_000;
+
+/** Reads rule files and what they import, each once. `passOver` are paths that another reading has taken. */
+export async function readRuleFiles(
+  { storage, home, open }: Surroundings,
+  roots: readonly string[],
+  passOver: readonly string[] = [],
+): Promise<RuleFiles> {
+  const result: RuleFiles = { files: [], unreadable: [], diagnostics: [] };
+  const seen = new Set(passOver);
+  const contents = new Set<string>();
+  const placeOf = (path: string) => (path.startsWith("~/") && home && open ? open({ root: home }) : storage);
+
+  async function read(path: string): Promise<string | undefined> {
+    const text = await readText(placeOf(path), path.replace(/^~\//, ""));
+    if (text === undefined || text.length <= LONGEST_FILE) return text;
+    throw new MemError("file_too_large", `A rule file holds at most ${LONGEST_FILE} characters. Split it.`);
+  }
+
+  /** Whether there is such a file. */
+  async function visit(path: string, importer: RuleFile | undefined, depth: number): Promise<boolean> {
+    if (seen.has(path)) return true;
+    let text: string | undefined;
+    try {
+      text = await read(path);
+    } catch (error) {
+      seen.add(path);
+      result.unreadable.push(path);
+      result.diagnostics.push(toDiagnostic(path, error));
+      return true;
+    }
+    if (text === undefined) return false;
+    if (seen.add(path).size - passOver.length > MOST_FILES)
+      throw new MemError("invalid_input", `There are over ${MOST_FILES} rule files. Name those to import.`);
+
+    const folder = folderRuledBy(path);
+    const own = scopeOf(text, folder ?? "");
+    const scope = own.length > 0 || folder !== undefined ? own : (importer?.scope ?? []);
+    const file = { path, lines: text.split("\n"), scope, named: folder === undefined && (importer?.named ?? true) };
+    // One file is often linked or copied under several names.
+    if (contents.size === contents.add(`${scope}\n${text}`).size) return true;
+    result.files.push(file);
+    if (depth < DEEPEST_IMPORT) for (const reference of referencesOf(text)) await follow(file, reference, depth + 1);
+    return true;
+  }
+
+  async function follow(file: RuleFile, { path, line }: { path: string; line: number }, depth: number): Promise<void> {
+    const isAtHome = file.path.startsWith("~/");
+    // Hosts resolve an import from its file, and Cursor from the project's root.
+    const spellings = path.startsWith("~/") ? [path] : [posix.join(folderOf(file.path), path), posix.normalize(path)];
+    const inside = spellings.filter((each) => !/^(?:\.\.|\/)/.test(each) && each.startsWith("~/") === isAtHome);
+    for (const target of path.startsWith("/") ? [] : inside) if (await visit(target, file, depth)) return;
+    const isOutside = path.startsWith("/") || inside.length === 0;
+    const message = `${path} ${isOutside ? "is outside the project" : "does not exist"}, so it was not read.`;
+    result.diagnostics.push({ file: file.path, line, code: isOutside ? "invalid_path" : "not_found", message });
+  }
+
+  for (const path of await realFilesFirst(roots)) await visit(path, undefined, 0);
+  return result;
+
+  /** Of a file and a link to it, the memory cites the file. */
+  async function realFilesFirst(paths: readonly string[]): Promise<string[]> {
+    const folders = new Set(paths.filter((path) => !path.startsWith("~/")).map(folderOf));
+    const entries = await Promise.all([...folders].map((folder) => storage.list(folder).catch(() => [])));
+    const links = new Set(entries.flat().flatMap(({ path, linked }) => (linked ? path : [])));
+    return paths.toSorted((a, b) => Number(links.has(a)) - Number(links.has(b)));
+  }
+}

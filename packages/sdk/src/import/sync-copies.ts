@@ -1,0 +1,140 @@
+import type { FileChange, Memory, MemoryOperation, MemoryStore, Storage } from "@mem/core";
+import { inTurn, isMemoryPath, slugify, slugOf } from "@mem/core/internal";
+import { importedOf } from "@mem/hooks/internal/parts";
+import { blocks, type MemoryName, toEntry, toName } from "../memories/entry.js";
+import { findNamedFiles } from "../memories/named-files.js";
+import { type Copy, matchCopies } from "./match-copies.js";
+import { planFollowing, planNew, planRemoval } from "./plan-copies.js";
+import type { RuleFile } from "./read-rule-files.js";
+import type { Rule } from "./rules.js";
+import { planSeenRules, readSeenRules } from "./seen-rules.js";
+
+/** The memory that stands for one rule. */
+export interface ImportedRule extends MemoryName {
+  source: { file: string; from: number; to: number };
+  /** `moved`: only its lines changed. */
+  status: "created" | "updated" | "moved" | "unchanged";
+  /** Its moments in words. Empty when only search finds it. */
+  firesOn: string[];
+  /** Whether an agent has named its moment, for the words that the rule has now. */
+  byAgent: boolean;
+  /** It forbids something outright. Only a person can make it block. */
+  suggestsBlock: boolean;
+  /** The parts that a person changed, and that therefore did not follow the rule. */
+  kept: string[];
+  /** Its file is the user's own, so it is kept outside the repository. */
+  personal: boolean;
+}
+
+export interface Synced {
+  memories: ImportedRule[];
+  /** The memories whose rules are gone. One that a person had changed is archived, not deleted. */
+  removed: (MemoryName & { archived: boolean; blocked: boolean })[];
+  /** How many rules were left out, because a person deleted their memories. */
+  forgotten: number;
+  changes: FileChange[];
+}
+
+/** Where one group of rule files has its copies. */
+export interface Shelf {
+  storage: Storage;
+  store: MemoryStore;
+  /** Set for the user's own shelf. */
+  personal?: { prefix: string; shown(memory: Memory): Memory };
+}
+
+export interface SyncOptions {
+  files: readonly RuleFile[];
+  answered: readonly Rule[];
+  /** Whether this run speaks for that file, so that a rule which it no longer finds there is gone. */
+  covers(file: string): boolean;
+  project: Storage;
+  dryRun: boolean;
+}
+
+export function copiesIn(memories: readonly Memory[]): Copy[] {
+  return memories.flatMap((memory) => {
+    const imported = importedOf(memory);
+    return imported ? { memory, imported } : [];
+  });
+}
+
+export async function syncCopies(shelf: Shelf, options: SyncOptions): Promise<Synced> {
+  const planned = await plan(shelf, options);
+  if (options.dryRun || planned.changes.length === 0) return planned;
+  return inTurn(shelf.storage, () => plan(shelf, options), shelf.store.apply);
+}
+
+async function plan({ storage, store, personal }: Shelf, options: SyncOptions): Promise<Synced> {
+  const { files, answered, covers, project } = options;
+  const { memories: stored, diagnostics } = await store.list();
+  const all = copiesIn(stored);
+  const seen = await readSeenRules(storage);
+  const held = new Set(all.map(({ imported }) => imported.hash));
+  // A copy that no longer parses counts as deleted, so it is not made a second time.
+  const deleted = seen.passages.filter(({ hash, file }) => !held.has(hash) && covers(file));
+  const copies = all.filter(({ imported }) => covers(imported.file));
+  const { rules, orphans, forgotten } = matchCopies(files, answered, copies, deleted);
+
+  const taken = new Set([...stored.map(({ slug }) => slug), ...diagnostics.map(({ file }) => file).filter(isMemoryPath).map(slugOf)]);
+  const steps: { operation: MemoryOperation; kept: string[] }[] = [];
+  for (const { rule, copy } of rules) {
+    const named = personal ? undefined : await findNamedFiles(project, rule.description, "existence");
+    if (copy) steps.push(planFollowing(rule, copy, named));
+    else {
+      const { action, input } = planNew(rule, named);
+      const slug = personal && freeSlug(personal.prefix + (slugify(rule.title) || rule.hash), taken);
+      steps.push({ operation: { action, input: { ...input, slug } }, kept: [] });
+    }
+  }
+  const removals = orphans.flatMap((copy) => {
+    const operation = planRemoval(copy);
+    return operation ? { operation, memory: copy.memory } : [];
+  });
+  const { results, changes } = await store.plan([...steps, ...removals].map(({ operation }) => operation));
+
+  const shown = (memory: Memory): MemoryName => toName(personal?.shown(memory) ?? memory);
+  const memories = rules.map(({ rule, copy }, place): ImportedRule => {
+    const memory = results[place]?.memory as Memory;
+    const { file, from, to } = rule;
+    return {
+      ...shown(memory),
+      source: { file, from, to },
+      status: copy ? statusOf(copy.memory, memory) : "created",
+      firesOn: toEntry(memory).firesOn,
+      byAgent: importedOf(memory)?.agent === "current",
+      suggestsBlock: rule.suggestsBlock && memory.fields.when !== undefined && !blocks(memory),
+      kept: steps[place]?.kept ?? [],
+      personal: personal !== undefined,
+    };
+  });
+  const passages = [...seen.passages.filter(({ file }) => !covers(file)), ...forgotten, ...rules.map(({ rule }) => rule)];
+  return {
+    memories,
+    removed: removals.map(({ operation, memory }) => ({
+      ...shown(memory),
+      archived: operation.action === "update",
+      blocked: blocks(memory),
+    })),
+    forgotten: forgotten.length,
+    // The list goes last: a rule that is in it and has no memory would count as forgotten.
+    changes: [...changes, ...planSeenRules(seen.text, passages)],
+  };
+}
+
+function statusOf(before: Memory, after: Memory): ImportedRule["status"] {
+  const differs = (partsOf: (memory: Memory) => unknown): boolean =>
+    JSON.stringify(partsOf(before)) !== JSON.stringify(partsOf(after));
+  const substance = (memory: Memory): unknown[] => {
+    const { title, body, type, fields } = memory;
+    return [title, body, type, fields.when, importedOf(memory)?.hash, importedOf(memory)?.agent];
+  };
+  return differs(substance) ? "updated" : differs(importedOf) ? "moved" : "unchanged";
+}
+
+function freeSlug(stem: string, taken: Set<string>): string {
+  let slug = stem;
+  for (let number = 2; taken.has(slug); number++) slug = `${stem}-${number}`;
+  taken.add(slug);
+  return slug;
+}

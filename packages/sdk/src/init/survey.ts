@@ -1,0 +1,51 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "@mem/core";
+import { findFinishedWork } from "@mem/extract/internal";
+import type { Host } from "@mem/hooks";
+import { HOSTS } from "@mem/hooks/internal";
+import { openCrystallizer } from "../crystallize/open.js";
+import { findRuleFiles } from "../import/find-rule-files.js";
+import { findPastConversations } from "../learn/past-conversations.js";
+import type { Workspace } from "../workspace.js";
+
+/** What a project already has that mem can take in. */
+export interface Survey {
+  /** For `import`. */
+  ruleFiles: string[];
+  /** Claude Code's auto-memory notes, for `crystallize`. */
+  notes: number;
+  /** For `learn`. */
+  conversations: number;
+  /** For `extract`: the items that are complete and not yet reviewed, among the latest fifty. */
+  finishedWork: { id: string; paths: string[] }[];
+  /** The agents that the project shows signs of. */
+  agents: Host[];
+}
+
+const SIGNS: Readonly<Record<Host, readonly string[]>> = {
+  claude: [".claude/settings.json", ".claude/settings.local.json", ".claude/rules", ".claude/CLAUDE.md", "CLAUDE.md"],
+  codex: [".codex", "AGENTS.override.md"],
+  gemini: [".gemini", "GEMINI.md"],
+  cursor: [".cursor", ".cursorrules"],
+};
+
+/** A place that cannot be read has nothing to offer, and must not stop the set-up. */
+export async function survey(workspace: Workspace, config: Config): Promise<Survey> {
+  const { machine, around } = workspace;
+  const rules = await findRuleFiles(workspace).catch(() => undefined);
+  const past = machine && (await findPastConversations(machine).catch(() => undefined));
+  const notes = await openCrystallizer(workspace)
+    .then(async (crystallizer) => (await crystallizer.discover()).current.count)
+    .catch(() => 0);
+  const used = new Set([...(past?.conversations.map(({ host }) => host) ?? []), notes > 0 && "claude"]);
+  const hasSign = (host: Host): boolean =>
+    machine !== undefined && SIGNS[host].some((path) => existsSync(join(machine.project.root, path)));
+  return {
+    ruleFiles: rules ? [...rules.team, ...rules.personal] : [],
+    notes,
+    conversations: past?.conversations.length ?? 0,
+    finishedWork: await findFinishedWork(around.storage, config).catch(() => []),
+    agents: HOSTS.filter((host) => used.has(host) || hasSign(host)),
+  };
+}
