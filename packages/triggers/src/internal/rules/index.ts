@@ -1,0 +1,2 @@
+export { type DerivedWhen, deriveWhen, type RuleToDerive } from "../../crystallize/derive/derive-when.js";
+export { type RuleText, splitRules } from "../../crystallize/rules/split-rules.js";
