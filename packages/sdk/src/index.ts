@@ -11,6 +11,7 @@ export type { Explanation } from "./memories/explain.js";
 export type { Recalled } from "./memories/read.js";
 export type { MemoryEdit, NewLesson, Saved, SaveOptions } from "./memories/remember.js";
 export type { Forgotten, Slept } from "./memories/retire.js";
+export { type AgentModelOptions, createAgentModel } from "./model/agent-model.js";
 export type { MemOptions } from "./options.js";
 export type { Advice, Session } from "./session/session.js";
 export type { ToolCall, ToolMap } from "./session/tool-calls.js";

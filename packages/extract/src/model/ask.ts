@@ -2,7 +2,7 @@ import { MemError, maskSecrets } from "@mem/core";
 import { messageOf } from "@mem/core/internal";
 import type * as z from "zod/mini";
 import { validate } from "../candidates/schemas.js";
-import type { Model, ModelLimits } from "./model.js";
+import type { Model, ModelLimits, ModelRequest } from "./model.js";
 
 const MAX_OUTPUT_TOKENS = 4000;
 const LONGEST_REPLY = 200_000;
@@ -26,22 +26,24 @@ export function openModelSession(model: Model, limits: ModelLimits = {}): ModelS
     maxPromptCharacters,
     timeoutMs,
     async ask(system, prompt, reply) {
-      const text = await call(model, system, maskSecrets(prompt).slice(0, maxPromptCharacters), timeoutMs);
+      const masked = maskSecrets(prompt).slice(0, maxPromptCharacters);
+      const text = await callModel(model, { system, prompt: masked, maxOutputTokens: MAX_OUTPUT_TOKENS, timeoutMs });
       return validate(reply, jsonIn(text), { code: "model_invalid_reply", name: "The model's reply", advice: ADVICE });
     },
   };
 }
 
-async function call(model: Model, system: string, prompt: string, timeoutMs: number): Promise<unknown> {
+/** One call within a time limit. Rejects with `model_timeout` or `model_failed`. */
+export async function callModel(
+  model: Model,
+  { timeoutMs, ...request }: Omit<ModelRequest, "signal"> & { timeoutMs: number },
+): Promise<unknown> {
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(), timeoutMs);
   // A model function that ignores the signal must not hold the caller either.
   const timeout = new Promise<never>((_, reject) => controller.signal.addEventListener("abort", reject));
   try {
-    return await Promise.race([
-      timeout,
-      model({ system, prompt, maxOutputTokens: MAX_OUTPUT_TOKENS, signal: controller.signal }),
-    ]);
+    return await Promise.race([timeout, model({ ...request, signal: controller.signal })]);
   } catch (cause) {
     if (controller.signal.aborted)
       throw new MemError("model_timeout", `The model did not answer within ${timeoutMs / 1000} s. ${ADVICE}`);
@@ -56,10 +58,10 @@ async function call(model: Model, system: string, prompt: string, timeoutMs: num
 }
 
 /** Models wrap their JSON in code fences, remarks or reasoning. */
-function jsonIn(reply: unknown): unknown {
+export function jsonIn(reply: unknown, cut: (text: string) => string = outerObject): unknown {
   const text = typeof reply === "string" && reply.length <= LONGEST_REPLY ? (reply.split("</think>").at(-1) ?? "") : "";
   try {
-    return JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+    return JSON.parse(cut(text));
   } catch (cause) {
     const start = JSON.stringify(maskSecrets(String(reply).slice(0, 1000)).slice(0, 120));
     throw new MemError(
@@ -68,6 +70,10 @@ function jsonIn(reply: unknown): unknown {
       { cause },
     );
   }
+}
+
+function outerObject(text: string): string {
+  return text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
 }
 
 /** A JSON array of as many leading items as fit. */
