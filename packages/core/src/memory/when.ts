@@ -40,13 +40,20 @@ const PROBLEMS: Partial<Record<ListKey, readonly (readonly [sign: RegExp, advice
     [REGEX_SYNTAX, 'looks like a regex. Write the command itself, as in "git push --force"'],
     [/&&|[|;\n]/, 'holds several commands. Name one, and put the rest in "containing"'],
     [/^\s*(?:-|\w+=|\*)/, 'does not start with a program. Name one, and put the rest in "containing"'],
-    [/^\s*Bash:/, "names a tool. Write the command alone"],
+    [/^\s*(?:Bash[:(]|\$\s)|`/, "is more than a command. Write the command alone"],
+    [
+      /\s<[\w-]+>|^(?!.*\b(?:rm|add|cp|mv|chmod|chown)\b).*[\s:]\*\s*$/,
+      "holds a placeholder. Leave it out, since any further arguments match",
+    ],
+    [/\s[–—]+\w/, 'has a typographic dash. Write an option with "-" or "--"'],
   ],
   edits: [
     [/^\^|\\|\$$|\.\*\S*\\/, 'is not a glob. Write one with forward slashes, as in "src/**/*.ts"'],
+    [/,\s|^[^{]*\.\w+,[^}]*$/, "holds several globs. Give each as an entry of the list"],
     [/^!/, "is a negated glob. List the paths that should fire instead"],
     [/^~|^[a-z]:\/|(?:^|\/)\.\.(?:\/|$)/i, "leads outside the project. Write the path from the project's root"],
   ],
+  fails: [[/^\^.*(?:\.[*+]|\$$)/, "looks like a regex. Write the text itself, with * for any text within a line"]],
   asks: [
     [REGEX_SYNTAX, 'looks like a regex. Write the words themselves, as in "release notes"'],
     [/\|/, "holds alternatives. Give each as an entry of the list"],

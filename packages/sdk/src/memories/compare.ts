@@ -1,27 +1,27 @@
-import type { Memory } from "@mem/core";
+import { MemError, type Memory } from "@mem/core";
 import { type Lesson, relate, type Settlement } from "@mem/extract";
 import { createLessonIndex } from "@mem/extract/internal";
-import { chosenTools, rivalsOf } from "@mem/triggers/internal/joined";
+import { rivalsOf } from "@mem/triggers/internal/joined";
 import type { Memories } from "../workspace.js";
+import { chosenTools, mentions, toolOrderedBy } from "./choices.js";
 import { findMemory } from "./entry.js";
 
 const NEAREST_TWINS = 10;
-
-const toolsOf = ({ title, description = "" }: Lesson): string[] => chosenTools(title, description);
-const mentions = ({ title, description }: Lesson, tool: string): boolean =>
-  new RegExp(`\\b${tool}\\b`, "i").test(`${title} ${description}`);
+const MOST_OFFERED = 3;
+const FORMER = /\b(?:from|instead of|replaces?|no longer uses?|dropped|not) `?([\p{L}\p{N}]+)/iu;
 
 /** The memories that choose another tool for the same job. "Use pnpm" and "We moved to bun" have no word in common. */
 export function rivalChoices(lesson: Lesson, memories: readonly Memory[]): { slug: string; reason: string }[] {
-  const ours = toolsOf(lesson);
-  const rivals = ours.flatMap(rivalsOf).filter((tool) => !ours.includes(tool));
-  return memories.flatMap((memory) => {
-    const theirs = memory.type !== "archived" && rivals.some((tool) => mentions(memory, tool)) ? toolsOf(memory) : [];
-    const rival = theirs.find((tool) => rivals.includes(tool));
-    if (rival === undefined || theirs.some((tool) => ours.includes(tool))) return [];
-    const own = ours.find((tool) => rivalsOf(tool).includes(rival));
-    return { slug: memory.slug, reason: `They choose different tools for one job: ${rival} and ${own}.` };
-  });
+  const ours = chosenTools(lesson);
+  return ours.flatMap((own) =>
+    memories.flatMap((memory) => {
+      if (memory.type === "archived") return [];
+      const theirs = chosenTools(memory);
+      const rival = theirs.find((tool) => rivalsOf(own).includes(tool)) ?? toolOrderedBy(memory, own);
+      if (rival === undefined || [rival, ...theirs].some((tool) => ours.includes(tool))) return [];
+      return { slug: memory.slug, reason: `They choose different tools for one job: ${rival} and ${own}.` };
+    }),
+  );
 }
 
 /**
@@ -30,20 +30,38 @@ export function rivalChoices(lesson: Lesson, memories: readonly Memory[]): { slu
  */
 export async function withTwins(
   { store }: Memories,
-  lesson: Lesson,
+  lesson: Lesson & { scope?: string },
   given: readonly Settlement[],
 ): Promise<Settlement[]> {
   const settlements: Settlement[] = [];
   const twins: Memory[] = [];
   for (const settlement of given) {
-    const named = settlement.memory === undefined ? undefined : await findMemory(store, settlement.memory);
+    const replaces = settlement.action === "replace" || settlement.action === "update";
+    const all = replaces ? (await store.list()).memories : [];
+    const unnamed = (): Memory | undefined => (replaces ? formerOf(lesson, all) : undefined);
+    const named = settlement.memory === undefined ? unnamed() : await findMemory(store, settlement.memory);
     settlements.push({ ...settlement, memory: named?.slug });
-    if (named && (settlement.action === "replace" || settlement.action === "update")) {
-      twins.push(...outdatedWith(named, lesson, (await store.list()).memories));
-    }
+    if (named && replaces) twins.push(...outdatedWith(named, lesson, all));
   }
   const unnamed = [...new Set(twins)].filter(({ slug }) => !settlements.some(({ memory }) => memory === slug));
   return [...settlements, ...unnamed.map(({ slug }): Settlement => ({ action: "replace", memory: slug }))];
+}
+
+/** Where the comparison finds nothing to replace, "We moved from Jest to Vitest" means the one memory on Jest. */
+function formerOf(lesson: Lesson & { scope?: string }, all: readonly Memory[]): Memory | undefined {
+  const active = all.filter(({ type, scope }) => type !== "archived" && scope === (lesson.scope ?? "base"));
+  const nearest = createLessonIndex(all.filter(({ type }) => type !== "archived")).nearest(lesson, NEAREST_TWINS);
+  const isClose = nearest.some(({ relation }) => relation !== "related" && relation !== "novel");
+  if (isClose || rivalChoices(lesson, active).length > 0) return undefined;
+  const former = FORMER.exec(lesson.title)?.[1];
+  const named = former === undefined ? [] : active.filter(({ title }) => mentions(title, former));
+  if (named.length === 1) return named[0];
+  const offered = (named.length > 0 ? named : nearest.map((near) => near.lesson)).slice(0, MOST_OFFERED);
+  const hint = offered.length > 0 ? `, such as ${offered.map(({ slug }) => slug).join(" or ")}` : "";
+  throw new MemError(
+    "invalid_input",
+    `"replace" needs a stored memory, and none is clearly meant. Name one${hint} (--with, or \`with\` over MCP), or save it as new.`,
+  );
 }
 
 function outdatedWith(replaced: Memory, lesson: Lesson, all: readonly Memory[]): Memory[] {
@@ -51,16 +69,12 @@ function outdatedWith(replaced: Memory, lesson: Lesson, all: readonly Memory[]):
     ({ slug, type, scope }) => slug !== replaced.slug && type !== "archived" && scope === replaced.scope,
   );
   const rivals = new Set(rivalChoices(lesson, others).map(({ slug }) => slug));
-  const contradicts = (memory: Memory): boolean =>
-    rivals.has(memory.slug) || relate(memory, lesson).relation === "conflict";
   const copies = createLessonIndex(others)
     .nearest(replaced, NEAREST_TWINS)
     .filter(
       ({ lesson: other, relation }) =>
-        relation === "duplicate" || (relation === "near-duplicate" && contradicts(other)),
+        relation === "duplicate" || (relation === "near-duplicate" && relate(other, lesson).relation === "conflict"),
     );
-  const sameChoice = toolsOf(replaced).flatMap((tool) =>
-    others.filter((other) => mentions(other, tool) && toolsOf(other).includes(tool) && contradicts(other)),
-  );
-  return [...copies.map(({ lesson: other }) => other), ...sameChoice];
+  const choseATool = rivalChoices(lesson, [replaced]).length > 0;
+  return [...copies.map(({ lesson: other }) => other), ...others.filter(({ slug }) => choseATool && rivals.has(slug))];
 }

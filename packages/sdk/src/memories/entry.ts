@@ -1,6 +1,8 @@
 import { MemError, type Memory } from "@mem/core";
+import { byRank, compareText } from "@mem/core/internal";
 import type { Evidence } from "@mem/learn";
-import { canBlock, eventsOf } from "@mem/triggers/internal";
+import { createMatcher, type Match } from "@mem/triggers";
+import { canBlock, eventsOf, isBriefed, planBriefing } from "@mem/triggers/internal";
 import { describeTriggers, type JoinedStore, ruleOf } from "@mem/triggers/internal/joined";
 
 /** A memory of either file format, and how it reaches an agent. Its `path` is absolute outside the project. */
@@ -8,7 +10,7 @@ export interface MemoryEntry extends Memory {
   /** Its moments in words, such as "calls of `npm install`". Empty when only search finds it, or it is archived. */
   firesOn: string[];
   /** Whether it refuses the calls that it fires on. */
-    blocks: boolean;
+  blocks: boolean;
   /** From `show` and `recall`: says so when its source, or a file that it names, has changed or gone. */
   outdated?: string;
   /** Set on a lesson or proposal in the user's own folder. `reason` says why a proposal waits. */
@@ -45,6 +47,22 @@ export function describeArrival({ firesOn, blocks, type, scope }: MemoryEntry): 
   if (firesOn.length === 0)
     return `No trigger: only search will find it. Give it a \`when\` to name its moment.${audience}`;
   return `Fires on ${firesOn.join("; ")}.${blocks ? " It blocks those calls." : ""}${audience}`;
+}
+
+/** The briefing is short, and a reply must not promise a place in it that the memory will not get. */
+export function noteOnBriefing(memory: Memory, stored: readonly Memory[]): string {
+  const start = { hook_event_name: "SessionStart", agent_type: ruleOf(memory).memory.agent };
+  const briefed = (memories: readonly Memory[]): Match[] =>
+    createMatcher(memories.map((each) => ruleOf(each).memory))
+      .match(start)
+      .filter(isBriefed);
+  if (briefed([memory]).length === 0) return "";
+  const others = stored.filter(({ slug, type, fields }) => slug !== memory.slug && type !== "archived" && fields.when);
+  const ranked = [...others, memory].sort((a, b) => byRank()(a, b) || compareText(a.path, b.path));
+  const isLeftOut = planBriefing(briefed(ranked), {}, "Cite if used: [memory:TITLE]").omitted.includes(memory.slug);
+  return isLeftOut
+    ? " But the briefing is full, and it ranks too low to get in. Name another moment, or forget an older note."
+    : "";
 }
 
 /** An agent is shown titles, so a title names a memory as well as its slug, its id or its file does. */

@@ -12,7 +12,7 @@ import {
   type TriggerOptions,
 } from "./choose-triggers.js";
 import { rivalChoices, withTwins } from "./compare.js";
-import { describeArrival, findMemory, toEntry } from "./entry.js";
+import { describeArrival, findMemory, noteOnBriefing, toEntry } from "./entry.js";
 import { namedFilesField } from "./named-files.js";
 
 /** A lesson to save. Its title is the instruction, and is what the agent reads first. */
@@ -74,7 +74,7 @@ export async function remember(
   if (episode !== undefined) return (await import("../learn/word-episode.js")).wordEpisode(workspace, request);
   const asked = { when, block, triggers };
   const draft = { ...given, type };
-    const memories = await workspace.memories();
+  const memories = await workspace.memories();
   const named = await namedFilesField(memories.storage, draft);
   const input: MemoryInput = { ...draft, fields: { ...named, ...draft.fields, ...addTriggers(draft, asked) } };
 
@@ -128,9 +128,11 @@ export async function update(
       : block === undefined
         ? {}
         : addTriggers(edited, { block, triggers: block && undefined });
-        // Whoever edits a lesson has seen it, so the files as they are now become what it rests on.
+    // Whoever edits a lesson has seen it, so the files as they are now become what it rests on.
     const watchesFiles = isMemoryPath(old.path) && !old.fields.imported && (isReworded || old.fields.named_files);
-    const named = watchesFiles ? { named_files: undefined, ...(await namedFilesField(workspace.around.storage, edited)) } : {};
+    const named = watchesFiles
+      ? { named_files: undefined, ...(await namedFilesField(workspace.around.storage, edited)) }
+      : {};
     const prose = { ...(description !== old.description && { description }), ...(body !== old.body && { body }) };
     await recorder.add({
       action: "update",
@@ -154,7 +156,7 @@ function report(
   return {
     ...planned,
     changes: recorder.changes(),
-    arrives: entry ? describeArrival(entry) : "",
+    arrives: entry ? describeArrival(entry) + noteOnBriefing(entry, recorder.stored) : "",
     firesOn: entry?.firesOn ?? [],
     blocks: entry?.blocks ?? false,
     ...recorder.sideEffects(),

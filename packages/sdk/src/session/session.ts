@@ -111,8 +111,9 @@ export function openSession(workspace: Workspace, { id = crypto.randomUUID(), ag
 }
 
 function outcomeOf({ output, error }: ToolResult): Pick<HookEvent, "tool_response" | "exit_code"> {
-  const thrown = error instanceof Error ? error.message : typeof error === "string" ? error : undefined;
-  const parsed = fromJson(output);
+  const message = isRecord(error) || error instanceof Error ? error.message : error;
+  const thrown = typeof message === "string" ? message : undefined;
+  const parsed = fromJson(output instanceof Uint8Array ? new TextDecoder().decode(output) : output);
   const stated = isRecord(parsed)
     ? (parsed.exitCode ?? parsed.exit_code)
     : /^(?:Error: )?Exit code:? (\d+)/.exec(String(parsed))?.[1];
@@ -129,7 +130,9 @@ function unreadable({ name }: ToolCall, [event]: HookEvent[]): HookFault[] {
   const lacking =
     tool === "Bash"
       ? input.command === "" && "command"
-      : /^(?:Write|Edit)$/.test(tool) && typeof input.file_path !== "string" && "path";
+      : tool === "apply_patch"
+        ? typeof input.command !== "string" && "patch"
+        : /^(?:Write|Edit)$/.test(tool) && typeof input.file_path !== "string" && "path";
   const message = `No ${lacking} was found in the input of ${name}, so no trigger saw it. Map this tool with the tools option.`;
   return lacking ? [{ code: "invalid_input", message }] : [];
 }

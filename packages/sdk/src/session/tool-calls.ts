@@ -89,8 +89,10 @@ function translate(name: string, given: unknown): Pick<HookEvent, "tool_name" | 
   const input: Input = isRecord(given) ? { ...given, ...(isRecord(given.action) && given.action) } : { input: given };
   const known = TOOLS.get(foldKey(name));
   const tool = known === "text_editor" ? (EDITOR_COMMANDS[String(input.command)] ?? "Edit") : known;
+  const [program, patch] = Array.isArray(input.command) ? input.command : [];
+  if (tool === "Bash" && program === "apply_patch") return { tool_name: program, tool_input: { command: patch } };
   if (tool === "Bash") return { tool_name: tool, tool_input: { ...input, command: commandOf(input) } };
-  if (tool === "apply_patch") return { tool_name: tool, tool_input: { command: pick(input, "patch") } };
+  if (tool === "apply_patch") return { tool_name: tool, tool_input: { command: patchOf(input) } };
   if (tool === undefined || !/Write|Edit|Read/.test(tool) || tool === "NotebookEdit")
     return { tool_name: tool ?? name, tool_input: input };
 
@@ -104,6 +106,14 @@ function translate(name: string, given: unknown): Pick<HookEvent, "tool_name" | 
   return { tool_name: tool, tool_input: tool === "Read" ? file : { ...file, [key]: pick(input, key) } };
 }
 
+/** OpenAI's patch tool gives one file's operation in parts. */
+function patchOf(input: Input): unknown {
+  if (!isRecord(input.operation)) return pick(input, "patch");
+  const { type, path, diff = "" } = input.operation;
+  const verb = type === "create_file" ? "Add" : type === "delete_file" ? "Delete" : "Update";
+  return `*** Begin Patch\n*** ${verb} File: ${path}\n${diff}\n*** End Patch`;
+}
+
 function editsOf(edits: unknown[]): Input {
   const texts = edits.filter(isRecord).map((edit) => pick(edit, "new_string"));
   return { edits: texts.map((new_string) => ({ new_string })), new_string: texts.join("\n") };
@@ -113,9 +123,12 @@ function commandOf(input: Input): string {
   const texts = Object.entries(input).filter(
     ([key, value]) => typeof value === "string" && !/^(?:description|cwd|workdir)$/.test(key),
   );
-  const command = pick(input, "command") ?? input.input ?? (texts.length === 1 ? texts[0]?.[1] : input.args);
+  const given = pick(input, "command") ?? input.input ?? (texts.length === 1 ? texts[0]?.[1] : input.args);
+  const command = Array.isArray(fromJson(given)) ? fromJson(given) : given;
   if (Array.isArray(command))
-    return Array.isArray(input.commands) ? command.join("\n") : fromArguments(command.map(String));
+    return Array.isArray(input.commands) || command.length === 1
+      ? command.join("\n")
+      : fromArguments(command.map(String));
   if (typeof command !== "string") return "";
   return Array.isArray(input.args) ? `${command} ${fromArguments(input.args.map(String))}` : command;
 }

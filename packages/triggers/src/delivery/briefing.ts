@@ -14,7 +14,12 @@ export function isBriefed({ event, memory }: Match): boolean {
  * The text that opens a conversation: one line for each memory, in the order given. Titles take the room first, so
  * that one memory's details never crowd out another's instruction.
  */
-export function planBriefing(matches: readonly Match[], ledger: Ledger = {}, howToCite = "", footer?: DeliveryOptions["footer"]): Delivery {
+export function planBriefing(
+  matches: readonly Match[],
+  ledger: Ledger = {},
+  howToCite = "",
+  footer?: DeliveryOptions["footer"],
+): Delivery {
   const noteOn = ({ memory }: Match): string => oneLine(footer?.(memory) ?? "").replace(/.+/, " ($&)");
   const due = matches.filter(({ memory }) => !ledger[ledgerKey("briefed", memory)]);
   const opening = `${OPENING} ${howToCite}`.trimEnd();

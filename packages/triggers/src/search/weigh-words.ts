@@ -15,6 +15,7 @@ export const WEIGHTS = { weak: 0.5, everyday: 1, specific: 1.5 };
 
 const URLS_AND_FOLDERS = /https?:\/\/\S+|(?<![\w.@-])(?:[\w.@-]*\/){2,}/g;
 const NON_ASCII = /[^\0-\x7f]/;
+const NOUN_ENDING = /(?:[^aiusy]s|ment|ion)$/i;
 const ASCII_WORD = /\w+/g;
 const HAN = String.raw`\p{sc=Han}`;
 const KATAKANA = String.raw`\p{sc=Katakana}ー`;
@@ -60,7 +61,9 @@ function wordPattern(text: string): RegExp {
 function readWord(word: string): Pick<Word, "term" | "weight"> | undefined {
   if (word.length < 2 || /^\d+$/.test(word)) return undefined;
   const term = tokenize(word).at(-1);
-  return !term || isFiller(word.toLowerCase()) ? undefined : { term, weight: weigh(word) };
+  if (term && !isFiller(word.toLowerCase())) return { term, weight: weigh(word) };
+  // A filler's noun can still be part of a name, as in "release notes".
+  return term && NOUN_ENDING.test(word) ? { term, weight: WEIGHTS.weak } : undefined;
 }
 
 function weigh(word: string): number {

@@ -39,7 +39,7 @@ export function globPattern(glob: string, { anyFolder = false } = {}): string {
     return { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" }[token] ?? `\\${token}`;
   });
   const isName = !glob.includes("/");
-  const namesFolder = !isName && (glob.endsWith("/") || !/[*?][^/]*$/.test(path));
+  const namesFolder = isName ? /^[a-z_][a-z\d_-]*$/.test(path) : glob.endsWith("/") || !/[*?][^/]*$/.test(path);
   return `${isName || anyFolder ? "(?:^|/)" : "^"}${source}${namesFolder ? "(?:$|/)" : "$"}`;
 }
 
