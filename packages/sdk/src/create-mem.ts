@@ -47,7 +47,7 @@ export function createMem(options: MemOptions): Mem {
       load: async (...args) => (await triggers()).load(...args),
       createStore: async (...args) => (await triggers()).createStore(...args),
     },
-        import: async (...args) => (await import("./import/import-rules.js")).importRules(workspace, ...args),
+    import: async (...args) => (await import("./import/import-rules.js")).importRules(workspace, ...args),
     extract: async (...args) => (await import("./extract/extract.js")).extract(workspace, ...args),
     review: async (...args) => (await import("./extract/review.js")).review(workspace, ...args),
     crystallize: async (...args) => (await import("./crystallize/crystallize.js")).crystallize(workspace, ...args),

@@ -4,6 +4,10 @@ export { createMem } from "./create-mem.js";
 export type { Crystallized, CrystallizeOptions } from "./crystallize/crystallize.js";
 export type { Checkup } from "./doctor/doctor.js";
 export type { ReviewDecision, Reviewed } from "./extract/review.js";
+export type { RuleEntry } from "./import/check-entries.js";
+export type { Imported, ImportOptions } from "./import/import-rules.js";
+export type { ImportedRule } from "./import/sync-copies.js";
+export type { Survey } from "./init/survey.js";
 export type { Learned, LearnOptions } from "./learn/learn.js";
 export type { Mem } from "./mem.js";
 export type { MemoryEntry } from "./memories/entry.js";
@@ -15,7 +19,3 @@ export { type AgentModelOptions, createAgentModel } from "./model/agent-model.js
 export type { MemOptions } from "./options.js";
 export type { Advice, Session } from "./session/session.js";
 export type { ToolCall, ToolMap } from "./session/tool-calls.js";
-export type { RuleEntry } from "./import/check-entries.js";
-export type { Imported, ImportOptions } from "./import/import-rules.js";
-export type { ImportedRule } from "./import/sync-copies.js";
-export type { Survey } from "./init/survey.js";

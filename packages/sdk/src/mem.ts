@@ -61,7 +61,7 @@ export interface Mem {
   /** Moves a personal lesson or a proposal into the repository, without its evidence. */
   share(memory: string, options?: ShareOptions): Promise<Saved>;
 
-    /** Makes a memory of each rule in the rule files, and keeps those of an earlier import in step. It never sets a block. */
+  /** Makes a memory of each rule in the rule files, and keeps those of an earlier import in step. It never sets a block. */
   import(options?: ImportOptions): Promise<Imported>;
   /** Finds the lessons in finished work. It writes nothing; `review` does that. */
   extract(item: WorkItem, settings?: ExtractSettings): Promise<Extraction>;

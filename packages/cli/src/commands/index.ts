@@ -7,7 +7,7 @@ interface CommandGroup {
 }
 
 const GROUPS: readonly CommandGroup[] = [
-    { heading: "Memories:", names: ["init"], load: () => import("./init/index.js") },
+  { heading: "Memories:", names: ["init"], load: () => import("./init/index.js") },
   { heading: "Memories:", names: ["import"], load: () => import("./import/index.js") },
   {
     heading: "Memories:",

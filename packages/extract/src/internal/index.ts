@@ -2,5 +2,5 @@ export { RESOLUTIONS } from "../candidates/near-memories.js";
 export { createLessonIndex, type LessonIndex, type Neighbour } from "../compare/lesson-index.js";
 export { callModel, jsonIn } from "../model/ask.js";
 export { formatCandidate, formatConflict, formatNear, formatPreamble } from "../report.js";
-export { describeWorkItems } from "../work-item/read-item.js";
 export { findFinishedWork } from "../work-item/find-finished.js";
+export { describeWorkItems } from "../work-item/read-item.js";

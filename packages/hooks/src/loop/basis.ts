@@ -20,8 +20,6 @@ export interface Basis {
   files?: Record<string, string>;
 }
 
-type Places = Pick<Surroundings, "storage" | "home" | "open">;
-
 const LARGEST_HASHED = 1 << 20;
 
 /** Rewrapping, indenting or renumbering a rule does not change this. */
@@ -48,7 +46,10 @@ export function hashFile(bytes: Uint8Array): string {
 }
 
 /** Says what has changed or gone since a memory was saved. What cannot be read is taken to be as it was. */
-export async function describeOutdated(places: Places, { passage, note, files = {} }: Basis): Promise<string | undefined> {
+export async function describeOutdated(
+  places: Surroundings,
+  { passage, note, files = {} }: Basis,
+): Promise<string | undefined> {
   const checks = [
     passage && checkPassage(places, passage),
     note && checkNote(places, note),
@@ -58,7 +59,7 @@ export async function describeOutdated(places: Places, { passage, note, files = 
   return changes.length > 0 ? `This may be out of date: ${changes.join("; ")}.` : undefined;
 }
 
-async function checkPassage(places: Places, passage: Passage): Promise<string | undefined> {
+async function checkPassage(places: Surroundings, passage: Passage): Promise<string | undefined> {
   const { file } = passage;
   const place = file.startsWith("~/") ? openHome(places) : places.storage;
   if (!place) return undefined;
@@ -68,7 +69,10 @@ async function checkPassage(places: Places, passage: Passage): Promise<string | 
   return isThere ? undefined : `the rule has changed in ${file}, or is gone from it`;
 }
 
-async function checkNote(places: Places, { source, hash }: NonNullable<Basis["note"]>): Promise<string | undefined> {
+async function checkNote(
+  places: Surroundings,
+  { source, hash }: NonNullable<Basis["note"]>,
+): Promise<string | undefined> {
   const [, project, name = source] = /^auto-memory:([\w-]+)\/(.+)$/.exec(source) ?? [];
   const folder = project ? `.claude/projects/${project}/memory` : "";
   const place = project ? openHome(places) : places.storage;

@@ -8,7 +8,14 @@ import { describeOutdated } from "./basis.js";
 import type { Moment } from "./moment.js";
 import type { OpenProject } from "./open-project.js";
 import { maskedStart } from "./steps.js";
-import { type DeliveredMemory, type Found, type OverriddenBlock, type StoredRule, toCited, toDelivered } from "./told.js";
+import {
+  type DeliveredMemory,
+  type Found,
+  type OverriddenBlock,
+  type StoredRule,
+  toCited,
+  toDelivered,
+} from "./told.js";
 import { wordDelivery } from "./word-delivery.js";
 
 /** More than a reply has room for. */

@@ -13,8 +13,9 @@ export function wordDelivery(
   others: string,
 ): Delivery {
   const key = found[0]?.event === "Stop" ? "stopLedger" : "ledger";
-    const howToCite = citationHint(config);
-  const footer = (memory: TriggerMemory): string | undefined => found.find((match) => match.memory === memory)?.outdated;
+  const howToCite = citationHint(config);
+  const footer = (memory: TriggerMemory): string | undefined =>
+    found.find((match) => match.memory === memory)?.outdated;
   const briefing = planBriefing(found.filter(isBriefed), session[key], howToCite, footer);
   const closing = briefing.text === "" && howToCite !== "" && !session.toldToCite ? `\n${howToCite}` : "";
 

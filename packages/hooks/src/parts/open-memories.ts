@@ -47,8 +47,14 @@ export async function loadRules(
       diagnostics.push(...problems);
       const { slug, tags } = memory;
       const evidence = isPersonal(memory) && { evidence: memory.evidence };
-            const basis = basisOf(memory);
-      return { ...rule, ...(basis && { basis }), ...(slug !== rule.name && { slug }), ...(tags.length > 0 && { tags }), ...evidence };
+      const basis = basisOf(memory);
+      return {
+        ...rule,
+        ...(basis && { basis }),
+        ...(slug !== rule.name && { slug }),
+        ...(tags.length > 0 && { tags }),
+        ...evidence,
+      };
     });
   const watches = personal.memories.filter(canAct).flatMap((memory) => learnedOf(memory).watch ?? []);
   return { rules, watches, diagnostics };

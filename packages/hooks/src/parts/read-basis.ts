@@ -38,6 +38,8 @@ export function basisOf(memory: Memory): Basis | undefined {
     basis.passage = { file: imported.file, from: imported.from, to: imported.to, hash: imported.hash };
   if (source && hash?.startsWith("sha256:") && isCheckable) basis.note = { source, hash };
   if (named.length > 0)
-    basis.files = Object.fromEntries(named.slice(0, MOST_NAMED_FILES).map(([path, held]) => [path, String(held ?? "")]));
+    basis.files = Object.fromEntries(
+      named.slice(0, MOST_NAMED_FILES).map(([path, held]) => [path, String(held ?? "")]),
+    );
   return Object.keys(basis).length > 0 ? basis : undefined;
 }

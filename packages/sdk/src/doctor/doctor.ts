@@ -31,7 +31,7 @@ export async function doctor(workspace: Workspace, options: DoctorOptions = {}):
   const checks: Record<string, () => Promise<Finding[]>> = {
     config: () => checkConfig(workspace),
     memories: () => checkMemories(workspace),
-        sources: () => checkSources(workspace),
+    sources: () => checkSources(workspace),
     triggers: () => checkTriggers(workspace),
     skills: () => checkSkills(workspace),
     hooks: async () => (machine && hookCommand ? checkHooks(machine, hookCommand) : []),

@@ -54,7 +54,7 @@ export async function review(
     ];
     const fieldsFor = (lesson: Lesson & { id?: string }): Record<string, unknown> | undefined => {
       const own = asked.get(lesson.id);
-            return own ? addTriggers(lesson, own) : settings.triggers === false ? undefined : triggersFor(lesson, siblings);
+      return own ? addTriggers(lesson, own) : settings.triggers === false ? undefined : triggersFor(lesson, siblings);
     };
     const plan = await planReview({
       ...memories,
@@ -82,7 +82,7 @@ async function withArrival(
   if (!holder) return outcome;
   // A memory that already held the lesson, or took it in, has not been given the triggers that came with it.
   if (asked) await recorder.add({ action: "update", slug: holder.slug, patch: { fields: addTriggers(holder, asked) } });
-    const named = outcome.outcome === "created" ? await namedFilesField(storage, holder) : {};
+  const named = outcome.outcome === "created" ? await namedFilesField(storage, holder) : {};
   if (named.named_files) await recorder.add({ action: "update", slug: holder.slug, patch: { fields: named } });
   const memory = recorder.after(holder.slug) ?? holder;
   if (asked) checkFires(memory, recorder.before(holder.slug), asked);

@@ -106,11 +106,16 @@ function toRule({ file: path, from, to, when, title }: RuleEntry, files: readonl
   const [first] = stated;
   if (first === undefined) throw invalid("Those lines are blank.");
   const text = JSON.stringify(when);
-  if (maskSecrets(text) !== text && /\[REDACTED\]/.test(maskSecrets([when].flat().flatMap(Object.values).flat().join("\n;"))))
+  if (
+    maskSecrets(text) !== text &&
+    /\[REDACTED\]/.test(maskSecrets([when].flat().flatMap(Object.values).flat().join("\n;")))
+  )
     throw invalid("when holds a secret. Name the command or the path without it.");
   const rule = ruleAt(file, first, stated.at(-1) ?? first);
   const canBlock = [when].flat().some(({ runs, edits }) => runs?.length || edits?.length);
-  const worded = maskSecrets(title ?? "").replace(/\s+/g, " ").trim();
+  const worded = maskSecrets(title ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
   return { ...rule, when, title: worded || rule.title, isAgents: true, suggestsBlock: rule.suggestsBlock && canBlock };
 }
 

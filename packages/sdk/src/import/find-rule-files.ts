@@ -16,7 +16,9 @@ export async function findRuleFiles({ around, machine }: Workspace): Promise<{ t
   const inGit = listed?.exitCode === 0 ? listed.stdout.split("\0") : undefined;
   // Git lists a linked folder as one entry, and leaves out what it ignores.
   const nearRoot = await listPlaces(storage, ["", ...PLACES]);
-  const all = inGit ?? (machine ? await walk(project.root) : (await storage.list("", { recursive: true })).map(({ path }) => path));
+  const all =
+    inGit ??
+    (machine ? await walk(project.root) : (await storage.list("", { recursive: true })).map(({ path }) => path));
   const found = [...new Set([...all, ...nearRoot])].filter((path) => RULE_FILE.test(path) && !OTHERS_CODE.test(path));
   const known = new Set(all);
   const isShared = (path: string): boolean => path !== "" && (known.has(path) || isShared(folderOf(path)));
@@ -52,6 +54,14 @@ async function listPlaces(storage: Storage, places: readonly string[]): Promise<
 async function walk(cwd: string): Promise<string[]> {
   const { default: fastGlob } = await import("fast-glob");
   const ignore = ["**/node_modules", "**/.git", "**/.venv"];
-  const options = { cwd, ignore, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true, deep: 8 };
+  const options = {
+    cwd,
+    ignore,
+    dot: true,
+    onlyFiles: false,
+    followSymbolicLinks: false,
+    suppressErrors: true,
+    deep: 8,
+  };
   return fastGlob(["**/*.{md,mdc}", "**/.cursorrules"], options);
 }

@@ -47,7 +47,10 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
   if (!Array.isArray(paths) || paths.some((path) => typeof path !== "string"))
     throw new MemError("invalid_argument", 'import takes a list of files, as in { paths: ["LESSONS.md"] }.');
   if (rules !== undefined && !(Array.isArray(rules) && rules.length <= MOST_ENTRIES))
-    throw new MemError("invalid_input", `The rules must be a list of at most ${MOST_ENTRIES} { file, from, to, when }.`);
+    throw new MemError(
+      "invalid_input",
+      `The rules must be a list of at most ${MOST_ENTRIES} { file, from, to, when }.`,
+    );
 
   const memories = await workspace.memories();
   const groups = await readGroups(workspace, memories, paths, rules ?? []);
@@ -58,7 +61,13 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
     const all: Synced = { memories: [], removed: [], forgotten: 0, changes: [] };
     for (const { shelf, files: own, covers } of groups) {
       const ownAnswers = answered.filter(({ file }) => own.some(({ path }) => path === file));
-      const synced = await syncCopies(shelf, { files: own, answered: ownAnswers, covers, project: memories.storage, dryRun: onlyPlans });
+      const synced = await syncCopies(shelf, {
+        files: own,
+        answered: ownAnswers,
+        covers,
+        project: memories.storage,
+        dryRun: onlyPlans,
+      });
       all.memories.push(...synced.memories);
       all.removed.push(...synced.removed);
       all.forgotten += synced.forgotten;
@@ -71,20 +80,28 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
   const unanswered = rules === undefined && model ? needAnswers(files, await sync([], true)) : [];
   if (model && unanswered.length > 0) {
     const { askForRules } = await import("../model/ask-for-rules.js");
-    const asked = await askForRules(model, unanswered.map(({ path, lines, scope }) => ({ path, text: lines.join("\n"), scope })));
+    const asked = await askForRules(
+      model,
+      unanswered.map(({ path, lines, scope }) => ({ path, text: lines.join("\n"), scope })),
+    );
     entries = asked.entries;
     diagnostics.push(...asked.diagnostics);
   }
   const events = entries.length > 0 ? await readPastEvents(workspace.machine) : [];
   const { accepted, rejected } = checkEntries(entries, files, { events, root: memories.project.root || undefined });
-  const synced = await sync(accepted.map(({ rule }) => rule), dryRun);
+  const synced = await sync(
+    accepted.map(({ rule }) => rule),
+    dryRun,
+  );
   const open = needAnswers(files, synced).filter(({ path }) => !accepted.some(({ rule }) => rule.file === path));
   return {
     ...synced,
     files: files.map(({ path, scope }) => ({ path, scope })),
     rules: accepted.map(({ entry }) => entry),
     rejected,
-    leftForAgent: synced.memories.filter(({ firesOn, source }) => firesOn.length === 0 && open.some(({ path }) => path === source.file)).length,
+    leftForAgent: synced.memories.filter(
+      ({ firesOn, source }) => firesOn.length === 0 && open.some(({ path }) => path === source.file),
+    ).length,
     diagnostics,
   };
 }
@@ -111,19 +128,29 @@ async function readGroups(
   const shelves: [Shelf, Shelf] = [memories, { ...own, personal: { prefix: PERSONAL_PREFIX, shown: own.shown } }];
   const groups: Group[] = [];
   for (const shelf of shelves) {
-    const isOwn = (path: string): boolean => (found.personal.includes(path) || path.startsWith("~/")) === Boolean(shelf.personal);
+    const isOwn = (path: string): boolean =>
+      (found.personal.includes(path) || path.startsWith("~/")) === Boolean(shelf.personal);
     const stored = (await shelf.store.list()).memories;
     const earlier = copiesIn(stored).flatMap(({ imported }) => (imported.named && !imported.gone ? imported.file : []));
     // `mem refs rule` writes such files from memories that are already here.
     const isOurs = (path: string): boolean =>
       stored.some(({ slug, fields }) => !fields.imported && path.replace(/\.mdc?$/, "").endsWith(`/rules/${slug}`));
     const usual = [...found.team, ...found.personal, ...earlier].filter((path) => !isOurs(path));
-    const answered = entries.flatMap((entry) => fileOf(entry) ?? []).filter((path) => isMarkdown(path) && !/^[~/]|\.\./.test(path));
+    const answered = entries
+      .flatMap((entry) => fileOf(entry) ?? [])
+      .filter((path) => isMarkdown(path) && !/^[~/]|\.\./.test(path));
     const roots = [...new Set(typed.length > 0 ? named : [...usual, ...answered])].filter(isOwn);
-    const others = [...groups.flatMap(({ files }) => files.map(({ path }) => path)), ...(shelf.personal ? [] : found.personal)];
+    const others = [
+      ...groups.flatMap(({ files }) => files.map(({ path }) => path)),
+      ...(shelf.personal ? [] : found.personal),
+    ];
     const read = await readRuleFiles(memories, roots, others);
     const wasRead = (file: string): boolean => read.files.some(({ path }) => path === file);
-    groups.push({ ...read, shelf, covers: (file) => !read.unreadable.includes(file) && (typed.length === 0 || wasRead(file)) });
+    groups.push({
+      ...read,
+      shelf,
+      covers: (file) => !read.unreadable.includes(file) && (typed.length === 0 || wasRead(file)),
+    });
   }
   return groups;
 }
@@ -133,5 +160,8 @@ async function filesAt({ machine, around: { storage } }: Workspace, typed: strin
   const inside = (await storage.list(path, { recursive: path !== "" })).map((entry) => entry.path);
   if (inside.some(isMarkdown)) return inside.filter((each) => isMarkdown(each) && !/\.memory\./.test(each));
   if (inside.length === 0 && path !== "" && (await storage.read(path))) return [path];
-  throw new MemError("invalid_argument", `There is no Markdown file at ${typed}. Name a list of rules, or a folder of them.`);
+  throw new MemError(
+    "invalid_argument",
+    `There is no Markdown file at ${typed}. Name a list of rules, or a folder of them.`,
+  );
 }

@@ -50,9 +50,12 @@ export function matchCopies(
   const free = new Set(copies.filter((copy) => !standing.some((pair) => pair.copy === copy)));
   function pair(fits: (rule: Rule, copy: Copy) => number | boolean): void {
     const options = open.flatMap((slot) =>
-      slot.copy ? [] : [...free].map((copy) => ({ slot, copy, fit: Number(fits(slot.rule, copy)) })).filter(({ fit }) => fit > 0),
+      slot.copy
+        ? []
+        : [...free].map((copy) => ({ slot, copy, fit: Number(fits(slot.rule, copy)) })).filter(({ fit }) => fit > 0),
     );
-    for (const { slot, copy } of options.sort((a, b) => b.fit - a.fit)) if (!slot.copy && free.delete(copy)) slot.copy = copy;
+    for (const { slot, copy } of options.sort((a, b) => b.fit - a.fit))
+      if (!slot.copy && free.delete(copy)) slot.copy = copy;
   }
   pair((rule, { imported, memory }) =>
     imported.hash === rule.hash ? 1 + Number(imported.file === rule.file) + Number(memory.title === rule.title) : 0,
@@ -62,7 +65,8 @@ export function matchCopies(
     return place !== undefined && overlaps(rule, place);
   });
   const terms = new Map<string, Set<string>>();
-  const termsOf = (text: string): Set<string> => terms.get(text) ?? (terms.set(text, new Set(tokenize(text))).get(text) as Set<string>);
+  const termsOf = (text: string): Set<string> =>
+    terms.get(text) ?? (terms.set(text, new Set(tokenize(text))).get(text) as Set<string>);
   pair((rule, { memory }) => {
     const shared = setCosine(termsOf(rule.description), termsOf(memory.description));
     return shared >= SAME_RULE ? shared : 0;
@@ -77,7 +81,8 @@ export function matchCopies(
 function relocate(files: readonly RuleFile[], passage: Passage): (Passage & { in: RuleFile }) | undefined {
   for (const file of files.toSorted((a, b) => Number(b.path === passage.file) - Number(a.path === passage.file))) {
     const from = findPassage(file.lines, passage);
-    if (from !== undefined) return { in: file, file: file.path, from, to: from + passage.to - passage.from, hash: passage.hash };
+    if (from !== undefined)
+      return { in: file, file: file.path, from, to: from + passage.to - passage.from, hash: passage.hash };
   }
   return undefined;
 }

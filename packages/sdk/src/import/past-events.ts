@@ -13,7 +13,12 @@ export async function readPastEvents(machine: Machine | undefined): Promise<Hook
     for await (const step of conversation.steps()) {
       if (step.role === "user") events.push({ hook_event_name: "UserPromptSubmit", prompt: step.text });
       else if (step.role === "tool" && !step.error)
-        events.push({ hook_event_name: "PreToolUse", cwd: machine?.project.root, tool_name: step.name, tool_input: step.input });
+        events.push({
+          hook_event_name: "PreToolUse",
+          cwd: machine?.project.root,
+          tool_name: step.name,
+          tool_input: step.input,
+        });
       if (events.length === MOST_EVENTS) return events;
     }
   }

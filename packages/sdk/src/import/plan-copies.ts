@@ -61,14 +61,17 @@ export function planRemoval(copy: Copy): MemoryOperation | undefined {
 function isChangedByPerson({ memory, imported }: Copy, part: Part): boolean {
   if (part !== "when") return hashPart(memory[part]) !== imported.wrote[part];
   // A person who set a block agreed to those very conditions, and no others.
-  const hasOwnTriggers = blocks(memory) || Object.keys(memory.fields).some((key) => key !== "when" && isTriggerKey(key));
+  const hasOwnTriggers =
+    blocks(memory) || Object.keys(memory.fields).some((key) => key !== "when" && isTriggerKey(key));
   return hasOwnTriggers || hashPart(memory.fields.when) !== imported.wrote.when;
 }
 
 /** A mended typo keeps the agent's answer. Another command or another verdict does not. */
 function saysTheSame(rule: Rule, { description }: Memory): boolean {
   const essence = (text: string): string => String(text.match(/`[^`]*`|\b(?:not?|never|avoid)\b|n't/gi)).toLowerCase();
-  return essence(rule.description) === essence(description) && similarity(rule.description, description) >= SAME_MEANING;
+  return (
+    essence(rule.description) === essence(description) && similarity(rule.description, description) >= SAME_MEANING
+  );
 }
 
 function importedField(rule: Rule, wrote: ImportedField["wrote"], agent: ImportedField["agent"]): ImportedField {

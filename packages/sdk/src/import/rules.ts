@@ -34,7 +34,11 @@ export function ruleAt(file: RuleFile, from: number, to: number): Rule {
     .join("\n")
     .split(/^\s*```.*$/m);
   const after = fenced.filter((_, place) => place % 2 === 1);
-  const code = fenced.filter((_, place) => place % 2 === 0).join("").replace(/^\n+/, "").trimEnd();
+  const code = fenced
+    .filter((_, place) => place % 2 === 0)
+    .join("")
+    .replace(/^\n+/, "")
+    .trimEnd();
   const text = [prose, ...after].join("\n").replace(/^\s*(?:#+|[-*+>]|\d+[.)])\s+/gm, "");
   const parts = text.trim() === "" ? { text: code, code: "" } : { text, code };
   return toRule(file, { headings: [], lead: "", ...around, from, to, ...parts });

@@ -4,13 +4,17 @@ import type { Passage } from "@mem/hooks/internal";
 
 export const SEEN_RULES_PATH = ".crux/imported-rules.txt";
 
-const HEADER = "# The rules that `mem import` has seen, so that a forgotten one stays away. Delete this file to get them back.";
+const HEADER =
+  "# The rules that `mem import` has seen, so that a forgotten one stays away. Delete this file to get them back.";
 
 /** The list has no line numbers, so that it changes only when a rule does. */
 export async function readSeenRules(storage: Storage): Promise<{ text: string | null; passages: Passage[] }> {
   const text = (await readText(storage, SEEN_RULES_PATH)) ?? null;
   const rows = [...(text ?? "").matchAll(/^(\S.*) ([0-9a-f]{16}) (\d{1,2})[ \t]*$/gm)];
-  return { text, passages: rows.map(([, file = "", hash = "", count]) => ({ file, hash, from: 1, to: Number(count) })) };
+  return {
+    text,
+    passages: rows.map(([, file = "", hash = "", count]) => ({ file, hash, from: 1, to: Number(count) })),
+  };
 }
 
 export function planSeenRules(before: string | null, passages: readonly Passage[]): FileChange[] {

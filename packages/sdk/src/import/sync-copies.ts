@@ -38,7 +38,7 @@ export interface Synced {
 /** Where one group of rule files has its copies. */
 export interface Shelf {
   storage: Storage;
-  store: MemoryStore;
+  store: Pick<MemoryStore, "list" | "plan" | "apply">;
   /** Set for the user's own shelf. */
   personal?: { prefix: string; shown(memory: Memory): Memory };
 }
@@ -76,7 +76,13 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
   const copies = all.filter(({ imported }) => covers(imported.file));
   const { rules, orphans, forgotten } = matchCopies(files, answered, copies, deleted);
 
-  const taken = new Set([...stored.map(({ slug }) => slug), ...diagnostics.map(({ file }) => file).filter(isMemoryPath).map(slugOf)]);
+  const taken = new Set([
+    ...stored.map(({ slug }) => slug),
+    ...diagnostics
+      .map(({ file }) => file)
+      .filter(isMemoryPath)
+      .map(slugOf),
+  ]);
   const steps: { operation: MemoryOperation; kept: string[] }[] = [];
   for (const { rule, copy } of rules) {
     const named = personal ? undefined : await findNamedFiles(project, rule.description, "existence");
@@ -108,7 +114,11 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
       personal: personal !== undefined,
     };
   });
-  const passages = [...seen.passages.filter(({ file }) => !covers(file)), ...forgotten, ...rules.map(({ rule }) => rule)];
+  const passages = [
+    ...seen.passages.filter(({ file }) => !covers(file)),
+    ...forgotten,
+    ...rules.map(({ rule }) => rule),
+  ];
   return {
     memories,
     removed: removals.map(({ operation, memory }) => ({

@@ -9,7 +9,7 @@ export interface Initialized {
   status: "created" | "updated" | "unchanged";
   /** The folders that work items are read from. */
   workDirs: string[];
-    changes: FileChange[];
+  changes: FileChange[];
   found: Survey;
 }
 
@@ -25,7 +25,10 @@ const WORK_FOLDERS = [
 ];
 
 export async function init(workspace: Workspace, { dryRun = false } = {}): Promise<Initialized> {
-  const { around: { storage }, machine } = workspace;
+  const {
+    around: { storage },
+    machine,
+  } = workspace;
   const config = await loadConfig(storage);
   const found = machine ? await findWorkFolders(machine.project.root) : [];
   const before = (await readText(storage, CONFIG_PATH)) ?? null;
@@ -37,7 +40,7 @@ export async function init(workspace: Workspace, { dryRun = false } = {}): Promi
     workDirs: [
       ...new Set([config?.cruxMemories.dream.workDir ?? "specs", ...(config?.extract.workDirs ?? []), ...found]),
     ],
-        changes,
+    changes,
     found: await survey(workspace, (await loadConfig(storage)) ?? createConfig({ extract: { workDirs: found } })),
   };
 }

@@ -1,7 +1,7 @@
 // Plumbing for the mem command, outside the compatibility promise.
 export { projectAutoMemoryFolder, userAutoMemoryFolder } from "../crystallize/auto-memory-setting.js";
+export { SEEN_RULES_PATH } from "../import/seen-rules.js";
 export { type ConversationStep, findPastConversations, type PastConversation } from "../learn/past-conversations.js";
 export { type Machine, openMachine } from "../machine.js";
-export * from "../report/report-data.js";
-export { SEEN_RULES_PATH } from "../import/seen-rules.js";
 export { WHEN_GUIDE } from "../model/when-guide.js";
+export * from "../report/report-data.js";

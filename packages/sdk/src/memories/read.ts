@@ -46,7 +46,7 @@ export async function show(workspace: Workspace, name: string): Promise<MemoryEn
     const proposal = MemError.is(error, "memory_not_found") && (await lookUpPersonal(workspace, name));
     return proposal ? proposal.shelf.shown(proposal.memory) : Promise.reject(error);
   });
-    return { ...toEntry(memory), ...(await checkOutdated(workspace.around, memory)) };
+  return { ...toEntry(memory), ...(await checkOutdated(workspace.around, memory)) };
 }
 
 export async function recall(workspace: Workspace, query: string, filter?: RecallFilter): Promise<Recalled> {
@@ -54,7 +54,14 @@ export async function recall(workspace: Workspace, query: string, filter?: Recal
   const { results, ...rest } = await searchOf(workspace, memories)(query, filter);
   return {
     ...rest,
-    results: await Promise.all(results.map(async ({ memory, ...hit }) => ({ ...toEntry(memory), ...hit, ...(await checkOutdated(memories, memory)), indicator: formatIndicator(memory, memories), }))),
+    results: await Promise.all(
+      results.map(async ({ memory, ...hit }) => ({
+        ...toEntry(memory),
+        ...hit,
+        ...(await checkOutdated(memories, memory)),
+        indicator: formatIndicator(memory, memories),
+      })),
+    ),
   };
 }
 

@@ -49,7 +49,12 @@ function formatRule({ title, source, firesOn, suggestsBlock }: ImportedRule): st
 function summarize({ files, memories, removed, forgotten, leftForAgent }: Imported, outcome: Outcome): string {
   const count = (test: (rule: ImportedRule) => boolean): number => memories.filter(test).length;
   const having = (status: ImportedRule["status"]): number => count((rule) => rule.status === status);
-  const counts = { new: having("created"), updated: having("updated"), moved: having("moved"), removed: removed.length };
+  const counts = {
+    new: having("created"),
+    updated: having("updated"),
+    moved: having("moved"),
+    removed: removed.length,
+  };
   const changed = Object.entries(counts).flatMap(([what, number]) => (number > 0 ? `${number} ${what}` : []));
   const firing = count(({ firesOn }) => firesOn.length > 0);
   const personal = count((rule) => rule.personal);

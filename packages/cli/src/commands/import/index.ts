@@ -6,12 +6,12 @@ import { readJsonInput } from "../../read-input.js";
 import { wrap } from "../../terminal/layout.js";
 import { columns, print } from "../../terminal/output.js";
 import { confirm } from "../../terminal/prompts.js";
-import { askOption, modelFor } from "../ask-option.js";
+import { type Agent, askOption, modelFromAsk } from "../ask-option.js";
 import { formatImported, importedJson, type Outcome } from "./format.js";
 
 interface Flags {
   rules?: string;
-  ask?: Parameters<typeof modelFor>[1];
+  ask?: Agent;
   yolo?: boolean;
   dryRun?: boolean;
 }
@@ -21,7 +21,9 @@ export function register(program: Command): void {
     .command("import")
     .description("make a memory of each rule in AGENTS.md, CLAUDE.md and the like, and keep them in step")
     .argument("[paths...]", "Markdown files or folders (default: the project's rule files)")
-    .addOption(new Option("--rules <file>", "a model's conditions, as JSON: [{ file, from, to, when }]").conflicts("ask"))
+    .addOption(
+      new Option("--rules <file>", "a model's conditions, as JSON: [{ file, from, to, when }]").conflicts("ask"),
+    )
     .addOption(askOption())
     .option("--yolo", "save without asking; no block is ever set")
     .option("--dry-run", "show the plan and change nothing")
@@ -33,7 +35,7 @@ export async function runImport(context: Context, flags: Flags, paths: string[] 
   const mem = await context.memories();
   const rules = flags.rules === undefined ? undefined : ((await readJsonInput(context, flags.rules)) as RuleEntry[]);
   // A model's answer would be lost where nothing can be saved or shown.
-  const model = yolo || dryRun || context.interactive ? await modelFor(context, flags.ask) : undefined;
+  const model = yolo || dryRun || context.interactive ? modelFromAsk(flags.ask, context) : undefined;
   const options: ImportOptions = { paths, rules, model };
   if (yolo && !dryRun) return reply(await mem.import(options), "applied");
 

@@ -43,7 +43,10 @@ export async function firstSteps(context: Context, found: Survey): Promise<Step[
     },
     finishedWork.length > 0 && {
       command: `mem extract ${quoted(finishedWork.at(-1)?.id ?? "")}`,
-      purpose: finishedWork.length > 1 ? `the lessons of ${finishedWork.length} finished items, one at a time` : "the lessons of finished work",
+      purpose:
+        finishedWork.length > 1
+          ? `the lessons of ${finishedWork.length} finished items, one at a time`
+          : "the lessons of finished work",
       run: () => extractAll(context, finishedWork),
     },
   ];
@@ -54,7 +57,12 @@ export async function firstSteps(context: Context, found: Survey): Promise<Step[
 
 async function installSteps(context: Context, agents: readonly Host[]): Promise<Step[]> {
   const hasHooks = async (host: Host): Promise<boolean> =>
-    Boolean((await openInstaller(context).inspect({ host }).catch(() => undefined))?.installed);
+    openInstaller(context)
+      .inspect({ host })
+      .then(
+        ({ missingEvents }) => missingEvents.length === 0,
+        () => false,
+      );
   if (agents.length === 0)
     return [{ command: "mem install --host HOST", purpose: `connect your agent: ${HOSTS.join(", ")}` }];
   const steps: Step[] = [];
@@ -76,9 +84,12 @@ async function extractAll({ mem }: Context, items: Survey["finishedWork"]): Prom
   for (const { id, paths } of items) {
     // The work is complete, and how much the project has changed since is no reason to ask.
     const extraction = await mem.extract(paths, { maxChanges: Number.MAX_SAFE_INTEGER });
-    const { outcomes = [], questions = [] } = extraction.status === "ok" ? await mem.review(extraction, { yolo: true }) : {};
+    const { outcomes = [], questions = [] } =
+      extraction.status === "ok" ? await mem.review(extraction, { yolo: true }) : {};
     const held = questions.length > 0 ? `. ${questions.length} held for you: \`mem extract ${quoted(id)}\`` : "";
-    lines.push(`${id}: saved ${plural(outcomes.filter(({ outcome }) => outcome === "created").length, "lesson")}${held}`);
+    lines.push(
+      `${id}: saved ${plural(outcomes.filter(({ outcome }) => outcome === "created").length, "lesson")}${held}`,
+    );
   }
   return { text: lines.join("\n") };
 }

@@ -21,16 +21,20 @@ export function addLearn(program: Command): void {
     .action(action(runLearn));
 }
 
-export async function runLearn({ mem }: Context, { dryRun, json }: { dryRun?: boolean; json?: boolean }, paths: string[]): Promise<Reply> {
-        const learned = await mem.learn({ paths, dryRun, onProgress: json ? undefined : showProgress() });
-        const { diagnostics } = learned;
-        const more = diagnostics.length - MOST_WARNINGS;
-        const unlisted = more > 0 ? `\n${plural(more, "more warning")}: --json lists them.` : "";
-        return {
-          json: toSnakeCase(learned),
-          text: wrap(formatLearned(learned, dryRun) + unlisted, columns()),
-          diagnostics: diagnostics.slice(0, MOST_WARNINGS),
-        };
+export async function runLearn(
+  { mem }: Context,
+  { dryRun, json }: { dryRun?: boolean; json?: boolean },
+  paths: string[],
+): Promise<Reply> {
+  const learned = await mem.learn({ paths, dryRun, onProgress: json ? undefined : showProgress() });
+  const { diagnostics } = learned;
+  const more = diagnostics.length - MOST_WARNINGS;
+  const unlisted = more > 0 ? `\n${plural(more, "more warning")}: --json lists them.` : "";
+  return {
+    json: toSnakeCase(learned),
+    text: wrap(formatLearned(learned, dryRun) + unlisted, columns()),
+    diagnostics: diagnostics.slice(0, MOST_WARNINGS),
+  };
 }
 
 function showProgress(): LearnOptions["onProgress"] {

@@ -17,12 +17,18 @@ export const IMPORT_TOOL = tool(
       rules: z
         .array(z.record(z.string(), z.unknown()))
         .optional()
-        .describe("Each { file, from, to, when, title, fires, silent }: the rule's lines, a when as in remember, and examples"),
+        .describe(
+          "Each { file, from, to, when, title, fires, silent }: the rule's lines, a when as in remember, and examples",
+        ),
       dry_run: z.boolean().optional(),
     },
   },
   async (context, { paths, rules, dry_run: dryRun }) => {
-    const imported = await (await context.memories()).import({ paths, rules: rules as RuleEntry[] | undefined, dryRun });
+    const imported = await (await context.memories()).import({
+      paths,
+      rules: rules as RuleEntry[] | undefined,
+      dryRun,
+    });
     const { files, memories, removed, rejected, leftForAgent, diagnostics } = imported;
     const suggested = memories.filter(({ suggestsBlock }) => suggestsBlock).slice(0, MOST_SUGGESTED);
     return toSnakeCase({

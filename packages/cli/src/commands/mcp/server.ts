@@ -13,6 +13,7 @@ A result with the status "needs_user_input" holds a question for the user: ask t
 /** Serves until the client closes standard input. */
 export async function serve(context: Context, version: string): Promise<void> {
   const server = new McpServer({ name: "mem", version }, { instructions: INSTRUCTIONS });
-  for (const add of [...MEMORY_TOOLS, IMPORT_TOOL, EXTRACT_TOOL, ...CRYSTALLIZE_TOOLS, ...SKILL_TOOLS]) add(server, context);
+  for (const add of [...MEMORY_TOOLS, IMPORT_TOOL, EXTRACT_TOOL, ...CRYSTALLIZE_TOOLS, ...SKILL_TOOLS])
+    add(server, context);
   await server.connect(new StdioServerTransport());
 }

@@ -6,5 +6,5 @@ import { addRemember, addUpdate } from "./remember.js";
 import { addShow } from "./show.js";
 
 export function register(program: Command): void {
-  for (const add of [ addRemember, addUpdate, addList, addShow, addForget]) add(program);
+  for (const add of [addRemember, addUpdate, addList, addShow, addForget]) add(program);
 }

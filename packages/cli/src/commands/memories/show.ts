@@ -22,7 +22,7 @@ export function addShow(program: Command): void {
 
 function formatMemory(memory: MemoryEntry): string {
   const { title, description, body, type, scope, strength, tags, source, created, modified, id, path } = memory;
-    const origin = importedOf(memory);
+  const origin = importedOf(memory);
   const facts = {
     type,
     scope,
@@ -34,14 +34,15 @@ function formatMemory(memory: MemoryEntry): string {
     id,
     file: path,
     [memory.blocks ? "blocks" : "fires on"]: memory.firesOn.join("; "),
-        ...memory.fields,
+    ...memory.fields,
     imported: origin ? `from ${origin.file}:${origin.from}` : memory.fields.imported,
     note: memory.outdated,
 
-    ...(memory.personal && !origin && {
-      learned: `about this ${memory.personal.about}, and kept for you only`,
-      evidence: `${memory.evidence?.length} of your calls or messages; --json names them`,
-    }),
+    ...(memory.personal &&
+      !origin && {
+        learned: `about this ${memory.personal.about}, and kept for you only`,
+        evidence: `${memory.evidence?.length} of your calls or messages; --json names them`,
+      }),
   };
   const rows = Object.entries(facts)
     .filter(([, value]) => value !== undefined && value !== "")

@@ -87,7 +87,7 @@ function formatHit(hit: Recalled["results"][number], rank: number, full: boolean
   const lines = [
     dim(facts.filter(Boolean).join(" · ")),
     ...(prose === "" ? [] : prose.split("\n")),
-        ...(hit.outdated ? [yellow(hit.outdated)] : []),
+    ...(hit.outdated ? [yellow(hit.outdated)] : []),
     ...(full && !complete ? [dim(`The body is over the budget: mem show ${slug}`)] : []),
   ];
   const number = `${rank}. `;
