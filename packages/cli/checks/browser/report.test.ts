@@ -79,7 +79,7 @@ test("the charts are drawn to scale", async () => {
 
 test("an empty project has advice in every card", async () => {
   const page = await openReport(scratchProject(), "empty");
-  expect([await page.locator("article").count(), await page.locator("article .empty").count()]).toEqual([5, 5]);
+  expect([await page.locator("article").count(), await page.locator("article .empty").count()]).toEqual([6, 6]);
 });
 
 test("users' text stays text, and the policy would stop a script that got through", async () => {
