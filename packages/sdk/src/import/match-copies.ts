@@ -1,21 +1,16 @@
-import type { Memory, When } from "@mem/core";
+import type { When } from "@mem/core";
 import { setCosine } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
 import { findPassage, type Passage } from "@mem/hooks/internal";
-import type { ImportedField } from "@mem/hooks/internal/parts";
+
+import { type Copy, isPersons } from "./plan-copies.js";
 import type { RuleFile } from "./read-rule-files.js";
 import { overlaps, type Rule, ruleAt, rulesOf } from "./rules.js";
 
-/** A memory that an earlier import made. */
-export interface Copy {
-  memory: Memory;
-  imported: ImportedField;
-}
-
 export interface Pairing {
   rules: { rule: Rule; copy?: Copy }[];
-  /** Their rules are gone. */
-  orphans: Copy[];
+    /** Their rules are gone, or are now part of another memory. */
+  orphans: (Copy & { isMerged: boolean })[];
   /** The rules whose copies a person deleted. */
   forgotten: Passage[];
 }
@@ -34,10 +29,13 @@ export function matchCopies(
   const isWanted = (rule: Rule): boolean =>
     !forgotten.some((passage) => overlaps(passage, rule)) || copies.some(({ imported }) => imported.hash === rule.hash);
 
-  // An agent's earlier answer stands until it gives another for those lines.
+  // An agent's earlier answer stands until it gives another for those lines. No answer swallows a person's work.
   const standing = copies.flatMap((copy) => {
-    const place = copy.imported.agent && places.get(copy);
-    if (!place || answered.some((rule) => overlaps(rule, place))) return [];
+        const place = places.get(copy);
+    const answers = answered.filter((rule) => place && overlaps(rule, place));
+    const isCutOtherwise = answers.length > 0 && answers.every(({ hash }) => hash !== place?.hash);
+    const stands = answers.length === 0 ? copy.imported.agent : isCutOtherwise && isPersons(copy);
+    if (!place || !stands) return [];
     return { rule: ruleAt(place.in, place.from, place.to), copy };
   });
   const cut = [...joinTwins(answered), ...standing.map(({ rule }) => rule)];
@@ -74,7 +72,7 @@ export function matchCopies(
 
   const order = (rule: Rule): number => files.findIndex(({ path }) => path === rule.file);
   const rules = [...standing, ...open].sort((a, b) => order(a.rule) - order(b.rule) || a.rule.from - b.rule.from);
-  return { rules, orphans: [...free], forgotten };
+  return { rules, orphans: [...free].map((copy) => ({ ...copy, isMerged: places.get(copy) !== undefined })), forgotten };
 }
 
 /** Where a passage now is: in its own file, or else in one that it was moved to. */

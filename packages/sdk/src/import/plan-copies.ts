@@ -4,8 +4,14 @@ import { similarity } from "@mem/core/text";
 import { shortHash } from "@mem/hooks/internal";
 import type { ImportedField } from "@mem/hooks/internal/parts";
 import { blocks } from "../memories/entry.js";
-import type { Copy } from "./match-copies.js";
+
 import type { Rule } from "./rules.js";
+
+/** A memory that an earlier import made. */
+export interface Copy {
+  memory: Memory;
+  imported: ImportedField;
+}
 
 type Part = (typeof PARTS)[number];
 type Files = Record<string, string> | undefined;
@@ -54,8 +60,12 @@ export function planRemoval(copy: Copy): MemoryOperation | undefined {
   const { memory, imported } = copy;
   const { slug } = memory;
   if (imported.gone) return undefined;
-  if (!PARTS.some((part) => isChangedByPerson(copy, part))) return { action: "forget", slug };
+  if (!isPersons(copy)) return { action: "forget", slug };
   return { action: "update", slug, patch: { type: "archived", fields: { imported: { ...imported, gone: true } } } };
+}
+
+export function isPersons(copy: Copy): boolean {
+  return PARTS.some((part) => isChangedByPerson(copy, part));
 }
 
 function isChangedByPerson({ memory, imported }: Copy, part: Part): boolean {

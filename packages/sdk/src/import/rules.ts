@@ -39,7 +39,11 @@ export function ruleAt(file: RuleFile, from: number, to: number): Rule {
     .join("")
     .replace(/^\n+/, "")
     .trimEnd();
-  const text = [prose, ...after].join("\n").replace(/^\s*(?:#+|[-*+>]|\d+[.)])\s+/gm, "");
+  const text = [prose, ...after]
+    .join("\n")
+    .replace(/^#+[ \t]+(.*?)[:#]*$/gm, "$1:")
+    .replace(/(?<=[^\s.:;,])\n(?=[ \t]*(?:[-*+]|\d+[.)])\s)/g, ";\n")
+    .replace(/^[ \t]*(?:[-*+>]|\d+[.)])\s+/gm, "");
   const parts = text.trim() === "" ? { text: code, code: "" } : { text, code };
   return toRule(file, { headings: [], lead: "", ...around, from, to, ...parts });
 }

@@ -3,8 +3,8 @@ import { inTurn, isMemoryPath, slugify, slugOf } from "@mem/core/internal";
 import { importedOf } from "@mem/hooks/internal/parts";
 import { blocks, type MemoryName, toEntry, toName } from "../memories/entry.js";
 import { findNamedFiles } from "../memories/named-files.js";
-import { type Copy, matchCopies } from "./match-copies.js";
-import { planFollowing, planNew, planRemoval } from "./plan-copies.js";
+import { matchCopies } from "./match-copies.js";
+import { type Copy, planFollowing, planNew, planRemoval } from "./plan-copies.js";
 import type { RuleFile } from "./read-rule-files.js";
 import type { Rule } from "./rules.js";
 import { planSeenRules, readSeenRules } from "./seen-rules.js";
@@ -28,8 +28,8 @@ export interface ImportedRule extends MemoryName {
 
 export interface Synced {
   memories: ImportedRule[];
-  /** The memories whose rules are gone. One that a person had changed is archived, not deleted. */
-  removed: (MemoryName & { archived: boolean; blocked: boolean })[];
+  /** The memories whose rules are gone, or were `merged` into another. One that a person had changed is archived, not deleted. */
+  removed: (MemoryName & { archived: boolean; blocked: boolean; merged: boolean })[];
   /** How many rules were left out, because a person deleted their memories. */
   forgotten: number;
   changes: FileChange[];
@@ -95,7 +95,7 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
   }
   const removals = orphans.flatMap((copy) => {
     const operation = planRemoval(copy);
-    return operation ? { operation, memory: copy.memory } : [];
+    return operation ? { operation, ...copy } : [];
   });
   const { results, changes } = await store.plan([...steps, ...removals].map(({ operation }) => operation));
 
@@ -121,10 +121,11 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
   ];
   return {
     memories,
-    removed: removals.map(({ operation, memory }) => ({
+    removed: removals.map(({ operation, memory, isMerged }) => ({
       ...shown(memory),
       archived: operation.action === "update",
-      blocked: blocks(memory),
+            blocked: blocks(memory),
+      merged: isMerged,
     })),
     forgotten: forgotten.length,
     // The list goes last: a rule that is in it and has no memory would count as forgotten.
