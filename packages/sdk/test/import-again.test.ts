@@ -57,13 +57,19 @@ describe("importing again", () => {
     await write("AGENTS.md", "- Never fax the customer ledger to a supplier or a bank.", TAX);
     const wider = { ...FAX_ENTRY, when: { runs: ["fax", "ls"] } };
     expect((await mem.import({ rules: [wider] })).memories[0].kept).toEqual(["title", "when"]);
-    expect(await mem.show(slug)).toMatchObject({ title: "No faxes", body: expect.stringContaining("bank"), tags: ["legal"] });
+    expect(await mem.show(slug)).toMatchObject({
+      title: "No faxes",
+      body: expect.stringContaining("bank"),
+      tags: ["legal"],
+    });
     expect([(await run("fax")).block, (await run("ls")).block]).toEqual([expect.any(String), undefined]);
 
     await mem.import({ rules: [{ ...wider, to: 2 }] });
     expect((await run("fax")).block).toContain("No faxes");
     await write("AGENTS.md", TAX);
-    expect((await mem.import()).removed).toContainEqual(expect.objectContaining({ slug, archived: true, blocked: true }));
+    expect((await mem.import()).removed).toContainEqual(
+      expect.objectContaining({ slug, archived: true, blocked: true }),
+    );
     await mem.restore(slug);
     await mem.import();
     expect((await run("fax")).block).not.toContain("out of date");
@@ -81,7 +87,10 @@ describe("importing again", () => {
     const { mem, storage } = project();
     await mem.import();
     await storage.update("AGENTS.md", () => Uint8Array.of(0x63, 0x61, 0x66, 0xe9));
-    expect(await mem.import()).toMatchObject({ removed: [], diagnostics: [{ file: "AGENTS.md", code: "invalid_encoding" }] });
+    expect(await mem.import()).toMatchObject({
+      removed: [],
+      diagnostics: [{ file: "AGENTS.md", code: "invalid_encoding" }],
+    });
     expect(await mem.list()).toHaveLength(2);
   });
 
@@ -106,7 +115,13 @@ describe("a model's conditions", () => {
     [{ silent: ["Bash: fax --dry-run"] }, /should be silent/],
   ])("an entry with %j costs only itself", async (fault, reason) => {
     const { mem } = project();
-    const good = { file: "./AGENTS.md", from: 2, to: 2, when: { edits: ["tax.ts"] }, fires: ["Edit: src/tax.ts <<< a"] };
+    const good = {
+      file: "./AGENTS.md",
+      from: 2,
+      to: 2,
+      when: { edits: ["tax.ts"] },
+      fires: ["Edit: src/tax.ts <<< a"],
+    };
     const { rejected, memories } = await mem.import({ rules: [{ ...FAX_ENTRY, ...fault }, good, null] });
     expect(rejected).toMatchObject([{ entry: 1, reason: expect.stringMatching(reason) }, { entry: 3 }]);
     expect(memories.map(({ byAgent }) => byAgent)).toEqual([false, true]);
@@ -114,7 +129,9 @@ describe("a model's conditions", () => {
 
   test("never block, and never enter the briefing", async () => {
     const { mem, run } = project();
-    await mem.import({ rules: [{ ...FAX_ENTRY, block: true, enforce: "block", when: { runs: ["fax"], always: true } }] });
+    await mem.import({
+      rules: [{ ...FAX_ENTRY, block: true, enforce: "block", when: { runs: ["fax"], always: true } }],
+    });
     expect(await run("fax")).not.toHaveProperty("block");
     expect([(await run("fax")).memories.length, (await mem.session().start()).context]).toEqual([1, ""]);
   });
@@ -125,9 +142,13 @@ describe("a model's conditions", () => {
       [
         ["assistant", { type: "tool_use", id: `t${i}`, name: "Bash", input: { command: i % 2 ? "git status" : "ls" } }],
         ["user", { type: "tool_result", tool_use_id: `t${i}`, content: "ok" }],
-      ].map(([type, part]) => JSON.stringify({ type, sessionId: "s", cwd: root, message: { role: type, content: [part] } })),
+      ].map(([type, part]) =>
+        JSON.stringify({ type, sessionId: "s", cwd: root, message: { role: type, content: [part] } }),
+      ),
     );
-    writeFiles(home, { [`.claude/projects/${root.replace(/[^a-z0-9]/gi, "-")}/s.jsonl`]: `${rows.flat().join("\n")}\n` });
+    writeFiles(home, {
+      [`.claude/projects/${root.replace(/[^a-z0-9]/gi, "-")}/s.jsonl`]: `${rows.flat().join("\n")}\n`,
+    });
     const rules = [FAX_ENTRY, { ...FAX_ENTRY, from: 2, to: 2, when: { runs: ["git"] } }];
     expect((await createMem({ dir: root, env }).import({ rules })).rejected).toMatchObject([
       { entry: 2, reason: expect.stringContaining("10 of your last 20 calls") },
@@ -166,7 +187,10 @@ describe("a memory says that it may be out of date", () => {
     const { mem, write, run } = project();
     await write("db/seed.sql", "insert 1");
     const when = { runs: ["seed"], always: true };
-    const { slug } = await mem.remember("Load `db/seed.sql` by hand, and never create db/new.sql", { when, block: true });
+    const { slug } = await mem.remember("Load `db/seed.sql` by hand, and never create db/new.sql", {
+      when,
+      block: true,
+    });
     expect((await run("seed")).block).not.toContain("out of date");
     await write("db/seed.sql", "insert 2");
     expect((await run("seed")).block).toContain("db/seed.sql has changed");
@@ -179,7 +203,9 @@ describe("a memory says that it may be out of date", () => {
   test("when the note that it was crystallized from changes or goes", async () => {
     const { root, env, home } = scratchProject();
     const folder = `.claude/projects/${root.replace(/[^a-z0-9]/gi, "-")}/memory`;
-    const note = (text: string) => ({ [`${folder}/push.md`]: `---\nname: push\ndescription: Never run \`git push --force\`\ntype: feedback\n---\n${text}\n` });
+    const note = (text: string) => ({
+      [`${folder}/push.md`]: `---\nname: push\ndescription: Never run \`git push --force\`\ntype: feedback\n---\n${text}\n`,
+    });
     writeFiles(home, note("Never run `git push --force`."));
     const mem = createMem({ dir: root, env });
     await mem.triggers.createStore();

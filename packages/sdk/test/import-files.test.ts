@@ -18,7 +18,10 @@ test("each host's rule files are found, with their scopes", async () => {
     ".github/copilot-instructions.md": ["", []],
     "web/CLAUDE.md": ["", ["web/**"]],
     "api/AGENTS.override.md": ["", ["api/**"]],
-    ".claude/rules/deep/a.md": ['---\npaths:\n  - "src/**/*.{ts,tsx}" # code\n  - lib/*.js\n---\n', ["src/**/*.{ts,tsx}", "lib/*.js"]],
+    ".claude/rules/deep/a.md": [
+      '---\npaths:\n  - "src/**/*.{ts,tsx}" # code\n  - lib/*.js\n---\n',
+      ["src/**/*.{ts,tsx}", "lib/*.js"],
+    ],
     ".claude/rules/b.md": ["---\npaths: ['app/[id]/*', \"db/**\"]\n---\n", ["app/[id]/*", "db/**"]],
     ".cursor/rules/a.mdc": ["---\nglobs: *.ts,*.tsx\nalwaysApply: false\n---\n", ["*.ts", "*.tsx"]],
     ".cursor/rules/b.mdc": ["---\nglobs: *.go\nalwaysApply: true\n---\n", []],
@@ -34,7 +37,9 @@ test("each host's rule files are found, with their scopes", async () => {
     ]),
   );
   const imported = await mem.import();
-  expect(filesOf(imported)).toEqual(Object.fromEntries(Object.entries(expected).map(([path, [, scope]]) => [path, scope])));
+  expect(filesOf(imported)).toEqual(
+    Object.fromEntries(Object.entries(expected).map(([path, [, scope]]) => [path, scope])),
+  );
   expect(imported.memories).toHaveLength(Object.keys(expected).length);
 });
 
@@ -93,7 +98,9 @@ test("the user's own rule files never reach the repository", async () => {
 test("a file as Windows saves it gives the same memories", async () => {
   const text = `---\nglobs: *.ts\n---\n# Rules\n\n${rule("café")}`;
   const saved = Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
-  const [clean, windows] = await Promise.all([text, saved].map((content) => inMemory({ ".cursor/rules/a.mdc": content }).mem.import()));
+  const [clean, windows] = await Promise.all(
+    [text, saved].map((content) => inMemory({ ".cursor/rules/a.mdc": content }).mem.import()),
+  );
   expect(clean.memories).toHaveLength(1);
   expect([windows.files, windows.memories]).toEqual([clean.files, clean.memories]);
 });
@@ -108,10 +115,39 @@ test("a named list is followed from then on, and a wrong name is refused", async
 
 test("any text imports, cites lines that exist, and is unchanged the second time", async () => {
   const piece = fc.constantFrom(
-    ...["\n", "\n\n", "- ", "  - ", "1. ", "# ", "---\n", "```\n", "| a | ", "<!--", "-->", "`", "**", "@", "@AGENTS.md"],
-    ...["globs: {", "paths:\n- [", "Never run ", "Always use ", "`git push -f`", "`<b>`", "`a/*.ts`", ": ", "[a](b.md)", "禁止。"],
+    ...[
+      "\n",
+      "\n\n",
+      "- ",
+      "  - ",
+      "1. ",
+      "# ",
+      "---\n",
+      "```\n",
+      "| a | ",
+      "<!--",
+      "-->",
+      "`",
+      "**",
+      "@",
+      "@AGENTS.md",
+    ],
+    ...[
+      "globs: {",
+      "paths:\n- [",
+      "Never run ",
+      "Always use ",
+      "`git push -f`",
+      "`<b>`",
+      "`a/*.ts`",
+      ": ",
+      "[a](b.md)",
+      "禁止。",
+    ],
   );
-  const text = fc.array(fc.oneof({ weight: 5, arbitrary: piece }, fc.string()), { maxLength: 40 }).map((all) => all.join(""));
+  const text = fc
+    .array(fc.oneof({ weight: 5, arbitrary: piece }, fc.string()), { maxLength: 40 })
+    .map((all) => all.join(""));
   await fc.assert(
     fc.asyncProperty(text, async (content) => {
       const { mem } = inMemory({ "AGENTS.md": content });

@@ -77,8 +77,13 @@ test.each([
   expect((await mem.session().beforeTool({ name, input })).block).toContain("vendored");
 });
 
-test.each([{ error: { message: "EACCES" } }, { output: Buffer.from("EACCES") }])("a failure is read from %o", async (result) => {
-  const { mem } = inMemory();
-  await mem.remember("Own the cache folder", { when: { fails: ["EACCES"] } });
-  expect((await mem.session().afterTool({ name: "bash", input: "make", ...result })).context).toContain("Own the cache");
-});
+test.each([{ error: { message: "EACCES" } }, { output: Buffer.from("EACCES") }])(
+  "a failure is read from %o",
+  async (result) => {
+    const { mem } = inMemory();
+    await mem.remember("Own the cache folder", { when: { fails: ["EACCES"] } });
+    expect((await mem.session().afterTool({ name: "bash", input: "make", ...result })).context).toContain(
+      "Own the cache",
+    );
+  },
+);

@@ -98,7 +98,7 @@ describe("a trigger that cannot work is refused, and nothing is written", () => 
     [{ when: { runs: ["--no-verify"] } }, /does not start with a program/],
     [{ when: { edits: ["\\.ts$"] } }, /not a glob/],
     [{ when: { edits: ["../a"] } }, /outside the project/],
-        ...["git push *", "git push:*", "git push <branch>"].map((run) => [{ when: { runs: [run] } }, /placeholder/]),
+    ...["git push *", "git push:*", "git push <branch>"].map((run) => [{ when: { runs: [run] } }, /placeholder/]),
     ...["`git push`", "$ git push", "Bash(git push)"].map((run) => [{ when: { runs: [run] } }, /command alone/]),
     [{ when: { runs: ["git push –force"] } }, /typographic dash/],
     [{ when: { edits: ["src/*.ts, lib/*.ts"] } }, /several globs/],

@@ -32,7 +32,7 @@ describe("tool calls", () => {
     ["bash", "git push --force", "force"],
     ["bash", '{"command": "npm publish"}', "publish"],
     ["shell", { command: ["bash", "-lc", "cd 'a b' && npm publish"] }, "publish"],
-        ["shell", ["git", "push", "--force"], "force"],
+    ["shell", ["git", "push", "--force"], "force"],
     ["shell", { command: ["git push --force"] }, "force"],
     ["shell", { command: '["git", "push", "--force"]' }, "force"],
     ["shell", { action: { commands: ["ls", "npm publish"] } }, "publish"],

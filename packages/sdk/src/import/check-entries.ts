@@ -105,9 +105,9 @@ function toRule({ file: path, from, to, when, title }: RuleEntry, files: readonl
   const stated = file.lines.slice(from - 1, to).flatMap((line, place) => (line.trim() === "" ? [] : from + place));
   const [first] = stated;
   if (first === undefined) throw invalid("Those lines are blank.");
-    const literals = [when].flat().flatMap(Object.values).flat().map(String);
+  const literals = [when].flat().flatMap(Object.values).flat().map(String);
   if (literals.some((literal) => maskSecrets(literal) !== literal))
-throw invalid("when holds a secret. Name the command or the path without it.");
+    throw invalid("when holds a secret. Name the command or the path without it.");
   const rule = ruleAt(file, first, stated.at(-1) ?? first);
   const canBlock = [when].flat().some(({ runs, edits }) => runs?.length || edits?.length);
   const worded = maskSecrets(title ?? "")

@@ -3,13 +3,13 @@ import { setCosine } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
 import { findPassage, type Passage } from "@mem/hooks/internal";
 
-import { type Copy, isPersons } from "./plan-copies.js";
+import { type Copy, isChangedByPerson, isPersons } from "./plan-copies.js";
 import type { RuleFile } from "./read-rule-files.js";
 import { overlaps, type Rule, ruleAt, rulesOf } from "./rules.js";
 
 export interface Pairing {
   rules: { rule: Rule; copy?: Copy }[];
-    /** Their rules are gone, or are now part of another memory. */
+  /** Their rules are gone, or are now part of another memory. */
   orphans: (Copy & { isMerged: boolean })[];
   /** The rules whose copies a person deleted. */
   forgotten: Passage[];
@@ -31,7 +31,7 @@ export function matchCopies(
 
   // An agent's earlier answer stands until it gives another for those lines. No answer swallows a person's work.
   const standing = copies.flatMap((copy) => {
-        const place = places.get(copy);
+    const place = places.get(copy);
     const answers = answered.filter((rule) => place && overlaps(rule, place));
     const isCutOtherwise = answers.length > 0 && answers.every(({ hash }) => hash !== place?.hash);
     const stands = answers.length === 0 ? copy.imported.agent : isCutOtherwise && isPersons(copy);
@@ -70,9 +70,16 @@ export function matchCopies(
     return shared >= SAME_RULE ? shared : 0;
   });
 
+    // A person's own words cannot be compared with the rule's, so the place decides.
+  pair((rule, copy) => !places.get(copy) && isChangedByPerson(copy, "description") && overlaps(rule, copy.imported));
+
   const order = (rule: Rule): number => files.findIndex(({ path }) => path === rule.file);
   const rules = [...standing, ...open].sort((a, b) => order(a.rule) - order(b.rule) || a.rule.from - b.rule.from);
-  return { rules, orphans: [...free].map((copy) => ({ ...copy, isMerged: places.get(copy) !== undefined })), forgotten };
+  return {
+    rules,
+    orphans: [...free].map((copy) => ({ ...copy, isMerged: places.get(copy) !== undefined })),
+    forgotten,
+  };
 }
 
 /** Where a passage now is: in its own file, or else in one that it was moved to. */

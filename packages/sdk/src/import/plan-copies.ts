@@ -68,7 +68,7 @@ export function isPersons(copy: Copy): boolean {
   return PARTS.some((part) => isChangedByPerson(copy, part));
 }
 
-function isChangedByPerson({ memory, imported }: Copy, part: Part): boolean {
+export function isChangedByPerson({ memory, imported }: Copy, part: Part): boolean {
   if (part !== "when") return hashPart(memory[part]) !== imported.wrote[part];
   // A person who set a block agreed to those very conditions, and no others.
   const hasOwnTriggers =

@@ -124,7 +124,7 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
     removed: removals.map(({ operation, memory, isMerged }) => ({
       ...shown(memory),
       archived: operation.action === "update",
-            blocked: blocks(memory),
+      blocked: blocks(memory),
       merged: isMerged,
     })),
     forgotten: forgotten.length,

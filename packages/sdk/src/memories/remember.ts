@@ -116,8 +116,8 @@ export async function update(
   return change(memories, options, async (recorder) => {
     const old = await findMemory(memories.store, name);
     const { title = old.title, type = old.type } = patch;
-    // A description that only repeats the title would go on giving the old advice.
-    const { description = old.description === old.title ? title : old.description } = patch;
+    // A description that only repeats the title would go on giving the old advice. A rule's own words stay.
+    const { description = old.description === old.title && !old.fields.imported ? title : old.description } = patch;
     const { body = old.body === old.description ? description : undefined } = patch;
     const edited = { type, title, description, fields: { ...old.fields, ...patch.fields } };
     const isReworded = title !== old.title || description !== old.description;

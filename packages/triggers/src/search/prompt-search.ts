@@ -26,6 +26,7 @@ const CLAUSE_WORDS = 10;
 const SHORT_PROMPT_TERMS = 20;
 const PHRASE_BONUS = 1;
 const CONFIDENT_SCORE = 1.7;
+const QUESTION = /^\s*(?:how|where|which|when|should)\b/i;
 
 export function indexForPrompts(
   memories: readonly { title: string; details: string; tags: readonly string[] }[],
@@ -79,12 +80,12 @@ export function searchPrompt(index: PromptIndex, prompt: string): { place: numbe
     .filter((entry) => entry[1].length > 1)
 
     .map(([place, matches]) => ({ place, ...bestClause(matches, index.titleWeights[place] ?? 0) }))
-    .filter(({ score, clause }) => score >= needed || (score > 0 && isAskedOutright(clause, words.length)))
+    .filter(({ score, clause }) => score >= needed || (score > 0 && QUESTION.test(prompt) && isAskedOutright(clause, words.length)))
     .sort((a, b) => b.score - a.score || a.place - b.place)
     .map(({ place, clause }) => ({ place, words: clause.map(({ word }) => word.text) }));
 }
 
-/** A short prompt whose every word is in the title, two of them side by side, asks for that very memory. */
+/** A question whose every word is in the title, two of them side by side, asks for that very memory. */
 function isAskedOutright(clause: Match[], wordCount: number): boolean {
   const follows = (match: Match, at: number): boolean => at > 0 && match.slot === (clause[at - 1]?.slot ?? 0) + 1;
   return clause.length === wordCount && clause.every(({ slot }) => slot !== OUTSIDE_TITLE) && clause.some(follows);

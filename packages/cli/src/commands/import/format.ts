@@ -19,7 +19,7 @@ export function formatImported(imported: Imported, outcome: Outcome, wasShown = 
   const { files, memories, removed, rejected } = imported;
   if (files.length + removed.length + rejected.length === 0) return NO_FILES;
   const news = memories.filter(({ status }) => status === "created" || status === "updated");
-    const gone = removed.filter(({ merged, blocked }) => !merged || blocked);
+  const gone = removed.filter(({ merged, blocked }) => !merged || blocked);
   const lists = {
     "With a trigger": news.filter(({ firesOn }) => firesOn.length > 0).map(formatRule),
     "Their rules are gone": gone.map(
@@ -54,7 +54,8 @@ function summarize({ files, memories, removed, forgotten, leftForAgent }: Import
     new: having("created"),
     updated: having("updated"),
     moved: having("moved"),
-    "merged into others": removed.filter(({ merged }) => merged).length, removed: removed.filter(({ merged }) => !merged).length,
+    "merged into others": removed.filter(({ merged }) => merged).length,
+    removed: removed.filter(({ merged }) => !merged).length,
   };
   const changed = Object.entries(counts).flatMap(([what, number]) => (number > 0 ? `${number} ${what}` : []));
   const firing = count(({ firesOn }) => firesOn.length > 0);

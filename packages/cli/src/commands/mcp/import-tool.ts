@@ -38,7 +38,9 @@ export const IMPORT_TOOL = tool(
       withTriggers: memories.filter(({ firesOn }) => firesOn.length > 0).length,
       leftForAgent,
       rejected,
-      removed: removed.filter(({ merged, blocked }) => !merged || blocked).map(({ title, blocked }) => ({ title, blocked })),
+      removed: removed
+        .filter(({ merged, blocked }) => !merged || blocked)
+        .map(({ title, blocked }) => ({ title, blocked })),
       suggestedBlocks: dryRun ? [] : suggested.map(({ slug, title }) => ({ slug, title })),
       diagnostics,
     });
