@@ -15,7 +15,7 @@ describe("triggers", () => {
     expect(await mem.remember(CLEAN)).toMatchObject({
       status: "created",
       blocks: false,
-      arrives: expect.stringMatching(/^Fires on calls like `make clean`/),
+      arrives: expect.stringMatching(/^Fires on calls of `make clean`/),
     });
     expect((await run("make clean")).context).toContain(CLEAN);
     expect((await run("make test")).context).toBe("");

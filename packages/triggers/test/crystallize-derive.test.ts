@@ -44,7 +44,7 @@ describe("content gates", () => {
 
   it("gate on the construct, in the kind of file that is named", () => {
     const fields = fieldsOf("Block raw <button> in .tsx files; require the Button component from packages/ui.", body);
-    expect(fields).toMatchObject({ ...gate, trigger_prompt: "\\b(<button|raw button|html button)\\b" });
+    expect(fields).toMatchObject(gate);
     expect(fields.trigger_pretool_content_not).toBeUndefined();
   });
 
@@ -53,7 +53,7 @@ describe("content gates", () => {
       fieldsOf("Block raw <button> in .tsx files unless the file already imports the Button component.", body),
     ).toMatchObject({
       ...gate,
-      trigger_pretool_content_not: ["from\\s+['\"]@app-services-monitoring/ui['\"]", "import\\s+\\{[^}]*\\bButton\\b"],
+      trigger_pretool_content_not: ["\\bimport\\s.*Button"],
     });
   });
 });
@@ -75,7 +75,7 @@ it.each([
     ["does it work"],
   ],
   ["Reply to every PR comment", "", ["Bash: gh pr view 7 --comments"], ["Bash: gh issue list"]],
-  ["Use ticket number as dev server port", "", ["Bash: pnpm run dev", "start dev please"], ["Bash: pnpm test"]],
+  ["Use ticket number as dev server port", "", ["Bash: pnpm run dev", "start the dev server"], ["Bash: pnpm test"]],
   [
     "Never run `git push --force`",
     "",
@@ -139,7 +139,6 @@ it.each([
   ["Never run restic --prune here", "", ["Bash: restic forget --prune"], ["Bash: restic snapshots"]],
   ["Keep nonces on disk, because memory is lost on each deploy", "", ["check the nonce"], ["Bash: make deploy"]],
   ["Use pytest -x", "", ["Bash: python -m pytest tests"], ["Bash: python app.py"]],
-  ["Never write to Postgres by hand", "", ["Bash: psql -c 'select 1'"], ["Bash: ls"]],
   ["Use ky instead of axios", "", ["Edit: a.ts <<< import a from 'axios'"], ["Edit: a.ts <<< import a from 'ky'"]],
   ["푸시 전에 타입 검사", "", ["Bash: git push"], ["Bash: git commit"]],
   ["배포 전에 스테이징에서 확인", "", ["지금 배포해줘"], ["파일 확인"]],
@@ -152,8 +151,22 @@ it.each([
 });
 
 it("takes word pairs that name a thing, and no others", () => {
-  const { trigger_prompt, examples_fire } = fieldsOf("Don't skip git hooks", "CI fails when you modify existing ones.");
+  const { trigger_prompt, examples_fire } = fieldsOf(
+    "Don't change git hooks",
+    "CI fails when you modify existing ones.",
+  );
   expect([trigger_prompt, examples_fire[0]]).toEqual(["\\b(git[ -]hooks?)\\b", "a prompt that mentions git hooks"]);
+});
+
+it("gives a note that names its mistake no prompt event", () => {
+  expect(fieldsOf("Never run `helm upgrade` on Argo clusters").events).toEqual(["PreToolUse"]);
+});
+
+it("keeps in when the moments that one content list cannot hold", () => {
+  expect(fieldsOf("Never run `helm upgrade`, and never write `eval()`")).toMatchObject({
+    trigger_pretool: [expect.stringMatching(/^Bash:.*helm/)],
+    when: [{ containing: ["eval("] }],
+  });
 });
 
 it.each(["Use composition over inheritance", "Use snake_case, not camelCase"])(

@@ -4,14 +4,15 @@ import type { When } from "@mem/core";
 import { readWhen } from "@mem/core/internal";
 import { createMatcher, createTriggerMemory, type HookPayload } from "@mem/triggers";
 
-type Event = { kind: "prompt" | "command" | "edit"; text?: string; path?: string; content?: string };
-type Span = { file: string; from: number; to: number };
-interface Project {
-  rules: (Span & { also?: Span[]; fire: Event; quiet: Event })[];
-  ordinary: Event[];
+export type RuleEvent = { kind: "prompt" | "command" | "edit"; text?: string; path?: string; content?: string };
+export type Span = { file: string; from: number; to: number };
+export interface Project {
+  files: Record<string, string>;
+  rules: (Span & { also?: Span[]; fire: RuleEvent; quiet: RuleEvent })[];
+  ordinary: RuleEvent[];
 }
 
-const ROOT = "/project";
+export const ROOT = "/project";
 
 /** The folder holds one JSON file per project, and `when/` holds one of the same name with each rule's `when`. */
 export async function score(folder: string): Promise<Record<string, number>> {
@@ -24,7 +25,7 @@ export async function score(folder: string): Promise<Record<string, number>> {
     for (const { when } of written) readWhen(when);
     const memories = written.map(({ when }, place) => createTriggerMemory({ name: String(place), when }));
     const matcher = createMatcher(memories, { root: ROOT });
-    const firedBy = (event: Event): Span[] =>
+    const firedBy = (event: RuleEvent): Span[] =>
       matcher.match(toPayload(event)).flatMap((match) => written[Number(match.name)] ?? []);
     for (const rule of rules) {
       const isOwn = (span: Span): boolean => [rule, ...(rule.also ?? [])].some((own) => overlap(own, span));
@@ -44,7 +45,7 @@ export async function score(folder: string): Promise<Record<string, number>> {
   };
 }
 
-function toPayload({ kind, text, path, content }: Event): HookPayload {
+export function toPayload({ kind, text, path, content }: RuleEvent): HookPayload {
   if (kind === "prompt") return { hook_event_name: "UserPromptSubmit", prompt: text };
   const call =
     kind === "command"
@@ -53,6 +54,6 @@ function toPayload({ kind, text, path, content }: Event): HookPayload {
   return { hook_event_name: "PreToolUse", cwd: ROOT, ...call };
 }
 
-function overlap(a: Span, b: Span): boolean {
+export function overlap(a: Span, b: Span): boolean {
   return a.file === b.file && a.from <= b.to && b.from <= a.to;
 }

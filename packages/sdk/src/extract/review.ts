@@ -47,14 +47,9 @@ export async function review(
   const memories = await workspace.memories();
 
   return change(memories, settings, async (recorder): Promise<Reviewed> => {
-    // Lessons saved earlier count too, so that a resumed review derives the same.
-    const siblings = [
-      ...extraction.candidates,
-      ...recorder.stored.filter(({ source }) => source === extraction.source),
-    ];
     const fieldsFor = (lesson: Lesson & { id?: string }): Record<string, unknown> | undefined => {
       const own = asked.get(lesson.id);
-      return own ? addTriggers(lesson, own) : settings.triggers === false ? undefined : triggersFor(lesson, siblings);
+      return own ? addTriggers(lesson, own) : settings.triggers === false ? undefined : triggersFor(lesson);
     };
     const plan = await planReview({
       ...memories,

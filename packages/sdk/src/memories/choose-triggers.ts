@@ -1,9 +1,8 @@
-import { MemError, type Memory, maskSecrets, type When } from "@mem/core";
+import { MemError, type Memory, type When } from "@mem/core";
 import { isTriggerKey, joinWhen, readWhen } from "@mem/core/internal";
 import type { Lesson } from "@mem/extract";
-import { splitSpec } from "@mem/triggers/internal";
 import { ruleOf } from "@mem/triggers/internal/joined";
-import { triggersFor } from "./derive-triggers.js";
+import { triggersFor, whenFor } from "./derive-triggers.js";
 import { blocks } from "./entry.js";
 
 /** How a saved lesson is to reach an agent. */
@@ -41,14 +40,15 @@ export function addTriggers(holder: Holder, { when, block, triggers }: TriggerOp
   const own = Object.keys(fields).filter((key) => isTriggerKey(key) && !isEnforce(key) && fields[key] !== undefined);
   const startsBlocking = block === true && fields.enforce !== "block";
   // Advice can afford a loose guess, but a block takes only what it is sure of.
-  const dropsGuess = startsBlocking && hasDerivedTriggers(holder);
-  const kept = dropsGuess ? own.filter((key) => key === "when") : own;
-  const needsTriggers = when === undefined && kept.length === 0 && (triggers !== false || dropsGuess);
+  const kept = startsBlocking ? withoutGuesses(holder) : fields;
+  const dropped = own.filter((key) => kept[key] !== fields[key]);
+  const isBare = own.every((key) => kept[key] === undefined);
+  const needsTriggers = when === undefined && isBare && (triggers !== false || dropped.length > 0);
   return {
-    ...(dropsGuess && removalOf(own.filter((key) => !kept.includes(key)))),
+    ...Object.fromEntries(dropped.map((key) => [key, kept[key]])),
     ...(needsTriggers &&
       derive(holder, { block: block ?? fields.enforce === "block", withPrompts: triggers === true })),
-    ...(when !== undefined && { when: joinWhen(fields.when, when) }),
+    ...(when !== undefined && { when: joinWhen(kept.when, when) }),
     ...(block !== undefined && { enforce: block ? "block" : undefined }),
   };
 }
@@ -63,11 +63,23 @@ export function replaceTriggers(holder: Holder, options: TriggerOptions): Fields
   return { ...cleared, ...addTriggers({ ...holder, fields: { ...fields, ...cleared } }, options) };
 }
 
-/** Whether its tool patterns are just those that its wording gives, so that no person chose them. */
+/** Whether its triggers are just those that its wording gives, so that no person chose them. */
 export function hasDerivedTriggers(holder: Holder): boolean {
-  const specs = JSON.stringify(holder.fields?.trigger_pretool);
-  const guesses = [false, true].map((block) => derive(holder, { block, withPrompts: false })?.trigger_pretool);
-  return specs !== undefined && guesses.some((guess) => JSON.stringify(guess) === specs);
+  const [{ fields = {} }, kept] = [holder, withoutGuesses(holder)];
+  return (fields.when ?? fields.trigger_pretool) !== undefined && (kept.when ?? kept.trigger_pretool) === undefined;
+}
+
+/** Its fields without the triggers that its wording gives. A derived `when` is always a list. */
+function withoutGuesses(holder: Holder): Fields {
+  const { when, ...fields } = holder.fields ?? {};
+  const guesses = [false, true].flatMap((block) => whenFor(holder, { block })).map((guess) => JSON.stringify(guess));
+  const chosen = Array.isArray(when) ? when.filter((each) => !guesses.includes(JSON.stringify(each))) : undefined;
+  const specs = JSON.stringify(fields.trigger_pretool);
+  const hasGuessedSpecs = specs !== undefined && specs === JSON.stringify(triggersFor(holder)?.trigger_pretool);
+  return {
+    ...(!hasGuessedSpecs && fields),
+    when: chosen ? (chosen.length > 0 ? chosen : undefined) : when,
+  };
 }
 
 /** Refuses a save whose triggers would not do what was asked. What was wrong with `before` is not held against it. */
@@ -93,24 +105,12 @@ export function checkFires(memory: Memory, before: Memory | undefined, { block, 
 }
 
 function derive(lesson: Lesson, { block, withPrompts }: { block: boolean; withPrompts: boolean }): Fields | undefined {
-  // Patterns are never masked, so they must be made from text that is.
-  const [title = "", description] = [lesson.title, lesson.description || lesson.title].map(maskSecrets);
-  const derived = triggersFor({ type: lesson.type, title, description });
-  if (!derived || (withPrompts && !block)) return derived;
-  // One key word in a prompt is a poor trigger, and search does that job better.
-  const { trigger_prompt, events, inject, ...fields } = derived as Record<string, string[] | undefined>;
-  const { trigger_pretool: specs, examples_fire: examples = [] } = fields;
-  if (!specs || (block && fields.trigger_pretool_content)) return undefined;
-  const commands = specs.filter((spec) => splitSpec(spec).tool === "Bash");
-  const chosen = block && commands.length > 0 ? commands : specs;
-  const tools = new Set(chosen.map((spec) => splitSpec(spec).tool));
-  const shown = examples.filter((example) => tools.has(splitSpec(example).tool));
-  return {
-    events: events?.filter((event) => event !== "UserPromptSubmit"),
-    ...fields,
-    trigger_pretool: chosen,
-    examples_fire: shown.length > 0 ? shown : undefined,
-  };
+  if (withPrompts && !block) return triggersFor(lesson, { withPrompts });
+  const when = whenFor(lesson, { block });
+  if (when.length > 0) return { when };
+  // Only patterns can name an MCP tool or a flag of any program.
+  const { inject: _inject, ...patterns } = triggersFor(lesson) ?? {};
+  return block && whenFor(lesson, { block: false }).length > 0 ? undefined : patterns;
 }
 
 function removalOf(keys: readonly string[]): Fields {

@@ -1,37 +1,43 @@
-import { tokenize } from "@mem/core/text";
+import { type Condition, maskSecrets } from "@mem/core";
 import type { Lesson } from "@mem/extract";
 import { deriveTriggers } from "@mem/triggers/crystallize";
+import { deriveLessonWhen } from "@mem/triggers/internal/rules";
+
+type Fields = Record<string, unknown>;
 
 /** Where a lesson was learnt, which says nothing of when it applies. */
 const PROVENANCE = / From the work on ".*"\.$/;
-const FEWEST_LESSONS_ON_A_TOPIC = 3;
-const TOPIC_SHARE = 0.4;
 
-/** The front matter that makes a lesson fire next time, when it is specific enough. It only ever advises. */
-export function triggersFor(lesson: Lesson, siblings: readonly Lesson[] = []): Record<string, unknown> | undefined {
-  // An idea is untried, so there is no mistake to head off.
-  if (lesson.type === "idea") return undefined;
-  // The reason in a title tells a story, whose words should weigh no more than the body's.
-  const note = { description: lesson.title.replace(/,? because .*/, ""), body: bodyOf(lesson) || lesson.title };
-  const apart = deriveTriggers({ ...note, ignoreWords: topicWords(lesson, siblings) });
-  const derived = apart.status === "derived" ? apart : deriveTriggers(note);
-  if (derived.status !== "derived") return undefined;
+/** The moments that a lesson's wording names. For a block, only the calls that it forbids. */
+export function whenFor(lesson: Lesson, { block }: { block: boolean }): Condition[] {
+  const note = noteOf(lesson);
+  return note ? deriveLessonWhen(note.description, note.body, { block }) : [];
+}
+
+/** The same as pattern fields, which also cover MCP tools, skills and reads. They only ever advise. */
+export function triggersFor(lesson: Lesson, { withPrompts = false } = {}): Fields | undefined {
+  const note = noteOf(lesson);
+  const derived = note && deriveTriggers(note);
+  if (derived?.status !== "derived") return undefined;
+  const { trigger_pretool, ...others } = derived.fields;
   // Without its event, a tool spec would never fire.
-  const { trigger_pretool: _idle, ...promptOnly } = derived.fields;
-  return derived.fields.events.includes("PreToolUse") ? { ...derived.fields } : promptOnly;
+  if (!others.events.includes("PreToolUse")) return withPrompts ? others : undefined;
+  if (withPrompts) return { ...derived.fields };
+  // One key word in a prompt is a poor trigger, and search does that job better.
+  const { trigger_prompt: _keywords, events, examples_fire = [], ...fields } = others;
+  const calls = examples_fire.filter((example) => /^[A-Z]\w+: /.test(example));
+  return {
+    events: events.filter((event) => event !== "UserPromptSubmit"),
+    trigger_pretool,
+    ...fields,
+    ...(calls.length > 0 && { examples_fire: calls }),
+  };
 }
 
-function bodyOf({ description = "" }: Lesson): string {
-  return description.replace(PROVENANCE, "");
-}
-
-/** The lesson's words that many lessons of the same work share. One of them in a prompt would fire them all. */
-function topicWords(lesson: Lesson, siblings: readonly Lesson[]): string[] {
-  const textOf = (each: Lesson): string => `${each.title} ${bodyOf(each)}`;
-  const vocabularies = siblings.map((sibling) => new Set(tokenize(textOf(sibling))));
-  const fewest = Math.max(FEWEST_LESSONS_ON_A_TOPIC, siblings.length * TOPIC_SHARE);
-  return [...new Set(textOf(lesson).match(/[\p{L}\p{N}]+/gu))].filter((word) => {
-    const term = tokenize(word)[0] ?? "";
-    return vocabularies.filter((terms) => terms.has(term)).length >= fewest;
-  });
+function noteOf({ type, title, description = "" }: Lesson): { description: string; body: string } | undefined {
+  // An idea is untried, so there is no mistake to head off.
+  if (type === "idea") return undefined;
+  // The reason in a title tells a story, and triggers are never masked, so they must be made from text that is.
+  const rule = maskSecrets(title).replace(/,? because .*/, "");
+  return { description: rule, body: maskSecrets(description.replace(PROVENANCE, "") || title) };
 }

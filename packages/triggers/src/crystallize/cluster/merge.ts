@@ -1,4 +1,4 @@
-import { parseBoolean } from "@mem/core/internal";
+import { isRecord, parseBoolean } from "@mem/core/internal";
 import { unique } from "../derive/patterns.js";
 import { keywordsOf } from "../manifest/alternatives.js";
 import { type ManifestMemory, sourcesOf } from "../manifest/manifest.js";
@@ -46,7 +46,11 @@ function mergeTriggers(parts: readonly ManifestMemory[]): Partial<ManifestMemory
   const contents = gated.map((part) => part.trigger_pretool_content ?? []);
   const narrowed = contents.every((list) => list.length > 0);
   const vetoes = gated.map((part) => part.trigger_pretool_content_not ?? []);
+  const conditions = unique(
+    parts.flatMap(({ when }) => [when].flat().filter(isRecord)).map((each) => JSON.stringify(each)),
+  );
   return {
+    ...(conditions.length > 0 && { when: conditions.map((each) => JSON.parse(each)) }),
     events: unique(parts.flatMap(({ events }) => events)),
     trigger_prompt: mergePrompts(unique(prompted.flatMap(({ trigger_prompt }) => trigger_prompt || []))),
     trigger_pretool: unique(gated.flatMap((part) => part.trigger_pretool ?? [])),

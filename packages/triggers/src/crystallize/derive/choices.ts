@@ -7,14 +7,15 @@ import { splitSentences } from "./sentences.js";
 /** The tools that a note chooses among their rivals, such as pnpm in "Use pnpm here". */
 export function chosenTools(title: string, details: string): string[] {
   const chosen = splitSentences(title, details).flatMap((sentence) =>
-    findCommands([sentence]).filter(({ program, subcommands, stance }) => {
-      if (stance !== "prefer" || subcommands.length > 0 || rivalsOf(program).length === 0) return false;
+    findCommands([sentence]).filter(({ words: [program = "", ...rest], stance }) => {
+      if (stance !== "prefer" || rest.some((word) => !word.startsWith("-")) || rivalsOf(program).length === 0)
+        return false;
       // "Use the npm registry" chooses a registry.
       const next = new RegExp(`\\b${program}\`? ([a-z]+)`, "i").exec(sentence.text)?.[1]?.toLowerCase();
       return next === undefined || STOP_WORDS.has(next) || isFiller(next);
     }),
   );
-  return [...new Set(chosen.map(({ program }) => program))];
+  return [...new Set(chosen.map(({ words: [program = ""] }) => program))];
 }
 
 export function rivalsOf(tool: string): string[] {

@@ -19,14 +19,14 @@ export function classifyEvents(facts: {
   sentences: readonly Sentence[];
   hasKeywords: boolean;
   hasToolAction: boolean;
-  /** The description itself names what must not be written. */
-  aboutWrittenContent: boolean;
+  /** It says what the mistake looks like, so its words in a prompt would only be noise. */
+  namesMistake: boolean;
   /** The user gave phrases that should fire it. */
   hasExamples: boolean;
 }): string[] {
-  const { sentences, hasKeywords, hasToolAction, aboutWrittenContent, hasExamples } = facts;
+  const { sentences, hasKeywords, hasToolAction, namesMistake, hasExamples } = facts;
   const description = sentences[0]?.prose ?? "";
-  const arisesInTools = aboutWrittenContent || AFTER_TOOL.test(description) || TOOL_FAILURE.test(description);
+  const arisesInTools = namesMistake || AFTER_TOOL.test(description) || TOOL_FAILURE.test(description);
   const typedAbout = hasKeywords && (hasExamples || !(hasToolAction && arisesInTools));
   const looksBack = sentences.some(
     ({ prose, headline }) => LOOKS_BACK.test(prose) && (headline || !AFTER_TOOL.test(prose)),
@@ -47,6 +47,6 @@ export function chooseInject(description: string, body: string): "full" | "summa
 }
 
 /** Whether a note tells the agent what to do, rather than giving background. */
-export function isRule(description: string, body: string): boolean {
+function isRule(description: string, body: string): boolean {
   return RULE.test(description) || RULE.test(body);
 }

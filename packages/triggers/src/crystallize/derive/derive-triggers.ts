@@ -1,13 +1,14 @@
-import type { Question } from "@mem/core";
+import type { Condition, Question } from "@mem/core";
 import { MemError, maskSecrets } from "@mem/core/internal";
-import { agentToolGates } from "./activities.js";
 import { chooseInject, classifyEvents } from "./classify.js";
 import { findCommands } from "./commands.js";
-import { findExceptions } from "./constructs.js";
-import { exampleKeywords, findKeywords, type Keyword, literalKeyword, MOST_KEYWORDS } from "./keywords.js";
+import { canBlock, findMoments, isOutright } from "./derive-when.js";
+import { exampleKeywords, findKeywords, type Keyword, MOST_KEYWORDS } from "./keywords.js";
+import { toCondition } from "./moment.js";
+import { otherToolSpecs } from "./other-tools.js";
 import { unique } from "./patterns.js";
-import { isProhibition, splitSentences } from "./sentences.js";
-import { allowedCalls, findToolTriggers } from "./tool-triggers.js";
+import { type Sentence, splitSentences } from "./sentences.js";
+import { toPatterns } from "./to-patterns.js";
 
 /** The note that `deriveTriggers` reads. */
 export interface DeriveOptions {
@@ -31,6 +32,8 @@ export type TriggerFields = {
   inject: "full" | "summary";
   examples_fire?: string[];
   examples_silent?: string[];
+  /** The moments that the patterns cannot hold. */
+  when?: Condition[];
 };
 
 /** Triggers for a note, or a request for example phrases when it holds nothing specific. */
@@ -53,25 +56,21 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   }
   const [description, body] = [maskSecrets(options.description), maskSecrets(options.body)];
   const sentences = splitSentences(description, body);
-  const commands = findCommands(sentences);
-  const tools = findToolTriggers(sentences, commands, body);
+  const moments = findMoments(sentences, { isLesson: true });
+  const tools = toPatterns(moments);
   const examples = (options.examples ?? []).map(maskSecrets).filter((example) => exampleKeywords(example).length > 0);
-  const ownWords =
-    tools.aboutWrittenContent && tools.phrases.length > 0
-      ? []
-      : findKeywords(options.name ?? "", sentences, options.ignoreWords ?? []);
-  const keywords = firstKeywords(examples.flatMap(exampleKeywords), [
-    ...tools.phrases.map(literalKeyword),
-    ...ownWords,
-  ]);
+  const ownWords = findKeywords(options.name ?? "", sentences, options.ignoreWords ?? []);
+  const keywords = firstKeywords(examples.flatMap(exampleKeywords), ownWords);
   const prompt = keywords.length > 0 ? `\\b(${keywords.map(({ pattern }) => pattern).join("|")})\\b` : undefined;
-  const gates = tools.content.length > 0 ? tools.gates : [...tools.gates, ...agentToolGates(description, body, prompt)];
+  const subagents = prompt && /\bsub-?agents?\b/i.test(description) ? [`Agent:${prompt}`, `Task:${prompt}`] : [];
+  const others = tools.content.length > 0 ? [] : [...otherToolSpecs(sentences, moments.length > 0), ...subagents];
+  const gates = [...tools.specs, ...others];
 
   const events = classifyEvents({
     sentences,
     hasKeywords: prompt !== undefined,
     hasToolAction: gates.length > 0,
-    aboutWrittenContent: tools.aboutWrittenContent,
+    namesMistake: moments.some(({ forbids }) => forbids),
     hasExamples: examples.length > 0,
   });
   if (events.length === 0) return askForExamples(options.name || description);
@@ -79,19 +78,16 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   // Without a tool action the closest family is a command on the same subject. It acts once PreToolUse is added.
   // A Stop memory gets none, because it would wait for that command.
   const closest = events.includes("Stop") ? [] : [`Bash:${prompt}`];
-  const specs = gates.length > 0 ? unique(gates.flatMap((gate) => gate.specs)) : closest;
+  const specs = gates.length > 0 ? gates : closest;
   const prompts = examples.length > 0 ? examples : keywords.slice(0, 1).map(({ text }) => `${SAMPLE_PROMPT}${text}`);
-  const calls = unique(gates.flatMap(({ example }) => example ?? []));
-  const silent = allowedCalls(commands, gates);
-  const forbidden =
-    isProhibition(description) &&
-    (commands.some(({ stance }) => stance === "avoid") || gates.some(({ allowed }) => allowed));
+  const silent = allowedCalls(sentences, tools.specs);
   const lists = {
     trigger_pretool: specs,
     trigger_pretool_content: tools.content,
-    trigger_pretool_content_not: tools.content.length > 0 ? findExceptions(sentences, body, tools.content) : [],
-    examples_fire: [...(events.includes("UserPromptSubmit") ? prompts : []), ...calls],
+    trigger_pretool_content_not: tools.contentNot,
+    examples_fire: [...(events.includes("UserPromptSubmit") ? prompts : []), ...tools.examples],
     examples_silent: silent,
+    when: tools.rest.map(toCondition),
   };
   return {
     status: "derived",
@@ -101,8 +97,33 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
       inject: chooseInject(description, body),
       ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),
     },
-    suggestBlock: forbidden && silent.length > 0 && specs.every((spec) => spec.startsWith("Bash:")),
+    suggestBlock:
+      isOutright(description) &&
+      silent.length > 0 &&
+      others.length === 0 &&
+      moments.every((moment) => canBlock(moment) && moment.runs),
   };
+}
+
+/** Calls that the specs leave alone: what the note recommends, else a forbidden command without its flag. */
+function allowedCalls(sentences: readonly Sentence[], specs: readonly string[]): string[] {
+  const patterns = specs.filter((spec) => spec.startsWith("Bash:")).map((spec) => new RegExp(spec.slice(5), "i"));
+  const allowed = (lines: string[]): string[] =>
+    unique(lines).filter((line) => !patterns.some((each) => each.test(line)));
+  const commands = findCommands(sentences);
+  const avoided = commands.filter(({ stance }) => stance === "avoid").map(({ words }) => words);
+  const similar = [
+    ...commands
+      .filter(({ stance }) => stance === "prefer")
+      .map(({ prefix, words }) => [...(prefix.endsWith("=") ? [] : [prefix]), ...words].join(" ").trim()),
+    ...avoided.map((words) => words.filter((word) => !word.startsWith("-")).join(" ")),
+    ...(specs.some((spec) => spec.includes("git\\s+push")) ? ["git push"] : []),
+  ];
+  const real = allowed(similar)
+    .filter((line) => line.includes(" "))
+    .slice(0, 3);
+  const lines = real.length > 0 ? real : allowed(avoided.map(([program]) => `${program} --help`)).slice(-1);
+  return patterns.length > 0 ? lines.map((line) => `Bash: ${line}`) : [];
 }
 
 function firstKeywords(required: readonly Keyword[], optional: readonly Keyword[]): Keyword[] {

@@ -1,7 +1,14 @@
 import type { Condition } from "@mem/core";
+import { maskSecrets } from "@mem/core/internal";
 import type { RuleText } from "../rules/split-rules.js";
+import { findActivities } from "./activities.js";
+import { commandMoments, subjectMoments } from "./command-moments.js";
 import { findCommands } from "./commands.js";
-import { splitSentences } from "./sentences.js";
+import { findConstructs, placesOf, SOURCE_FILES } from "./constructs.js";
+import { joinMoments, type Moment, toCondition } from "./moment.js";
+import { findPaths, pathMoments } from "./paths.js";
+import { withinScope } from "./scope.js";
+import { type Sentence, splitSentences } from "./sentences.js";
 
 /** A rule, with what is known of the place where it stands. */
 export type RuleToDerive = Pick<RuleText, "text"> &
@@ -16,10 +23,110 @@ export interface DerivedWhen {
   suggestsBlock: boolean;
 }
 
-/** The moments at which a rule is about to be broken, or `undefined` when its words do not say. */
-export function deriveWhen(rule: RuleToDerive): DerivedWhen | undefined {
-  const runs = findCommands(splitSentences(rule.text, ""))
-    .filter(({ stance }) => stance === "avoid")
-    .map(({ program, subcommands, flags }) => [program, ...subcommands, ...flags].join(" "));
-  return runs.length > 0 ? { when: [{ runs }], suggestsBlock: true } : undefined;
+interface Setting {
+  /** It was saved on its own, so even the tool or the file that it is merely about is a fair moment. */
+  isLesson?: boolean;
+  scope?: readonly string[];
+  /** The heading and the line that introduce it. */
+  context?: string;
+}
+
+const FORBIDDING_LEAD =
+  /^\W*(?:never|do not|don['’]?ts?|avoid|forbidden|prohibited|banned|anti-?patterns?)(?: \w+){0,2}\W*$/i;
+const OUTRIGHT = /\b(?:never|do not|don['’]?t|must not|forbidden|banned|prohibited)\b|^\W*no\b/i;
+const IN_MESSAGE =
+  /\b(?:commits|commit (?:message|subject|trailer|title|bod|prefix|style)|(?:PR|pull request) (?:title|description|bod))/i;
+const QUALIFIED = /\b(?:unless|without|except|if|when|until)\b/i;
+
+/** The moments at which a rule of a rule file is about to be broken, or `undefined` when its words do not say. */
+export function deriveWhen({
+  text,
+  lead = "",
+  headings = [],
+  code = "",
+  scope,
+}: RuleToDerive): DerivedWhen | undefined {
+  const introduction = lead || (headings.at(-1) ?? "");
+  const isListedMistake = FORBIDDING_LEAD.test(introduction.slice(0, 200)) && !OUTRIGHT.test(text);
+  const rule = maskSecrets(`${isListedMistake ? "Never " : ""}${text.replace(/^[❌🚫⛔]/u, "Never ")}`);
+  const sentences = splitSentences(rule, code && `\`\`\`\n${maskSecrets(code)}\n\`\`\``);
+  const moments = findMoments(sentences, { scope, context: introduction });
+  if (moments.length === 0) return undefined;
+  return { when: moments.map(toCondition), suggestsBlock: moments.every(canBlock) && isOutright(rule) };
+}
+
+/** The same for a lesson that is saved on its own. A block takes only the calls that the lesson forbids. */
+export function deriveLessonWhen(title: string, details: string, { block = false } = {}): Condition[] {
+  const moments = findMoments(splitSentences(title, details), { isLesson: true });
+  const forbidden = moments.filter(canBlock);
+  const commands = forbidden.filter(({ runs }) => runs);
+  return (block ? (commands.length > 0 ? commands : forbidden) : moments).map(toCondition);
+}
+
+/** Code is matched as plain text, comments included, which is too loose for a block. */
+export function canBlock({ forbids, edits, containing }: Moment): boolean {
+  return forbids === true && !(edits && containing);
+}
+
+export function isOutright(rule: string): boolean {
+  return OUTRIGHT.test(rule) && !QUALIFIED.test(rule);
+}
+
+/** What the mistake looks like, if the rule says. Else the occasion that it names. */
+export function findMoments(
+  sentences: readonly Sentence[],
+  { isLesson = false, scope = [], context = "" }: Setting,
+): Moment[] {
+  const text = sentences.map((sentence) => sentence.text).join(" ");
+  const commands = findCommands(sentences);
+  const paths = findPaths(sentences);
+  const { containing, unless, flags } = findConstructs(sentences, commands);
+  const named = findActivities(sentences);
+  const inherited = findActivities(splitSentences(context, "")).filter(({ runs }) =>
+    /^(?:git|gh) /.test(runs?.[0] ?? ""),
+  );
+  const activities = named.length > 0 ? named : inherited;
+
+  const inScope = (moments: readonly Moment[]): Moment[] =>
+    moments.map((moment) => ({ ...moment, edits: moment.edits?.flatMap((glob) => withinScope(glob, scope)) }));
+  const written = (moment: Moment): Moment => {
+    const isInTests = scope.some((glob) => /test|spec|e2e/i.test(glob));
+    const places = placesOf(paths, isInTests ? "" : text)?.flatMap((glob) => withinScope(glob, scope));
+    const anywhere = scope.length === 0 ? [SOURCE_FILES] : scope;
+    return { ...moment, edits: places?.length ? places : anywhere, forbids: true };
+  };
+  const performed = activities.flatMap((each) => (each.runs || each.edits ? inScope([each]) : written(each)));
+  const calls = performed.filter(({ runs }) => runs);
+  // "No `WIP` in commits" is about the command that carries the text. "No `dbg!` in committed code" is not.
+  const carriers = IN_MESSAGE.test(`${context} ${sentences[0]?.text}`);
+  const messages = calls.length > 0 ? calls.flatMap(({ runs = [] }) => runs) : ["git commit"];
+  const code: Moment[] =
+    containing.length === 0
+      ? []
+      : [carriers ? { runs: messages, containing, forbids: true } : written({ containing, unless })];
+  const hosts = calls.length > 0 ? calls.flatMap(({ runs = [] }) => runs) : commands.map(({ words }) => words[0] ?? "");
+  const flagged = flags.flatMap((flag) =>
+    (hosts.length === 0 && flag === "--no-verify" ? ["git commit", "git push"] : hosts).map((host) => ({
+      runs: [host.includes(" -") ? host : `${host} ${flag}`],
+      forbids: true,
+    })),
+  );
+
+  const commanded = commandMoments(commands, text, isLesson);
+  const files = inScope(pathMoments(paths, text, isLesson));
+  const mistakes = [...commanded, ...flagged, ...code, ...(code.length > 0 ? [] : files)].filter(
+    ({ forbids }) => forbids,
+  );
+  const isForbidding =
+    mistakes.length > 0 && (flags.length + containing.length > 0 || commands.some(({ stance }) => stance === "avoid"));
+  // "Run X before Y" matters at Y. "Never pass X when Y" matters only at X.
+  const occasions = isForbidding
+    ? performed.filter(({ forbids, runs }) => forbids && runs && commanded.length + flags.length === 0)
+    : performed;
+  const tiers = [
+    [...mistakes, ...occasions, ...(mistakes.length > 0 ? [] : commanded)],
+    files,
+    isLesson ? subjectMoments(commands) : [],
+  ];
+  return tiers.map(joinMoments).find((moments) => moments.length > 0) ?? [];
 }

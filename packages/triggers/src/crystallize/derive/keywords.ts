@@ -11,69 +11,38 @@ export interface Keyword {
   pattern: string;
 }
 
-interface Candidate extends Keyword {
-  score: number;
-}
-
 export const MOST_KEYWORDS = 8;
-/** Words that the body uses once, in passing, only fill the list up to this length. */
-const ENOUGH_KEYWORDS = 4;
-const STRONG = 2;
-const STATED = 3;
-/** Phrases rarely fire by accident, so even those off the subject may fill it up to this one. */
-const ENOUGH_WITH_PHRASES = 5;
-const ASIDE = 0.1;
-const WEIGHT = { description: 4, name: 2, body: 1 };
 const BEFORE_VERB = /^(?:never|always|don|must|should|can|will|we|you|they|it)$/;
 const ARTICLE = /^(?:a|an|the|your|their|our|it|them)$/;
 const NUMBER = /^(?:four|five|six|seven|eight|nine|ten|hundred|thousand)$/;
 const NOTE_KIND = /^(?:feedback|project|reference|user)[-_ ]/i;
 
-/** The note's most telling words and phrases, best first. */
+/** The words and phrases that name a note's subject. Of its body only names count, unless there is nothing else. */
 export function findKeywords(name: string, sentences: readonly Sentence[], ignored: readonly string[]): Keyword[] {
-  const candidates = new Map<string, Candidate>();
-  const add = (key: string, keyword: Keyword, score: number): void => {
-    const known = candidates.get(key);
-    // Repetition never lifts a word of the body over those of the description.
-    if (known)
-      known.score = Math.min(known.score + Math.min(score, 1), known.score < STATED ? STATED - ASIDE : Infinity);
-    else candidates.set(key, { ...keyword, score });
-  };
-  const nameWords = splitWords(name.replace(NOTE_KIND, "").replace(/[-_]/g, " "));
-  const passages = [
-    ...sentences.filter((s) => s.headline).map((s) => ({ words: wordsOf(s), weight: WEIGHT.description })),
-    { words: nameWords, weight: WEIGHT.name },
-    ...sentences.filter((s) => !s.headline).map((s) => ({ words: wordsOf(s), weight: WEIGHT.body })),
-  ];
-  const stated = passages.filter(({ weight }) => weight > WEIGHT.body);
-  const subject = new Set(stated.flatMap(({ words }) => words.map(({ text }) => stem(text))));
-
-  for (const { words, weight } of passages) {
-    for (const [i, word] of words.entries()) {
+  const skipped = new Set(ignored.map((word) => stem(word.toLowerCase())));
+  const keywordsIn = (words: readonly Word[], isStated: boolean): Keyword[] =>
+    words.flatMap((word, i) => {
       const previous = words[i - 1];
-      if (isDistinctive(word, weight > WEIGHT.body)) {
-        const named = word.name || PROGRAMS.has(word.text);
-        const pattern = inflected({ ...word, name: named });
-        add(stem(word.text), { text: word.text, pattern }, weight + (named ? 1 : 0));
-      } else if (previous && !isDistinctive(previous, true) && isCompound(words, i)) {
-        const onSubject = subject.has(stem(previous.text)) || subject.has(stem(word.text));
-        add(
-          `${stem(previous.text)} ${stem(word.text)}`,
-          phraseOf([previous, word]),
-          weight * (onSubject ? 0.75 : ASIDE),
-        );
+      if (skipped.has(stem(word.text))) return [];
+      if (isDistinctive(word, isStated)) {
+        return { text: word.text, pattern: inflected({ ...word, name: word.name || PROGRAMS.has(word.text) }) };
       }
-    }
-  }
-  for (const word of ignored) candidates.delete(stem(word.toLowerCase()));
-  const ranked = [...candidates.values()].sort((a, b) => b.score - a.score);
-  const room = ({ score, text }: Candidate): number =>
-    score >= STRONG ? MOST_KEYWORDS : text.includes(" ") ? ENOUGH_WITH_PHRASES : ENOUGH_KEYWORDS;
-  // Asides alone say nothing about the subject.
-  if (!ranked.some(({ score }) => score > ASIDE)) return [];
-  const kept: Keyword[] = [];
-  for (const candidate of ranked) if (kept.length < room(candidate)) kept.push(candidate);
-  return kept;
+      return isStated && previous && !isDistinctive(previous, true) && isCompound(words, i)
+        ? phraseOf([previous, word])
+        : [];
+    });
+  const nameWords = splitWords(name.replace(NOTE_KIND, "").replace(/[-_]/g, " "));
+  const stated = [...sentences.filter(({ headline }) => headline).map(wordsOf), nameWords];
+  const found = stated.flatMap((words) => keywordsIn(words, true));
+  const detailed = sentences.filter(({ headline }) => !headline).flatMap(wordsOf);
+  const others = keywordsIn(
+    detailed.filter(({ name }) => name || found.length === 0),
+    false,
+  );
+  return [...new Map([...found, ...others].map((each) => [each.text, each])).values()].slice(
+    0,
+    Math.max(found.length, 4),
+  );
 }
 
 /** What to look for so that a user's example fires: its telling words, else its word pairs, else all of it. */
@@ -90,7 +59,7 @@ export function exampleKeywords(example: string): Keyword[] {
   return words.length > 1 ? [literalKeyword(whole.toLowerCase())] : [];
 }
 
-export function literalKeyword(text: string): Keyword {
+function literalKeyword(text: string): Keyword {
   return { text, pattern: escapeRegex(text) };
 }
 

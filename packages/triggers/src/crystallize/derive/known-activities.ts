@@ -1,127 +1,100 @@
-import type { Gate } from "./patterns.js";
+import type { Moment } from "./moment.js";
 
-/** Work that a note names in words, and the family of tool calls that does it. */
-export interface Activity extends Gate {
-  /** Words that mean it wherever they stand. */
-  named?: RegExp;
-  /** Words that mean it only right after "never", "before" and the like: "push" may be a notification. */
-  verb?: RegExp;
-  /** How a user asks for it. */
-  phrases?: string[];
+/** Work that a rule names in words, and the calls that do it. With `containing` alone, those write it in source code. */
+export interface Activity extends Moment {
+  named: RegExp;
+  /** It counts only where the rule says not to do it. */
+  isMistake?: boolean;
 }
 
-const RUNNER = String.raw`\b(npm|pnpm|yarn|bun)\s+(run\s+)?`;
 const PR = "(?:PR|MR|pull request|merge request)";
 const CHANGE = String.raw`\b(?:edit|modif|chang|touch|(?:re)?writ|alter|delet)\w* (?:[\w-]+ ){0,3}`;
+/** What follows names an activity only after "never", "before" and the like: "push" may be a notification. */
+const VERB = String.raw`(?<=\b(?:never|not|don['’]?t|avoid|always|before|after|when|whenever|without|than|instead of) (?:you |we |an? |any |each |every |\w+ly )?(?:[\w-]+(?:/|,? or |, )){0,3})`;
 
-const named = (source: string): Pick<Activity, "named"> => ({ named: new RegExp(source, "i") });
-const verb = (source: string): Pick<Activity, "verb"> => ({ verb: new RegExp(`^(?:${source})\\b`, "i") });
-const bash = (pattern: string, example: string): Gate => ({ specs: [`Bash:${pattern}`], example: `Bash: ${example}` });
-const edit = (pattern: string, example: string): Gate => ({
-  specs: [`Edit:${pattern}`, `Write:${pattern}`],
-  example: `Edit: ${example}`,
-});
+// Each entry is a line with the words, and a line with the calls. "!" marks a mistake.
+const TABLE = String.raw`
+${VERB}commit(?:s|ting)?\b|\bcommit (?:message|subject|trailer|bod|title)|\b(?:in|to|on|for|signed|sign|atomic|small) (?:git |all )?commits\b|\b(?:every|each) commit\b|커밋|コミット(?:前|メッセージ|する)|提交(?:之?前|信息)
+  runs git commit
+${VERB}push(?:es|ing)?\b(?! notif)|(?:푸시|푸쉬)(?! ?알림)|プッシュ前
+  runs git push
+!\bforce[- ]push|\bpush\w* (?:with )?--force(?!-)|--force when pushing
+  runs git push --force, git push -f
+!\bpush\w* (?:\w+ ){0,2}(?:to|on) (?:the )?(?:main|master)\b
+  runs git push main, git push HEAD:main, git push master, git push HEAD:master
+!\bamend(?:s|ing)?\b
+  runs git commit --amend
+!\b(?:skip|bypass)\w* (?:the )?(?:git|pre-commit|pre-push|commit) hooks?\b
+  runs git commit --no-verify, git push --no-verify
+!\bhard[- ]reset|\bdiscard\w* (?:\S+ ){0,2}(?:changes|work|edits)\b
+  runs git reset --hard, git restore, git clean, git checkout .
+\brebas(?:e|es|ing)\b|리베이스
+  runs git rebase
+\bmerg(?:e|ing) (?:\w+ )?${PR}|\bsquash[- ](?:and[- ])?merg|\bmerge commits?\b|${VERB}(?:merging|merge (?:in)?to)\b|머지
+  runs gh pr merge, git merge
+${VERB}stash(?:es|ing)?\b
+  runs git stash
+${VERB}(?:releasing|tagging|(?:tag|cut|cutting) (?:a |the )?(?:release|version))\b
+  runs git tag, gh release create, npm version
+\bbranch nam|\bnam(?:e|ing) (?:\w+ )?branch(?:es)?\b|ブランチ名|分支命?名
+  runs git checkout -b, git switch -c
+\b(?:${PR}|review) comments?\b|\breview threads?\b
+  runs gh pr comment, gh pr review, gh pr view --comments
+\b(?:open|creat|rais|submit|draft|send)\w* (?:an? |the |your )?${PR}s?\b|\b${PR}s? (?:title|description|body|template|must|should|target)|\b(?:before|every|each|for) (?:an? |the )?${PR}\b|プルリク|(?:提交|创建) ?PR
+  runs gh pr create
+\b(?:dev|development) server\b|개발 서버
+  runs npm run dev, pnpm dev, yarn dev, bun dev, npm start
+${VERB}(?:add|introduc)\w* (?:\w+ ){0,2}(?:dependenc|librar(?:y|ies)\b)|\bnew dependenc
+  runs npm install -D, npm install --save-dev, pnpm add, yarn add, bun add, uv add, poetry add, cargo add, go get
+(?:${VERB}|^)deploy(?:s|ing)?\b|배포|デプロイ|部署
+  runs make deploy, npm run deploy, pnpm deploy, fly deploy, wrangler deploy, vercel --prod
+${VERB}publish(?:ing)?\b(?! (?:an? |the )?(?:event|message))|^publishing\b
+  runs npm publish, pnpm publish, yarn publish, cargo publish, uv publish, twine upload
+\b(?:run|running|apply|applying) (?:\w+ ){0,2}migrations?\b
+  runs make migrate, prisma migrate, npx prisma migrate, alembic upgrade, rails db:migrate
+\b(?:docker|compose) volumes?\b
+  runs docker volume rm, docker volume prune, docker compose down -v
+${CHANGE}migrations?\b
+  edits **/migrations/**, **/db/migrate/**
+!${CHANGE}lock ?files?\b
+  edits *.lock, package-lock.json, pnpm-lock.yaml
+!${CHANGE}generated (?:code|files?)\b
+  edits **/generated/**, *.generated.*, *.gen.*, *.pb.go, *_pb2.py
+\bchangelog (?:entr|format|section)
+  edits CHANGELOG.md
+!\bsleep(?:s|ing)?\b|\b(?:fixed|arbitrary|hard-?coded) (?:waits?|delays?|timeouts?)\b
+  containing sleep(, Sleep(, waitForTimeout(, Promise(*setTimeout(
+!\b(?:disabl|suppress|silenc)\w* (?:\w+ ){0,2}(?:lint|eslint|warnings?|type errors?)
+  containing eslint-disable, @ts-ignore, noqa, type: ignore, nolint, #[allow(, @Suppress, pragma warning disable
+!\bdefault exports?\b
+  containing export default
+\b(?:no|not|never|avoid) (?:\w+ )?(?:print|debug) statements?\b|\buse .{1,40} for (?:all )?logging\b
+  containing console.log(,  print(, println, fmt.Print
+!\brelative imports?\b
+  containing from "../../, from '../../, from ..
+!\bany types?\b
+  containing : any, as any, <any>
+!\binline styles?\b
+  containing style={{, style="
+!\b(?:panic|unwrap)(?:s|king)?\b
+  containing panic(, panic!(, .unwrap()
+!\b(?:skip|disabl)\w* (?:\w+ )?tests?\b
+  containing .skip(, mark.skip, t.Skip(, #[ignore], @Disabled`;
 
-const GIT: readonly Activity[] = [
-  {
-    ...named(
-      String.raw`\bcommit (?:message|subject|trailer|bod)|\b(?:in|to|on|for|conventional|signed|sign|atomic|small) (?:git |all )?commits\b|\b(?:every|each) commit\b|커밋|コミット|提交(?:之?前|信息)`,
-    ),
-    ...verb("commit(?:s|ting)?"),
-    ...bash(String.raw`\bgit\s+commit\b`, "git commit"),
-  },
-  {
-    ...named(String.raw`\bpush\w* (?:\w+ )?to (?:main|master|origin)\b|(?:푸시|푸쉬)(?! ?알림)`),
-    ...verb("(?:force[- ])?push(?:es|ing)?(?! notif)"),
-    ...bash(String.raw`\bgit\s+push\b`, "git push"),
-  },
-  { ...verb("amend(?:s|ing)?"), ...bash(String.raw`\bgit\s+commit\b.*--amend\b`, "git commit --amend") },
-  { ...named(String.raw`\brebas(?:e|es|ing)\b|리베이스`), ...bash(String.raw`\bgit\s+rebase\b`, "git rebase main") },
-  {
-    ...named(String.raw`\bmerg\w+ (?:\w+ )?${PR}|\bsquash[- ](?:and[- ])?merg|\bmerge commits?\b|머지`),
-    ...verb("merg(?:e|es|ing)"),
-    ...bash(String.raw`\b(git|gh\s+pr|glab\s+mr)\s+merge(?![\w-])`, "gh pr merge"),
-  },
-  { ...verb("stash(?:es|ing)?"), ...bash(String.raw`\bgit\s+stash\b`, "git stash") },
-  { ...verb("cherry-pick(?:s|ing)?"), ...bash(String.raw`\bgit\s+cherry-pick\b`, "git cherry-pick abc") },
-  { ...verb("pull(?:ing)?(?! request)"), ...bash(String.raw`\bgit\s+pull\b`, "git pull") },
-  { ...verb("stag(?:e|ing) (?:\\w+ )?(?:files|changes|everything)"), ...bash(String.raw`\bgit\s+add\b`, "git add .") },
-  {
-    ...verb("releas(?:e|es|ing)|tagging|(?:tag|cut|cutting) (?:a |the )?(?:release|version)"),
-    ...bash(String.raw`\b(git\s+tag\s|gh\s+release\s+create\b|(npm|pnpm|yarn)\s+(version|publish)\b)`, "git tag v1"),
-  },
-  {
-    ...named(String.raw`\bbranch nam|\b(?:new|(?:creat|nam|start)\w+(?: a)?(?: \w+)?) branch(?:es)?\b`),
-    ...bash(String.raw`\bgit\s+(checkout\s+-b|switch\s+-c)\b`, "git switch -c fix"),
-  },
-  {
-    ...named(String.raw`\bhard[- ]reset|\bdiscard\w* (?:\S+ ){0,2}(?:changes|work|edits)\b`),
-    ...bash(String.raw`\bgit\s+(reset\s+--hard|restore|clean|checkout\s+(--|\.))(?![\w-])`, "git reset --hard"),
-  },
-  {
-    ...named(String.raw`\b(?:skip|bypass)\w* (?:the )?(?:git|pre-commit|pre-push|commit) hooks?\b`),
-    ...bash(String.raw`\s--no-verify(?![\w-])`, "git commit --no-verify"),
-  },
-  {
-    ...named(String.raw`\b(?:${PR}|review) (?:comment|thread|review)s?\b`),
-    ...bash(String.raw`\bgh\s+(pr|api)\b`, "gh pr view 1"),
-  },
-  {
-    ...named(
-      String.raw`\b(?:open|creat|rais|submit|draft)\w* (?:an? |the )?${PR}s?\b|\b${PR} (?:title|description|body|template)`,
-    ),
-    ...bash(String.raw`\bgh\s+pr\s+(create|edit)\b`, "gh pr create"),
-  },
-  {
-    ...named(String.raw`\b(?:CI|workflow) (?:run|log|failure|status)s?\b`),
-    ...bash(String.raw`\bgh\s+(run|pr\s+checks)\b`, "gh run view"),
-  },
-];
+/** A message that has one of the usual types obeys the rule. */
+const CONVENTIONAL_COMMITS: Activity = {
+  named: /(?<!\b(?:not|never|no|avoid|don['’]t) (?:use )?)\bconventional[- ]commit/i,
+  runs: ["git commit"],
+  unless: "feat fix chore docs refactor test perf ci".split(" ").flatMap((type) => [`${type}:`, `${type}(`]),
+};
 
-const PROJECT: readonly Activity[] = [
-  {
-    ...named(String.raw`\b(?:dev|development|local) server\b|개발 서버`),
-    ...bash(String.raw`${RUNNER}(dev|start|serve)\b`, "pnpm dev"),
-    phrases: ["start dev"],
-  },
-  {
-    ...named(String.raw`\brun(?:ning)? (?:\w+ ){0,2}tests\b|\btest suite\b`),
-    ...bash(String.raw`${RUNNER}test\b|\b(pytest|vitest|jest|(go|cargo)\s+test)\b`, "npm test"),
-  },
-  {
-    ...named(String.raw`\b(?:add|install)\w* (?:\w+ ){0,2}(?:dependenc|package|librar)|\bnew dependenc`),
-    ...bash(
-      String.raw`\b(npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo)\s+(add|install|i)\s+(-\S+\s+)?[\w@]`,
-      "npm install zod",
-    ),
-  },
-  {
-    ...named(String.raw`\bdeploy(?:s|ing)?\b|배포|デプロイ|部署`),
-    ...bash(String.raw`\bdeploy(\.sh)?(?![\w./-])`, "make deploy"),
-  },
-  {
-    ...named(String.raw`\bpublish(?:ing)?\b`),
-    ...bash(String.raw`\b(npm|pnpm|yarn|cargo|poetry|uv)\s+publish\b`, "npm publish"),
-  },
-  {
-    ...named(String.raw`\b(?:run|running|apply|applying) (?:\w+ ){0,2}migrations?\b`),
-    ...verb("migrating"),
-    ...bash(String.raw`\b(migrate|alembic\s+upgrade)(?![\w./-])`, "make migrate"),
-  },
-  {
-    ...named(String.raw`\bkill\w* (?:\S+ ){0,2}(?:process|server)`),
-    ...bash(String.raw`\b(p?kill|killall)\s`, "pkill node"),
-  },
-  {
-    ...verb("(?:delet|remov)(?:e|ing) (?:\\w+ )?(?:files?|folders?|director\\w+)"),
-    ...bash(String.raw`\brm\s`, "rm a"),
-  },
-  {
-    ...named(String.raw`\b(?:docker|compose) volumes?\b`),
-    ...bash(String.raw`\bdocker\b.*\s(volume\s+(rm|prune)|--volumes|down\s+(\S+\s+)?-v)\b`, "docker volume prune"),
-  },
-  { ...named(String.raw`${CHANGE}migrations?\b`), ...edit(String.raw`\bmigrat(e|ions)/`, "migrations/0001.sql") },
-  { ...named(String.raw`${CHANGE}lock ?files?\b`), ...edit(String.raw`[.-]lock(\.json|\.yaml)?\b`, "yarn.lock") },
-];
+let known: Activity[] | undefined;
 
-export const ACTIVITIES: readonly Activity[] = [...GIT, ...PROJECT];
+export function knownActivities(): readonly Activity[] {
+  known ??= [...TABLE.matchAll(/^(!?)(.+)\n {2}(\w+) (.+)/gm)]
+    .map(([, mark, words = "", key = "", calls = ""]): Activity => {
+      return { named: new RegExp(words, "i"), isMistake: mark === "!", [key]: calls.split(", ") };
+    })
+    .concat(CONVENTIONAL_COMMITS);
+  return known;
+}

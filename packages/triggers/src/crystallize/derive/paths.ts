@@ -1,24 +1,31 @@
 import { isCommonWord, isFiller } from "./common-words.js";
-import { anyOf, escapeRegex, type Gate, unique, wordSet } from "./patterns.js";
-import { type Sentence, type Stance, stanceAt } from "./sentences.js";
+import type { Moment } from "./moment.js";
+import { wordSet } from "./patterns.js";
+import { leadUpTo, type Sentence, type Stance, stanceAt } from "./sentences.js";
 
-/** A file, folder or kind of file that a note mentions. */
+/** A file, folder or kind of file that a rule mentions. */
 export interface PathMention {
   path: string;
-  /** Set for a kind of file, such as `*.tsx`. */
-  extension?: string;
   stance: Stance;
-  headline: boolean;
-  /** The note is about reading it, not changing it. */
-  read: boolean;
+  sentence: Sentence;
+  /** The words before it. */
+  lead: string;
 }
 
-const MOST_PATHS = 3;
-const SOURCE_EXTENSIONS = "ts tsx js jsx mjs cjs py rb go rs java kt swift c cpp h cs php vue svelte";
-const EXTENSIONS = wordSet(`${SOURCE_EXTENSIONS} css scss html md mdx json jsonc jsonl yaml yml toml ini xml sql sh tf
-  lua mdc proto graphql prisma lock txt csv ipynb gradle plist conf cfg snap`);
-const EVERYDAY_FILES =
-  /^(?:package\.json|readme\.md|claude\.md|agents\.md|memory\.md|(?:src|lib|tests?|docs|tmp)\/?)$/i;
+const MOST_PATHS = 4;
+const EXTENSIONS = wordSet(`ts tsx js jsx mjs cjs py rb go rs java kt kts swift c cpp h m cs php vue svelte ex exs css
+  scss html md mdx json jsonc jsonl yaml yml toml ini xml sql sh tf lua mdc proto graphql prisma lock txt csv ipynb
+  gradle plist conf cfg snap mod sum props podspec`);
+const EVERYDAY = /^(?:package\.json|(?:readme|claude|agents|memory)\.md|(?:src|lib|tests?|docs|tmp)\/?|\*?\.\w{1,4})$/i;
+const CHANGING =
+  /\b(?:edit|modif|chang|touch|(?:over|re)?writ|alter|updat|add|creat|put|hand-edit)\w*(?: [\w-]+){0,5}$/i;
+/** Said of a file anywhere in its rule, these forbid a change to it. */
+const PROTECTED =
+  /\b(?:never|not|don['’]?t|avoid) (?:be )?(?:\w+ly |hand-)?(?:edit|modif|chang|touch)\w*(?! (?:\w+ ){0,3}·)|\b(?:is|are) (?:auto-?)?(?:generated|overwritten|read-only|frozen|vendored)\b|\bleave .{1,60} alone\b|(?:変更|編集)しない|(?:不要|禁止)(?:手动)?(?:修改|编辑)/i;
+/** These make a change to it the moment for the rule. */
+const COUPLED = /\bin sync\b|\b(?:update|change) both\b|\balso update\b|\b(?:must|always)\b/i;
+const POINTING =
+  /\b(?:see|read|runs?|consult|refer to|follow|check|from|use|using|via|with|by|like|e\.g\.|(?:defined|described|documented|listed) in|instead of)(?: the)?$/i;
 const USUAL_FOLDERS =
   wordSet(`api app apps assets bin build cmd components config data db deploy dist docs gen generated
   infra internal legacy lib migrations packages pkg public scripts services src static templates test tests tools vendor`);
@@ -28,21 +35,9 @@ const ANY_FOLDER = wordSet(
 );
 const PLACE_BEFORE = /\b(?:under|inside|(?:files?|code|anything|everything|lives?) in)\s+(?:the\s+)?$/i;
 const FOLDER_AFTER = /^`? (?:folder|directory|dir)\b/i;
+/** Any other word after a dot may be a method, as in `.send`. */
+const DOTFILE = /^(?:~\/)?\.(?:env\b|git|[\w-]+(?:rc|ignore|config|version|\/))/;
 const PRODUCT_NAME = /^(?:[A-Z][a-z]+|node|next|nuxt|vue|three)\.js$/;
-const LANGUAGES: readonly (readonly [RegExp, string])[] = [
-  [/\bTypeScript\b/i, "ts tsx"],
-  [/\bJavaScript\b/i, "js jsx mjs cjs"],
-  [/\b(?:React|JSX)\b/, "tsx jsx"],
-  [/\bPython\b/i, "py"],
-  [/\bRust\b/, "rs"],
-  [/\bGolang\b|\w Go\b/, "go"],
-  [/\b(?:Ruby|Rails)\b/, "rb"],
-  [/\bJava\b/, "java"],
-  [/\bKotlin\b/, "kt"],
-  [/\bSwift\b/, "swift"],
-  [/\bCSS\b/, "css scss"],
-  [/\bSQL\b/, "sql"],
-];
 
 export function findPaths(sentences: readonly Sentence[]): PathMention[] {
   return sentences.flatMap((sentence) =>
@@ -51,23 +46,20 @@ export function findPaths(sentences: readonly Sentence[]): PathMention[] {
       const bare = word.replace(/\.{1,3}$/, "").replace(/^(Docker|Make)files$/, "$1file");
       const [before, after] = [sentence.text.slice(0, index), sentence.text.slice(index + word.length)];
       const quoted = span !== undefined;
-      const path = isPath(bare, quoted) ? bare : isFolder(bare, before, after, quoted) ? `${bare}/` : undefined;
+      const isEditedName = quoted && /^[A-Z]{4,}$/.test(bare) && /\b(?:edit|modify|touch)\w* `$/i.test(before);
+      const path =
+        isEditedName || isPath(bare, quoted) ? bare : isFolder(bare, before, after, quoted) ? `${bare}/` : undefined;
       if ((span && span.code !== word) || path === undefined) return [];
-      const extension = /^(?:\*\*\/)?\*?\.(\w+)$/.exec(path)?.[1];
-      return {
-        path,
-        ...(extension !== undefined && EXTENSIONS.has(extension) && { extension }),
-        stance: stanceAt(sentence, index, index + word.length),
-        headline: sentence.headline,
-        read: /\b(?:read|reading|source|open|cat|print)\s+(?:\S+\s+)?`?$/i.test(before),
-      };
+      const stance = stanceAt(sentence, index, index + word.length);
+      return { path, stance, sentence, lead: leadUpTo(sentence, index) };
     }),
   );
 }
 
 export function isPath(word: string, quoted: boolean): boolean {
   if (!/^[\w.~*/-]+$/.test(word) || !/[a-z]{2}/i.test(word) || PRODUCT_NAME.test(word)) return false;
-  if (/^(?:Dockerfile|Makefile|Gemfile|Jenkinsfile)$/.test(word) || /^(?:~\/)?\.[a-z]/.test(word)) return true;
+  if (/^(?:[A-Z][a-z]+file|LICEN[CS]E|NOTICE|CODEOWNERS|CHANGELOG|VERSION)$/.test(word) || DOTFILE.test(word))
+    return true;
   if (word.includes(".") && EXTENSIONS.has(word.slice(word.lastIndexOf(".") + 1))) return true;
   // A slash command has one part, and prose uses a slash for "or".
   if (!word.slice(1).includes("/") || /^(?:origin|upstream)\//.test(word)) return false;
@@ -88,48 +80,37 @@ function isFolder(word: string, before: string, after: string, quoted: boolean):
   return PLACE_BEFORE.test(before) || FOLDER_AFTER.test(after) || (USUAL_FOLDERS.has(first) && !isChoice);
 }
 
-/** Gates on the files that the note is about: those in its description or under a rule, else those it cites. */
-export function pathGates(mentions: readonly PathMention[], cited: boolean): Gate[] {
-  const telling = mentions.filter((m) => m.headline || (!EVERYDAY_FILES.test(m.path) && !isSourceKind(m)));
-  const central = telling.filter(({ headline, stance }) => headline || stance === "avoid" || stance === "occasion");
-  // A long list of files, or a dated one, is the note's history rather than its subject.
-  const undated = telling.filter(({ path }) => !/20\d\d-?\d\d-?\d\d/.test(path));
-  const few = cited && new Set(undated.map(({ path }) => path)).size <= MOST_PATHS;
-  const chosen = central.length > 0 || !few ? central : undated;
-  return [...new Map(chosen.map((mention) => [mention.path, mention])).values()].slice(0, MOST_PATHS).map(toGate);
+/** The writes that a rule forbids or waits for. A file that it only points to is none. */
+export function pathMoments(mentions: readonly PathMention[], text: string, isLesson: boolean): Moment[] {
+  const own = mentions.filter(({ lead, path }) => !POINTING.test(lead) && !/^~|20\d\d-?\d\d-?\d\d/.test(path));
+  const isProtected = PROTECTED.test(text.replace(/`[^`]+`/g, "·"));
+  const guarded = own.filter(
+    ({ stance, lead }, at) =>
+      (stance === "avoid" && CHANGING.test(lead)) || (isProtected && at === 0 && stance !== "prefer"),
+  );
+  // "Never add `tmp/` to `.gitignore`" is about a line of the second file.
+  const [line, file] = own;
+  if (
+    line?.stance === "avoid" &&
+    file?.sentence === line.sentence &&
+    /\b(?:add|put|list) ·* (?:to|in)$/i.test(file.lead)
+  ) {
+    return [{ edits: [toGlob(file.path)], containing: [line.path.replace(/\/$/, "")], forbids: true }];
+  }
+  const telling = own.filter(({ path }) => !EVERYDAY.test(path));
+  const watched = telling.filter(({ path, stance, lead, sentence }) => {
+    if (stance === "occasion") return CHANGING.test(lead);
+    return isLesson || (COUPLED.test(sentence.prose) && /[^/]\.\w+$|\/.+\/./.test(path));
+  });
+  const chosen = guarded.length > 0 ? guarded : watched.length <= MOST_PATHS ? watched : [];
+  return chosen.map(({ path }) => ({ edits: [toGlob(path)], forbids: guarded.length > 0 }));
 }
 
-/** The files in which a forbidden construct is looked for. */
-export function scopeGate(mentions: readonly PathMention[], text: string, written: string): Gate {
-  const named = mentions.flatMap(({ extension }) => extension ?? []);
-  const implied = LANGUAGES.filter(([name]) => name.test(text)).flatMap(([, list]) => list.split(" "));
-  const extensions = [named, implied].find((list) => list.length > 0) ?? SOURCE_EXTENSIONS.split(" ");
-  return {
-    specs: editSpecs(extensionPattern(unique(extensions))),
-    example: `Write: example.${extensions[0]} <<< ${written}`,
-  };
-}
-
-function isSourceKind({ extension }: PathMention): boolean {
-  return extension !== undefined && SOURCE_EXTENSIONS.split(" ").includes(extension);
-}
-
-function toGate({ path, extension, read }: PathMention): Gate {
-  const relative = path.replace(/^(?:~|\.{1,2}|\*\*)\//, "");
-  // Without a boundary, `gen/` would be found in `oxygen/`.
-  const literal = (/^\w/.test(relative) ? "\\b" : "") + relative.split(/\*+/).map(escapeRegex).join(".*");
-  const pattern = extension ? extensionPattern([extension]) : literal;
-  const file = extension ? `example.${extension}` : relative.replace(/\*+/g, "x").replace(/\/$/, "/example");
-  if (read) return { specs: [`Bash:${pattern}`, `Read:${pattern}`], example: `Read: ${file}` };
-  return { specs: editSpecs(pattern), example: `Edit: ${file}` };
-}
-
-function extensionPattern(extensions: readonly string[]): string {
-  // `.js` needs a boundary to keep `.json` out; `.tsx` starts no other extension.
-  const ambiguous = extensions.some((own) => [...EXTENSIONS].some((other) => other !== own && other.startsWith(own)));
-  return `.*\\.${anyOf(extensions)}${ambiguous ? "\\b" : ""}`;
-}
-
-function editSpecs(pattern: string): string[] {
-  return [`Edit:${pattern}`, `Write:${pattern}`];
+export function toGlob(path: string): string {
+  const relative = path.replace(/^(?:\.{0,2}\/)+/, "");
+  if (EXTENSIONS.has(relative.slice(1)) && relative.startsWith(".")) return `*${relative}`;
+  if (!relative.includes("/") || /(?:\*|[^/]\.\w+)$/.test(relative)) return relative;
+  const folder = relative.replace(/\/$/, "");
+  // A lone folder name may lie anywhere, unless every project has one at its root.
+  return `${folder.includes("/") || EVERYDAY.test(folder) ? "" : "**/"}${folder}/**`;
 }

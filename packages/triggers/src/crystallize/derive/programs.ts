@@ -3,10 +3,7 @@ import { wordSet } from "./patterns.js";
 /** Programs that an agent runs all day. Naming one says little until a subcommand or a flag narrows it. */
 export const EVERYDAY_PROGRAMS = wordSet(`
   git gh npm npx pnpm yarn bun node deno python python3 pip pip3 uv poetry cargo go make docker curl bash sh ls cat cd
-  cp mv rm mkdir echo grep rg find sed awk head tail jq tsc pytest jest vitest java ruby php dotnet mvn gradle bundle`);
-
-/** Everyday programs that do one job, so that a note which names one is about its every call. */
-export const SINGLE_PURPOSE_PROGRAMS = wordSet("pytest jest vitest tsc mvn gradle dotnet curl sed awk jq");
+  cp mv rm mkdir echo grep rg find sed awk head tail java ruby php bundle`);
 
 export const PROGRAMS: ReadonlySet<string> = new Set([
   ...EVERYDAY_PROGRAMS,
@@ -17,41 +14,37 @@ export const PROGRAMS: ReadonlySet<string> = new Set([
   phpunit conda pipenv pipx tox ruff mypy pyright black flake8 eslint prettier biome playwright cypress mocha webpack
   vite turbo nx lerna changeset rustup cmake bazel gradlew xcodebuild xcrun swift pod fastlane flutter adb expo eas
   brew apt apt-get dnf nix systemctl journalctl crontab sudo ssh scp rsync wget chmod chown kill pkill killall dd tar
-  openssl gpg ffmpeg tmux nvm glab svn buf protoc mix sbt bq`),
+  openssl gpg ffmpeg tmux nvm glab svn buf protoc mix sbt bq jq tsc pytest jest vitest dotnet mvn mvnw gradle ty
+  isort pylint gem`),
 ]);
 
 /** Program names that are ordinary words too, so prose has to mark them as commands. */
 export const AMBIGUOUS_PROGRAMS = wordSet(`
-  go make find head tail cat echo node bundle black swift pod mix kill tar python ruby java php bash rails serverless`);
-
-/** Programs that go by more than one name. */
-export const PROGRAM_SPELLINGS: ReadonlyMap<string, string> = new Map([
-  ["gradle", "gradlew?"],
-  ["mvn", "mvnw?"],
-  ["pip", "pip3?"],
-  ["python", "python3?"],
-  ["flyctl", "fly(ctl)?"],
-]);
-
-/** Products whose command has another name. */
-export const CLIENTS: readonly (readonly [product: RegExp, program: string])[] = [
-  [/\b(?:kubernetes|k8s)\b/i, "kubectl"],
-  [/\bpostgres(?:ql)?\b/i, "psql"],
-  [/\bredis\b/i, "redis-cli"],
-  [/\bmongo(?:db)?\b/i, "mongosh"],
-  [/\bsqlite\b/i, "sqlite3"],
-  [/\bbigquery\b/i, "bq"],
-  [/\b(?:gcp|google cloud)\b/i, "gcloud"],
-  [/\bazure\b/i, "az"],
-  [/\bcloudflare\b/i, "wrangler"],
-  [/\bfly\.io\b/i, "flyctl"],
-  [/\bhomebrew\b/i, "brew"],
-  [/\bmaven\b/i, "mvn"],
-  [/\bxcode\b/i, "xcodebuild"],
-];
+  go make find head tail cat echo node bundle black swift pod mix kill tar python ruby java php bash rails serverless
+  composer helm gem bun rake flutter expo packer yarn poetry cargo turbo mocha brew`);
 
 /** Programs that start the real command. */
-export const LAUNCHER = /^(?:(?:[A-Z_]+=\S*|npx|bunx|uvx|(?:pnpm|bundle) exec|(?:uv|poetry) run|python3? -m) )+/;
+export const LAUNCHER = /^(?:npx|bunx|uvx|(?:pnpm|bundle) exec|(?:uv|poetry|pipenv) run|python3? -m) (?=[a-z])/;
+
+/** The launchers that usually start a tool. */
+export const LAUNCHED: readonly (readonly [tools: ReadonlySet<string>, launchers: readonly string[]])[] = [
+  [
+    wordSet(
+      "tsc jest vitest eslint prettier biome playwright cypress mocha prisma drizzle-kit vite wrangler changeset",
+    ),
+    ["npx", "pnpm exec"],
+  ],
+  [wordSet("pytest mypy pyright ruff black flake8 isort pylint alembic tox"), ["uv run", "poetry run", "python -m"]],
+  [wordSet("rspec rubocop rake rails"), ["bundle exec"]],
+];
+
+/** Ways to write one command. Each holds for any command that has its program and its words. */
+export const SPELLINGS: readonly (readonly string[])[] = `npm install, npm i, npm add | pnpm install, pnpm i
+  | pip, pip3, python -m pip | python, python3 | npm test, npm t | gradle, ./gradlew | mvn, ./mvnw
+  | docker compose, docker-compose | git add -A, git add --all | git commit -a, git commit --all
+  | git commit --no-verify, git commit -n | rm -rf, rm --recursive --force | * --force, * -f | * --global, * -g`
+  .split("|")
+  .map((group) => group.split(",").map((spelling) => spelling.trim()));
 
 export const SUBCOMMANDS = wordSet(`
   add am amend apply audit bisect branch build check checkout cherry-pick ci clean clippy clone commit compose config
@@ -60,20 +53,6 @@ export const SUBCOMMANDS = wordSet(`
   restart restore revert revision rm rollback rollout run scale seed serve start stash state status stop submodule
   switch sync system tag test tidy uninstall up update upgrade volume worktree`);
 
-/** Subcommands that only group others, as in `gh pr merge`. */
-export const COMMAND_GROUPS = wordSet("compose db image issue migrate mod pr release rollout run state system volume");
-
-/** Subcommands too routine to be a note's subject unless the note says so. */
-export const ROUTINE_SUBCOMMANDS = wordSet(`
-  add branch build check checkout commit diff fetch get install lint log logs ps pull push run show status test view`);
-
-export const SHORT_FLAGS: ReadonlyMap<string, string> = new Map([
-  ["--force", "-f"],
-  ["--recursive", "-r"],
-  ["--yes", "-y"],
-  ["--global", "-g"],
-]);
-
 /** Tools that do one job, so that choosing one rules out the others. */
 export const RIVALS: readonly (readonly string[])[] = [
   ["npm", "pnpm", "yarn", "bun"],
@@ -81,3 +60,13 @@ export const RIVALS: readonly (readonly string[])[] = [
   ["docker", "podman"],
   ["terraform", "tofu"],
 ];
+
+/** Tools that a project takes in place of better-known ones. */
+export const REPLACED: ReadonlyMap<string, readonly string[]> = new Map([
+  ["ruff", ["black", "flake8", "isort", "pylint"]],
+  ["ty", ["mypy", "pyright"]],
+  ["pyright", ["mypy"]],
+  ["biome", ["eslint", "prettier"]],
+  ["vitest", ["jest"]],
+  ["rg", ["grep -r"]],
+]);

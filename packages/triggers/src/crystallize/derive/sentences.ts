@@ -21,19 +21,22 @@ const LABEL = /^(?:[-*] )?\*\*([^*:]{1,20})(?::\*\*|\*\*:) ?/;
 const SHELL_FENCE = /^(?:bash|sh|shell|zsh|console)?$/i;
 // An order reaches to the end of its clause. A plain "not" rules out only what comes right after it.
 const NEGATION =
-  /\b(?:never|(?:do|must|should) not|don['’]?t|avoid|stop using)\b|\b(?:not|no|block|ban|forbid|instead of|rather than|rejects?)\b(?=(?:[\s·]+[^\s·]+){0,3}[\s·]*$)/gi;
-const OCCASION = /\b(?:before|after|when|whenever|while|prior to)\b/gi;
+  /\b(?:never|(?:do|must|should) not|don['’]?t|avoid|stop using)\b|(?:\b(?:not|no|block|ban|forbid|instead of|rather than|rejects?)\b|(?<=\b(?:prefer|favou?r|use)\b.{1,80} |· )over\b)(?=(?:[\s·,/]+(?!or |and )[^\s·,/]+){0,3}(?:[\s·,/]|\b(?:or|and)\b)*$)|禁止|不要|不得|避免/gi;
+const OCCASION = /\b(?:before|after|when|whenever|while|prior to|if(?! possible))\b/gi;
 const PREFERENCE =
-  /\b(?:uses?|prefer|always|run|pass|via|through|only|(?:switch(?:ed)?|moved?|migrated?) to|(?:do not|don['’]?t) forget)\b/gi;
-const CLAUSE_END = /[;:—(]|, (?:but|so|since|because|as|which|and then|use|run|prefer)\b| - |\b(?:unless|except)\b/g;
-const HARM =
-  /^[^,;]{0,30}\b(?:is (?:banned|forbidden|deprecated|not allowed)|breaks|broke|hangs|fails|crashes|hid|hides|wipe[sd]|erase[sd]|(?:corrupt|destroy|clobber)(?:s|ed))\b/i;
+  /\b(?:uses?|prefer|always|run|pass|via|through|with|only|(?:switch(?:ed)?|moved?|migrated?) to|(?:do not|don['’]?t) forget)\b|使用/gi;
+const CLAUSE_END =
+  /[;:—–，；→]|\((?!e\.g\.|such as|like|including)|, (?:\w+ (?:it |them )?(?:with|via|using)|but|so|and then|always|use|run|prefer|call)\b| (?:and|or) (?:use|prefer|run)\b| --? |\b(?:unless|except|because|since|which)\b|\. /g;
+const VERDICT =
+  /^(?:[\s·,/]|\b(?:or|and)\b)*(?:\w+ ){0,2}(?:(?:is|are) (?:\w+ly )?(?:banned|forbidden|prohibited|deprecated|discouraged|not allowed|a (?:bug|breaking change))|(?:must|should) (?:not|never) be (?:used|called|run)|sparingly|only (?:for|when|if)|breaks|broke|hangs|crashes|hid|wipe[sd]|erase[sd]|(?:corrupt|destroy|clobber)(?:s|ed))\b|^[\s·や]*(?:では?なく|[^·。]{0,20}(?:しない|使わない|禁止|금지))/i;
 
 export function splitSentences(description: string, body: string): Sentence[] {
   const of = (lines: string[], headline: boolean): Sentence[] =>
     lines.flatMap((line) => {
       const { 0: prefix = "", 1: label } = LABEL.exec(line) ?? [];
-      const texts = line.slice(prefix.length).split(/(?<=[.!?。])\s+(?=[^a-z\s])/);
+      const texts = line
+        .slice(headline ? 0 : prefix.length)
+        .split(/(?<=[.!?]\*{0,2})(?<!\b(?:e\.g|i\.e|vs)\.)\s+(?=[^a-z\s])|(?<=。)/);
       return texts.map((text) => ({ ...toSentence(text, headline), label: label?.toLowerCase() }));
     });
   return [...of([description.slice(0, LONGEST_NOTE)], true), ...of(proseLines(body.slice(0, LONGEST_NOTE)), false)];
@@ -41,32 +44,30 @@ export function splitSentences(description: string, body: string): Sentence[] {
 
 /** The stance on whatever lies between two offsets of a sentence. */
 export function stanceAt({ prose }: Sentence, from: number, to: number): Stance {
-  const before = prose.slice(0, from);
+  const before = prose
+    .slice(0, from)
+    .replace(/\([^()]*\)|\be\.g\.(?<!\(e\.g\.)/g, "")
+    .replace("(e.g.", "(like");
   const clause = before.slice(Math.max(0, lastMatch(before, CLAUSE_END)));
   const negation = lastMatch(clause.replace(/n(?:ot|['’]?t) forget/gi, " "), NEGATION);
   const occasion = lastMatch(clause, OCCASION);
   if (occasion > negation && !clause.slice(occasion).includes(",")) return "occasion";
-  if (negation >= 0) return /\bwithout\b/i.test(clause.slice(negation)) ? "prefer" : "avoid";
+  // "Never run X without Y" and "do not skip Y" both ask for Y.
+  if (negation >= 0)
+    return /\b(?:without|omit|other than|skip(?! \w+ with))\b/i.test(clause.slice(negation)) ? "prefer" : "avoid";
   const after = prose.slice(to);
-  if (lastMatch(clause, PREFERENCE) >= 0 || /^\s*instead\b(?! of)/i.test(after)) return "prefer";
-  return HARM.test(after) ? "avoid" : "neutral";
+  if (VERDICT.test(after)) return "avoid";
+  return lastMatch(clause, PREFERENCE) >= 0 || /^[\s·]*instead\b(?! of)/i.test(after) ? "prefer" : "neutral";
 }
 
-/** Whether the description forbids something outright. */
-export function isProhibition(description: string): boolean {
-  return /^\W{0,4}(?:never|do not|don['’]?t|no|avoid|block|ban|forbid)\b(?! forget)|\b(?:must not|must never|forbidden)\b/i.test(
-    description,
-  );
-}
-
-/** Lines of a shell block become instructions to run them; other blocks are left out. */
+/** Lines of a shell block become code spans; other blocks are left out. */
 function proseLines(body: string): string[] {
   const lines: string[] = [];
   let language: string | undefined;
   for (const line of body.split(/\r\n?|\n/).map((raw) => raw.trim())) {
     if (line.startsWith("```")) language = language === undefined ? line.slice(3).trim() : undefined;
     else if (language === undefined) lines.push(line);
-    else if (SHELL_FENCE.test(language) && !/^#|`/.test(line)) lines.push(`Run \`${line.replace(/^\$ /, "")}\``);
+    else if (SHELL_FENCE.test(language) && !/^#|`/.test(line)) lines.push(`\`${line.replace(/^\$ | #.*/g, "")}\``);
   }
   return lines.filter((line) => line !== "");
 }
@@ -74,11 +75,15 @@ function proseLines(body: string): string[] {
 function toSentence(raw: string, headline: boolean): Sentence {
   const text = raw
     .slice(0, LONGEST_SENTENCE)
-    .replace(/\[\[[^[\]]*\]\]|\[REDACTED\]|https?:\/\/[^\s`)]+/g, " ")
-    .replace(/^\*\*[^*]{1,20}:\*\*/, "")
+    .replace(/\[\[[^[\]]*\]\]|(?<=\])\([^\s()]*\)|\[REDACTED\]|https?:\/\/[^\s`)]+/g, " ")
     .replace(/`[^`]+`|\*\*/g, (found) => (found === "**" ? "" : found));
   const spans = [...text.matchAll(/`([^`]+)`/g)].map(({ 1: code = "", index }) => ({ code, index: index + 1 }));
   return { text, prose: text.replace(/`[^`]+`/g, (span) => "·".repeat(span.length)), spans, headline };
+}
+
+/** What a sentence says just before an offset, without the quote that opens there. */
+export function leadUpTo({ prose }: Sentence, at: number): string {
+  return prose.slice(Math.max(0, at - 80), at).replace(/(?:[·,/ ]|\b(?:or|and)\b){1,80}$/, "");
 }
 
 function lastMatch(text: string, pattern: RegExp): number {

@@ -17,8 +17,10 @@ export interface RuleText {
 }
 
 const MOST_LINES = 10;
+const LONGEST_LABEL = 40;
+const SHELL = /^(?:bash|sh|shell|zsh|console|powershell)$/;
 const POINTER = /^(?:(?:see|read|also) )?(?:@\S+|\[[^\]]*\]\([^)]*\))\.?$/i;
-const COMMAND = /`[a-z.][\w./-]* [^`]+`/;
+const COMMAND = /`[a-z.][\w./-]{0,60} [^`]{1,200}`|\b(?:[Pp]ackage [Mm]anager|[Ff]ormatter|[Ll]inter)\W{1,5}`?\w/;
 
 /** The rules and lessons of a Markdown text, without what only describes. */
 export function splitRules(markdown: string): RuleText[] {
@@ -30,23 +32,75 @@ export function splitRules(markdown: string): RuleText[] {
     if (block.kind === "heading") {
       headings = [...headings.filter(({ depth }) => depth < block.depth), block];
       leads = [];
+      continue;
     }
-    if (block.kind === "heading" || block.kind === "fence") continue;
-    const next = blocks[at + 1];
-    leads = leads.filter(({ kind, depth }) => depth < block.depth || (kind === "paragraph" && block.kind !== kind));
-    const context = { headings: headings.map(textOf), lead: textOf(leads.at(-1)) };
-    const introduces = /[:：]\W{0,3}$/.test(textOf(block).slice(-4));
-    if (block.kind === "item" || introduces) leads.push(block);
-    if (introduces && (next?.kind === "item" || next?.kind === "row") && textOf(block).length < 40) continue;
+    const [previous, next] = [blocks[at - 1], blocks[at + 1]];
+    const place = { headings: headings.map(textOf), code: "" };
+    if (block.kind === "fence") {
+      const lead = previous && introduces(previous) ? textOf(previous) : "";
+      if (!previous || !owns(previous, block))
+        for (const list of commandLists(block)) rules.push({ ...list, ...place, lead });
+      continue;
+    }
+    const startsTable = block.kind === "row" && previous?.kind === "item";
+    leads = leads
+      .filter(({ kind, depth }) => depth < block.depth || (kind === "paragraph" && block.kind !== kind && !startsTable))
+      .slice(-9);
+    const lead = textOf(leads.at(-1));
+    if (block.kind === "item" || introduces(block)) leads.push(block);
+    const example = next && owns(block, next) ? next : undefined;
+    // A short label is only the lead of what follows it.
+    if (!example && introduces(block) && textOf(block).length < LONGEST_LABEL && next?.kind !== "paragraph") continue;
     for (let start = 0; start < block.lines.length; start += MOST_LINES) {
       const lines = block.lines.slice(start, start + MOST_LINES);
       const text = lines.join(" ");
-      const code = next?.kind === "fence" ? next.lines.join("\n") : "";
-      if (POINTER.test(text) || !(isInstruction(text) || isInstruction(context.lead) || COMMAND.test(text))) continue;
-      rules.push({ from: block.from + start, to: block.from + start + lines.length - 1, text, ...context, code });
+      const runs = COMMAND.test(text) || (example !== undefined && commandLists(example).length > 0);
+      if (POINTER.test(text) || !(runs || isInstruction(text) || (introducesOrders(lead) && text.length > 2))) continue;
+      const from = block.from + start;
+      const to = example ? example.from + example.lines.length : from + lines.length - 1;
+      rules.push({ from, to, text, ...place, lead, code: example?.lines.join("\n") ?? "" });
     }
   }
   return rules;
+}
+
+function introduces(block: Block): boolean {
+  return block.kind !== "fence" && block.kind !== "heading" && /[:：]\W{0,3}$/.test(textOf(block).slice(-4));
+}
+
+function introducesOrders(lead: string): boolean {
+  return /[:：]\W{0,3}$/.test(lead.slice(-4)) && isInstruction(`${lead} `);
+}
+
+/** Whether a fence is the example of the text before it, and short enough to be cited with it. */
+function owns(text: Block, fence: Block): boolean {
+  const isText = text.kind === "item" || text.kind === "paragraph";
+  return isText && fence.kind === "fence" && fence.from + fence.lines.length - text.from <= MOST_LINES;
+}
+
+/** The commands of a shell block with their comments, in the groups that blank lines make. */
+function commandLists({ from, lines, language = "" }: Block): Pick<RuleText, "from" | "to" | "text">[] {
+  if (!SHELL.test(language)) return [];
+  const groups: { from: number; lines: string[] }[] = [];
+  for (const [at, line] of lines.map((each) => each.trim()).entries()) {
+    if (line === "") continue;
+    const last = groups.at(-1);
+    if (last && lines[at - 1]?.trim() && last.lines.length < MOST_LINES) last.lines.push(line);
+    else groups.push({ from: from + 1 + at, lines: [line] });
+  }
+  return groups
+    .filter((group) => group.lines.some((line) => !line.startsWith("#")))
+    .map((group) => ({
+      from: group.from,
+      to: group.from + group.lines.length - 1,
+      text: group.lines.map(asProse).join(" "),
+    }));
+}
+
+function asProse(line: string): string {
+  if (line.startsWith("#")) return `${line.replace(/^#+ ?|[.:]$/g, "")}:`;
+  const [command = "", comment] = line.replace(/^\$ /, "").split(" # ");
+  return `\`${command.trim()}\`${comment ? ` (${comment})` : ""}.`;
 }
 
 function textOf(block: Block | undefined): string {
