@@ -16,6 +16,8 @@ export interface RunOptions {
   input?: string;
   /** Default: 60,000. */
   timeoutMs?: number;
+  /** Ends the program early, as the time limit does. */
+  signal?: AbortSignal;
 }
 
 /** Starts a program without a shell. Rejects with `command_not_found` when it is not installed. */

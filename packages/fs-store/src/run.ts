@@ -8,7 +8,7 @@ const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
 /** A `Run` for this machine. Whatever a program started is ended with it, and each output stream is cut at 64 MiB. */
 export function createRun(defaults: { cwd?: string; env?: Readonly<Record<string, string | undefined>> } = {}): Run {
-  return async (command, args, { cwd = defaults.cwd, env = defaults.env, input, timeoutMs = 60_000 } = {}) => {
+  return async (command, args, { cwd = defaults.cwd, env = defaults.env, input, timeoutMs = 60_000, signal } = {}) => {
     // Most hook events start no process, and this module is slow to load.
     const { spawn } = await import("node:child_process");
     return new Promise<RunResult>((resolve, reject) => {
@@ -16,12 +16,15 @@ export function createRun(defaults: { cwd?: string; env?: Readonly<Record<string
       const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
       endWithThisProcess(child);
       let timedOut = false;
-      const timer = setTimeout(() => {
+      const stop = (): void => {
         timedOut = true;
         endGroup(child);
         child.stdout.destroy();
         child.stderr.destroy();
-      }, timeoutMs);
+      };
+      const timer = setTimeout(stop, timeoutMs);
+      if (signal?.aborted) stop();
+      else signal?.addEventListener("abort", stop);
       child.on("error", (cause) => {
         clearTimeout(timer);
         reject(startError(command, cause));
@@ -29,6 +32,7 @@ export function createRun(defaults: { cwd?: string; env?: Readonly<Record<string
       child.on("exit", () => endGroup(child));
       child.on("close", (exitCode) => {
         clearTimeout(timer);
+        signal?.removeEventListener("abort", stop);
         resolve({ exitCode: timedOut ? null : exitCode, stdout: stdout(), stderr: stderr(), timedOut });
       });
       // A program may exit without reading its input.

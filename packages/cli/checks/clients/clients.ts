@@ -98,7 +98,7 @@ export async function runClient(
   return model.requests;
 }
 
-function assertIsolated(): void {
+export function assertIsolated(): void {
   const outer = process.env.MEM_OUTER_NETWORK;
   if (outer && outer !== readlinkSync("/proc/self/ns/net") && Object.keys(networkInterfaces()).join() === "lo") return;
   throw new Error("A real client runs only in a network namespace of its own. Use `npm run test:clients`.");

@@ -17,14 +17,17 @@ export interface MockModel {
 
 type StreamEvent = Record<string, unknown>;
 
-/** Plays the steps in order over the Anthropic, OpenAI Responses or Gemini API, then says "Done.". */
-export async function startMockModel(steps: readonly Step[]): Promise<MockModel> {
+/**
+ * Plays the steps in order over the Anthropic, OpenAI Responses or Gemini API, then says "Done.".
+ * With `everyRequest`, a request without tools takes a step too.
+ */
+export async function startMockModel(steps: readonly Step[], { everyRequest = false } = {}): Promise<MockModel> {
   const requests: string[] = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const stream = streamFor(request.url ?? "");
     if (!stream) return void response.writeHead(404).end("{}");
-    const step = JSON.parse(body).tools?.length > 0 ? steps[requests.push(body) - 1] : undefined;
+    const step = everyRequest || JSON.parse(body).tools?.length > 0 ? steps[requests.push(body) - 1] : undefined;
     const move = typeof step === "function" ? step(body) : (step ?? { say: "Done." });
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of stream(move, `${Date.now()}_${requests.length}`)) {

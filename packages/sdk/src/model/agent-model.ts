@@ -1,4 +1,4 @@
-import { MemError } from "@mem/core/internal";
+import { MemError } from "@mem/core";
 import type { Model } from "@mem/extract";
 import type { Environment } from "../machine.js";
 

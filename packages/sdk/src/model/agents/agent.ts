@@ -1,0 +1,20 @@
+import type { RunResult } from "@mem/core";
+
+/** How to start an agent for one answer. */
+export interface Launch {
+  args: string[];
+  env?: Record<string, string>;
+  /** Written to the temporary folder first, by their paths in it. */
+  files?: Record<string, string>;
+}
+
+/** What mem knows about one coding agent's headless mode. */
+export interface Agent {
+  name: string;
+  /** Finishes the sentence "… is not logged in." */
+  login: string;
+  /** `systemFile` holds the system prompt. `run` starts the agent in the same folder, and rejects if that fails. */
+  prepare(setting: { systemFile: string; run(args: string[]): Promise<string> }): Launch | Promise<Launch>;
+  /** The answer, or the agent's own words for why there is none. */
+  read(result: RunResult): { reply?: string; error?: string };
+}
