@@ -1,5 +1,6 @@
 import { MemError } from "@mem/core/internal";
 import { testExamples } from "../../checks/examples.js";
+import { eventsOf } from "../../when/conditions.js";
 import { fromManifest } from "../manifest/convert.js";
 import type { ManifestMemory } from "../manifest/manifest.js";
 
@@ -21,7 +22,7 @@ export function applyBlocks(
 
 /** Makes a memory deny the calls that it matches, with an example of a mention that stays allowed. */
 function withBlock(memory: ManifestMemory): ManifestMemory {
-  if (!memory.events.includes("PreToolUse")) {
+  if (!eventsOf(fromManifest(memory).memory).includes("PreToolUse")) {
     throw new MemError("invalid_argument", `${memory.name} gates no tool call, so it has nothing to block.`);
   }
   const command = memory.examples_fire?.find((example) => example.startsWith("Bash: "))?.slice("Bash: ".length);

@@ -1,4 +1,4 @@
-import type { Diagnostic, Question } from "@mem/core";
+import type { Diagnostic, Question, When } from "@mem/core";
 import type { Cluster } from "../cluster/find-clusters.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { Staleness } from "../sources/staleness.js";
@@ -25,6 +25,12 @@ export interface Choices {
   drift?: "rederive" | "continue" | "abort";
   /** Prompts that should fire a memory, by its name. */
   examples?: Readonly<Record<string, readonly string[]>>;
+  /** Asked for each note that has no `examples`. What it returns takes the place of derived triggers. */
+  whenFor?: (note: {
+    name: string;
+    description: string;
+    body: string;
+  }) => { when: When; fires: readonly string[]; silent: readonly string[] } | undefined;
   /** By the name of any member; `*` answers for all other clusters. */
   clusters?: Readonly<Record<string, ClusterChoice>>;
   /** Names of notes to leave out. Default: none. */

@@ -8,6 +8,7 @@ import { checkNames, chooseSources, newNotes } from "./choose-notes.js";
 import { createNoteDeriver } from "./derive-notes.js";
 import { driftGate, rederiveDrifted } from "./drift-gate.js";
 import { applyBlocks, tidy } from "./finish-memories.js";
+import { preferGivenWhen } from "./given-when.js";
 import type { Batch, Choices, Proposal } from "./proposal.js";
 import { askAboutDrift, askForStore } from "./questions.js";
 import { rivals, settleClusters } from "./settle-clusters.js";
@@ -45,7 +46,7 @@ export async function propose(workspace: Workspace, choices: Choices): Promise<P
     diagnostics.push(...read.diagnostics);
   }
   checkNames(choices, [...notes, ...loaded]);
-  const derive = createNoteDeriver(batch, choices, discovery.repo, notes);
+  const derive = preferGivenWhen(batch, choices, (into) => createNoteDeriver(into, choices, discovery.repo, notes));
   const inTarget = loaded.filter((memory) => memory.store === store).map(toManifest);
   rederiveDrifted(batch, inTarget, unique(drifted.flatMap((r) => r.memories)), notes, derive, choices);
   const chosenNotes = notes.filter(({ project }) => sources.includes(project));
