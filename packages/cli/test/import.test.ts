@@ -82,7 +82,11 @@ const hasScript = spawnSync("script", ["--version"]).status === 0;
 
 test.runIf(hasScript)("in a terminal, one answer takes it all in and installs the hooks", async () => {
   const { root, env, memJson, exists } = livedIn();
-  const child = spawn("script", ["-qec", `stty cols 100 rows 30; "${process.execPath}" "${MEM_BIN}" init`, "/dev/null"], { cwd: root, env, timeout: 40_000 });
+  const child = spawn(
+    "script",
+    ["-qec", `stty cols 100 rows 30; "${process.execPath}" "${MEM_BIN}" init`, "/dev/null"],
+    { cwd: root, env, timeout: 40_000 },
+  );
   let output = "";
   child.stdout.on("data", (chunk) => {
     if (!output.includes("Not now") && (output + chunk).includes("Not now")) child.stdin.write("\r");

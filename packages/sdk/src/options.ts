@@ -21,7 +21,7 @@ export interface MemOptions {
   learn?: "auto" | "propose" | "off";
   /** Your agent's own tools, by their names. The usual ones need no entry. */
   tools?: ToolMap;
-  /** Lets `extract` propose, polish and judge lessons with a model. Default: none. */
+  /** Finds lessons for `extract`, writes `when` for `crystallize`, and words what `learn` finds. Default: none. */
   model?: Model;
   /** Lets `recall` rank by meaning too. Default: none. */
   embed?: Embed;

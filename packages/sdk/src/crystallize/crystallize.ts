@@ -1,4 +1,5 @@
 import type { Diagnostic } from "@mem/core";
+import type { Model } from "@mem/extract";
 import {
   type Choices,
   lintManifest,
@@ -9,6 +10,7 @@ import {
   type SmokeTest,
   type WriteResult,
 } from "@mem/triggers/crystallize";
+import { askAboutNotes } from "../model/ask-about-notes.js";
 import type { Workspace } from "../workspace.js";
 import { openCrystallizer } from "./open.js";
 
@@ -18,6 +20,8 @@ export interface CrystallizeOptions extends Choices {
   accept?: boolean | Manifest;
   /** Take the default answer to every question, and accept. It never sets a block. Default: `false`. */
   yolo?: boolean;
+  /** Writes `when` for each new note. Default: the `model` of `createMem`. */
+  model?: Model;
 }
 
 /** How far `crystallize` came. `proposed` waits for `accept`. */
@@ -28,13 +32,15 @@ export type Crystallized = { diagnostics: Diagnostic[] } & (
 );
 
 export async function crystallize(workspace: Workspace, options: CrystallizeOptions = {}): Promise<Crystallized> {
-  const { yolo = false, accept = yolo, useDefaults = yolo, ...choices } = options;
+  const { yolo = false, accept = yolo, useDefaults = yolo, model = workspace.options.model, ...choices } = options;
   const crystallizer = await openCrystallizer(workspace);
-  const proposal = await crystallizer.propose({ ...choices, useDefaults });
-  if (proposal.status !== "ready") return { ...proposal, diagnostics: crystallizer.diagnostics };
+  const asked = model && (await askAboutNotes(model, crystallizer, { ...choices, useDefaults }));
+  const proposal = await crystallizer.propose({ whenFor: asked?.whenFor, ...choices, useDefaults });
+  const found = [...crystallizer.diagnostics, ...(asked?.diagnostics ?? [])];
+  if (proposal.status !== "ready") return { ...proposal, diagnostics: found };
 
   const { store, force, existing } = proposal;
-  const diagnostics = [...crystallizer.diagnostics, ...proposal.diagnostics];
+  const diagnostics = [...found, ...proposal.diagnostics];
   const lint = lintManifest(typeof accept === "object" ? accept : proposal.manifest);
   if (!lint.manifest || lint.errors.length > 0) return { status: "lint_failed", proposal, lint, diagnostics };
   // With nothing new to write, there is nothing to accept, and the memories that exist are tried.

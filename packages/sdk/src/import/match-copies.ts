@@ -70,7 +70,7 @@ export function matchCopies(
     return shared >= SAME_RULE ? shared : 0;
   });
 
-    // A person's own words cannot be compared with the rule's, so the place decides.
+  // A person's own words cannot be compared with the rule's, so the place decides.
   pair((rule, copy) => !places.get(copy) && isChangedByPerson(copy, "description") && overlaps(rule, copy.imported));
 
   const order = (rule: Rule): number => files.findIndex(({ path }) => path === rule.file);

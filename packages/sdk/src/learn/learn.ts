@@ -1,4 +1,5 @@
 import { type Diagnostic, MemError } from "@mem/core";
+import type { Model } from "@mem/extract";
 import { learnMode, shortHash } from "@mem/hooks/internal";
 import {
   keepFindings,
@@ -10,6 +11,7 @@ import {
 } from "@mem/hooks/internal/parts";
 import { createLearner, type Lesson } from "@mem/learn";
 import { parseShell } from "@mem/triggers/internal";
+import { wordLessons } from "../model/word-lessons.js";
 import type { Workspace } from "../workspace.js";
 import { findPastConversations } from "./past-conversations.js";
 
@@ -19,6 +21,8 @@ export interface LearnOptions {
   paths?: readonly string[];
   /** Find the lessons, and keep nothing. Default: `false`. */
   dryRun?: boolean;
+  /** Words the lessons that no agent or person has worded yet. A dry run does not ask it. Default: the `model` of `createMem`. */
+  model?: Model;
   /** Called before the first conversation is read, and after each. */
   onProgress?: (progress: { read: number; total: number; bytes: number; totalBytes: number }) => void;
 }
@@ -36,7 +40,10 @@ export interface Learned {
 
 const MOST_DIAGNOSTICS = 1000;
 
-export async function learn(workspace: Workspace, { paths, dryRun, onProgress }: LearnOptions = {}): Promise<Learned> {
+export async function learn(
+  workspace: Workspace,
+  { paths, dryRun, onProgress, model = workspace.options.model }: LearnOptions = {},
+): Promise<Learned> {
   if (!workspace.machine)
     throw new MemError("invalid_argument", "learn reads transcripts from a disk. Open the project with { dir }.");
   if (paths !== undefined && !(Array.isArray(paths) && paths.every((path) => typeof path === "string")))
@@ -70,6 +77,7 @@ export async function learn(workspace: Workspace, { paths, dryRun, onProgress }:
   const kept = !dryRun && learnMode(around) !== "off";
   const stamps = Object.fromEntries(fresh.map(({ path, stamp }) => [shortHash(path), stamp]));
   if (kept && fresh.length > 0) await keepFindings(around, learner.history, stamps);
+  if (kept && model) diagnostics.unshift(...(await wordLessons(workspace, model)));
   const [saved, proposed] = [await openShelf(around, "lessons").list(), await openShelf(around, "inbox").list()];
   const lessons = standingLessons({ ...journal, history: learner.history }).map(({ keys, when, watch, ...lesson }) => {
     const file = [...saved.memories, ...proposed.memories].find((memory) =>

@@ -1,7 +1,7 @@
 import { type Diagnostic, maskSecrets } from "@mem/core";
 import type { Model } from "@mem/extract";
 import { askForList, LONGEST_PROMPT, packQuestions } from "./ask-for-list.js";
-import { WHEN_GUIDE } from "./when-guide.js";
+import { EXAMPLES_GUIDE, WHEN_GUIDE } from "./when-guide.js";
 
 interface RuleFile {
   path: string;
@@ -9,9 +9,6 @@ interface RuleFile {
   /** The globs that the file's rules are for. Empty for the whole project. */
   scope: readonly string[];
 }
-
-/** How a model writes the examples that its `when` is checked with. */
-export const EXAMPLES_GUIDE: string = `"fires" holds one example that your when must match, and "silent" a similar one that obeys the rule and must not match. Write an example as "Bash: git push -f", as "Edit: src/a.ts <<< the new text", as "Bash: make >>> its output", or as the words of a prompt.`;
 
 const SYSTEM = `${WHEN_GUIDE}
 

@@ -15,3 +15,6 @@ How to choose:
 - Work that obeys the rule must not match, and neither must everyday work. Leave a rule out rather than match most edits or commands.
 - A rule for a step of the workflow, such as a commit or a release, belongs to that step's command.
 - Take every rule whose moment can be recognised; a project often has 15 to 50. Pass over descriptions, and advice that applies all the time.`;
+
+/** How a model writes the examples that its `when` is checked with. */
+export const EXAMPLES_GUIDE: string = `"fires" holds one example that your when must match, and "silent" a similar one that obeys the rule and must not match. Write an example as "Bash: git push -f", as "Edit: src/a.ts <<< the new text", as "Bash: make >>> its output", or as the words of a prompt.`;

@@ -80,7 +80,10 @@ export function searchPrompt(index: PromptIndex, prompt: string): { place: numbe
     .filter((entry) => entry[1].length > 1)
 
     .map(([place, matches]) => ({ place, ...bestClause(matches, index.titleWeights[place] ?? 0) }))
-    .filter(({ score, clause }) => score >= needed || (score > 0 && QUESTION.test(prompt) && isAskedOutright(clause, words.length)))
+    .filter(
+      ({ score, clause }) =>
+        score >= needed || (score > 0 && QUESTION.test(prompt) && isAskedOutright(clause, words.length)),
+    )
     .sort((a, b) => b.score - a.score || a.place - b.place)
     .map(({ place, clause }) => ({ place, words: clause.map(({ word }) => word.text) }));
 }

@@ -63,10 +63,10 @@ export function formatWrite(context: Context, { written, skipped, errors }: Writ
 }
 
 export function formatPreview({ memories }: Manifest, replaced: readonly string[]): string {
-  const rows = memories.map(({ name, events, inject, enforce }, i) => [
+  const rows = memories.map(({ name, events, when, inject, enforce }, i) => [
     String(i + 1),
     name,
-    events.join(","),
+    [...events, ...(when ? [`when ${JSON.stringify(when)}`] : [])].join(","),
     inject ?? "summary",
     [enforce === "block" && yellow("blocks"), replaced.includes(name) && "replaces its file"]
       .filter(Boolean)

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { action, commaList } from "../../command.js";
 import { readJsonInput } from "../../read-input.js";
+import { askOption } from "../ask-option.js";
 import { storeOption } from "../triggers/load.js";
 import { addClusterChoice, addExample } from "./choices.js";
 import { runDiscover, runLintOnFile, runStaleness, runWrite } from "./steps.js";
@@ -31,6 +32,7 @@ export function register(program: Command): void {
     )
     .option("--skip <names>", "leave these notes out", commaList)
     .option("--block <names>", "let these memories deny the calls that they match", commaList)
+    .addOption(askOption("say when each note applies"))
     .option("-y, --yes", "accept the preview and any lint warnings")
     .option("--yolo", "--yes, and the default answer to every question; never blocks")
     .option("--dry-run", "print the manifest and write nothing")

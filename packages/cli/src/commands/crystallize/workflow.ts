@@ -1,8 +1,9 @@
-import type { Crystallized } from "@mem/sdk";
+import type { Crystallized, CrystallizeOptions } from "@mem/sdk";
 import type { Choices, ManifestLint } from "@mem/triggers/crystallize";
 import { EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { formatDiagnostic, printAside } from "../../terminal/output.js";
+import { type Agent, modelFromAsk } from "../ask-option.js";
 import { askBlocks, askDecision } from "./ask.js";
 import {
   closingLine,
@@ -21,6 +22,7 @@ export interface Flags extends Pick<Choices, "store" | "drift" | "skip" | "block
   source?: string[];
   example?: Choices["examples"];
   cluster?: Choices["clusters"];
+  ask?: Agent;
   yes?: boolean;
   yolo?: boolean;
   dryRun?: boolean;
@@ -49,7 +51,7 @@ export async function runCrystallize(context: Context, flags: Flags): Promise<Re
 }
 
 async function proposeAsking(
-  { mem, interactive }: Context,
+  { mem, env, interactive }: Context,
   flags: Flags,
 ): Promise<{ choices: Choices; outcome: Crystallized }> {
   const {
@@ -66,7 +68,19 @@ async function proposeAsking(
     dryRun,
   } = flags;
   const useDefaults = yolo || (dryRun && !interactive);
-  let choices: Choices = { store, drift, skip, block, unlisted, sources, examples, clusters, useDefaults };
+  const model = modelFromAsk(flags.ask, { env });
+  let choices: CrystallizeOptions = {
+    store,
+    drift,
+    skip,
+    block,
+    unlisted,
+    sources,
+    examples,
+    clusters,
+    useDefaults,
+    model,
+  };
   const accept = !dryRun && Boolean(yes || yolo);
   let outcome = await mem.crystallize({ ...choices, accept });
   if (!interactive || yolo) return { choices, outcome };

@@ -11,6 +11,7 @@ import { toCamelCase } from "../../snake-case.js";
 import { print } from "../../terminal/output.js";
 import { askText, cancelled, choose } from "../../terminal/prompts.js";
 import { dim } from "../../terminal/style.js";
+import { type Agent, askOption, modelFromAsk } from "../ask-option.js";
 import { askDecisions, type TriggerPreview } from "./ask-decisions.js";
 import { extractionJson, formatReview, styleReport } from "./format.js";
 import { modelFromFlags } from "./openai-compatible.js";
@@ -28,6 +29,7 @@ interface Flags {
   candidates?: string;
   triggers: boolean;
   dryRun?: boolean;
+  ask?: Agent;
   model?: string;
   modelUrl?: string;
   modelTimeout?: number;
@@ -48,6 +50,7 @@ export function register(program: Command): void {
     .option("--candidates <file>", "use the candidates in this JSON file, or - for standard input")
     .option("--no-triggers", "save lessons without proposed triggers")
     .option("--dry-run", "show what would be written")
+    .addOption(askOption("propose, polish and judge").conflicts(["model", "modelUrl"]))
     .option("--model <name>", "let this model propose, polish and judge; its key comes from MEM_MODEL_API_KEY")
     .option("--model-url <url>", "the model's OpenAI-compatible endpoint, such as http://localhost:11434/v1")
     .option("--model-timeout <seconds>", "how long to wait for one model call (default: 120)", wholeNumber(1))
@@ -108,7 +111,8 @@ async function settingsFrom(context: Context, flags: Flags): Promise<ExtractSett
       ? undefined
       : await readList<SubmittedCandidate>(context, flags.candidates, "candidates");
   const modelLimits = { timeoutMs: modelTimeout && modelTimeout * 1000 };
-  return { proceed, maxChanges, limit, candidates, model: modelFromFlags(flags, context.env), modelLimits };
+  const model = modelFromAsk(flags.ask, context) ?? modelFromFlags(flags, context.env);
+  return { proceed, maxChanges, limit, candidates, model, modelLimits };
 }
 
 async function givenDecisions(context: Context, { accept, decisions }: Flags): Promise<Decision[] | undefined> {

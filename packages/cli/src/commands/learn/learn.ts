@@ -6,6 +6,7 @@ import { toSnakeCase } from "../../snake-case.js";
 import { plural, wrap } from "../../terminal/layout.js";
 import { columns, printAside } from "../../terminal/output.js";
 import { bold, dim, green, yellow } from "../../terminal/style.js";
+import { type Agent, askOption, modelFromAsk } from "../ask-option.js";
 
 type Lesson = Learned["lessons"][number];
 
@@ -18,15 +19,17 @@ export function addLearn(program: Command): void {
     .description("find repeated mistakes and your corrections in past conversations")
     .argument("[paths...]", "transcripts or folders (default: this project's, from Claude Code, Codex and Gemini CLI)")
     .option("--dry-run", "show the lessons, and keep nothing")
+    .addOption(askOption("word the lessons").conflicts("dryRun"))
     .action(action(runLearn));
 }
 
 export async function runLearn(
-  { mem }: Context,
-  { dryRun, json }: { dryRun?: boolean; json?: boolean },
+  { mem, env }: Context,
+  { dryRun, ask, json }: { dryRun?: boolean; ask?: Agent; json?: boolean },
   paths: string[],
 ): Promise<Reply> {
-  const learned = await mem.learn({ paths, dryRun, onProgress: json ? undefined : showProgress() });
+  const model = modelFromAsk(ask, { env });
+  const learned = await mem.learn({ paths, dryRun, model, onProgress: json ? undefined : showProgress() });
   const { diagnostics } = learned;
   const more = diagnostics.length - MOST_WARNINGS;
   const unlisted = more > 0 ? `\n${plural(more, "more warning")}: --json lists them.` : "";
