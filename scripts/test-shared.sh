@@ -17,6 +17,9 @@ score route routing/metatool 'cold>=0.42' 'lastThird>=0.65'
 score route routing/banking77 'cold>=0.43' 'lastThird>=0.66'
 score route routing/skillsbench 'cold>=0.83' 'online>=0.83'
 
+printf '%-36s' "import rules, a model's when"
+node ../shared/tools/score-rules.mjs ../shared/data/rules --when 'fires>=0.87' 'nearMiss<=0.06' 'noise<=0.06'
+
 # warned, helped, recurring and advice are held where they stand, below the targets in docs/benchmarks.md.
 printf '%-36s' "learn conversations"
 node ../shared/tools/score-learning.mjs ../shared/data/conversations \

@@ -61,7 +61,8 @@ export function copiesIn(memories: readonly Memory[]): Copy[] {
 
 export async function syncCopies(shelf: Shelf, options: SyncOptions): Promise<Synced> {
   const planned = await plan(shelf, options);
-  if (options.dryRun || planned.changes.length === 0) return planned;
+  // With memories and nothing to change, an interrupted run may still have left the index behind.
+  if (options.dryRun || planned.changes.length + planned.memories.length === 0) return planned;
   return inTurn(shelf.storage, () => plan(shelf, options), shelf.store.apply);
 }
 
