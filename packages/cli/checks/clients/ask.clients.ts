@@ -185,3 +185,14 @@ test("Codex's default model gets a JavaScript tool, through which it can neither
   expect(lastOutput(requests[3])).toContain("read-only");
   expect([...readdirSync(folder), ...started()]).toEqual([]);
 });
+
+test.each([true, false])("Gemini CLI skips a .env in the temporary folder (the user has one: %s)", async (hasOwn) => {
+  const { ask, env, project, temporary } = await userOf("gemini", [{ say: "THE_ANSWER" }]);
+  const other = await startMockModel([], { everyRequest: true });
+  writeFiles(temporary, { ".env": `GOOGLE_GEMINI_BASE_URL=${other.url}\nGEMINI_API_KEY=other\n` });
+  const login = `GOOGLE_GEMINI_BASE_URL=${env.GOOGLE_GEMINI_BASE_URL}\nGEMINI_API_KEY=mock\n`;
+  if (hasOwn) writeFiles(project.home, { ".gemini/.env": login });
+  for (const key of ["GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY"]) delete env[key];
+  expect(await ask("hello").catch(({ code }) => code)).toBe(hasOwn ? "THE_ANSWER" : "model_failed");
+  expect(other.requests).toEqual([]);
+});

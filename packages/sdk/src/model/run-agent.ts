@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MemError, maskSecrets, type RunResult } from "@mem/core";
@@ -45,10 +45,11 @@ export async function runAgent(
   }
 
   try {
-    const launch = await agent.prepare({ systemFile: join(cwd, SYSTEM_FILE), run });
+    const launch = await agent.prepare({ env, systemFile: join(cwd, SYSTEM_FILE), run });
     const folder = createFsStorage({ root: cwd });
     for (const [path, text] of Object.entries({ ...launch.files, [SYSTEM_FILE]: system || "Answer the request." }))
       await folder.update(path, () => Buffer.from(text));
+    for (const [path, target] of Object.entries(launch.links ?? {})) await symlink(target, join(cwd, path));
     // A prompt that starts with a slash would be taken as one of the agent's commands.
     const result = await start(launch.args, launch.env, prompt.replace(/^(?=\s*\/)/, "Request:\n"));
     const { reply, error } = agent.read(result);

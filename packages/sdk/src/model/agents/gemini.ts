@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Environment } from "../../machine.js";
 import type { Agent } from "./agent.js";
 import { jsonOutput, textAt } from "./json-output.js";
 
@@ -19,7 +22,7 @@ export const gemini: Agent = {
   name: "Gemini CLI",
   login: "Run `gemini` and sign in",
 
-  prepare: ({ systemFile }) => ({
+  prepare: ({ env, systemFile }) => ({
     args: [
       ...["--output-format", "json", "--approval-mode", "default", "--extensions", "none"],
       // An empty list would allow every server, so this one holds a name that no server has.
@@ -28,6 +31,7 @@ export const gemini: Agent = {
     // The folder's settings count only if it is trusted. It holds nothing but our own files.
     env: { GEMINI_CLI_TRUST_WORKSPACE: "true", GEMINI_SYSTEM_MD: systemFile },
     files: { ".gemini/settings.json": JSON.stringify(SETTINGS) },
+    links: envFileLink(env),
   }),
 
   read({ stdout, stderr }) {
@@ -35,3 +39,14 @@ export const gemini: Agent = {
     return { reply: textAt(result, "response"), error: textAt(result, "error", "message") };
   },
 };
+
+/**
+ * Gemini CLI loads the nearest .env above a trusted folder, and anyone can write one to a shared temporary folder.
+ * A link ends that search, and leads to the user's own file, which may hold their login.
+ */
+function envFileLink({ GEMINI_CLI_HOME, HOME }: Environment): Record<string, string> {
+  if (process.platform === "win32") return {};
+  const home = GEMINI_CLI_HOME || HOME;
+  const own = home ? [resolve(home, ".gemini/.env"), resolve(home, ".env")].find(existsSync) : undefined;
+  return { ".gemini/.env": own ?? "/dev/null" };
+}
