@@ -4,7 +4,7 @@ export const WHEN_GUIDE: string = `A coding agent forgets its rules. For each ru
 A \`when\` is one condition, or a list of conditions. One matching condition, and one matching entry of a list, is enough. Entries are literal text, never regexes.
 - "runs": ["git push -f"] matches a command of that program with those arguments, in any order. Give one command an entry, and list each spelling (-f, --force). \`uv run pytest\` is a command of uv, not of pytest.
 - "edits": ["src/**/*.ts"] matches a write to such a path, from the project's root. A glob with no slash matches a file's name anywhere.
-- "containing": ["console.log("] narrows runs or edits: one of these must be in the command line or the new text.
+- "containing": ["@ts-ignore"] narrows runs or edits: one of these must be in the command line or the new text.
 - "unless": ["--dry-run"] narrows them too: none of these may be there.
 - "fails": ["EUNSUPPORTEDPROTOCOL"] matches a call whose output has that text.
 - "asks": ["release notes"] matches a prompt with all those words. Prompts vary a lot, so prefer runs and edits.
