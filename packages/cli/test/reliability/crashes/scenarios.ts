@@ -65,6 +65,11 @@ const MEMORY_SCENARIOS: Scenario[] = [
       `--resolve ${how}${how === "keep-both" ? " --note CI --existing-note laptops" : ""}`,
     ),
   })),
+    {
+    name: "import",
+    files: { ...MEMORIES, "AGENTS.md": "- Never run `make clean`.\n- Always round tax on the server.\n" },
+    command: words("import --yolo"),
+  },
   { name: "forget", files: MEMORIES, setUp: indexed, command: words("forget pnpm"), whenDone: "memory_not_found" },
   { name: "restore", files: MEMORIES, setUp: indexed, command: words("restore telex"), whenDone: "not_archived" },
   { name: "sleep", files: MEMORIES, command: words("sleep --yolo"), ignored: /\/rem-\d+\.md$/, quick: true },
