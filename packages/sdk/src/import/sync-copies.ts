@@ -1,5 +1,5 @@
 import type { FileChange, Memory, MemoryOperation, MemoryStore, Storage } from "@mem/core";
-import { inTurn, isMemoryPath, slugify, slugOf } from "@mem/core/internal";
+import { applyChanges, inTurn, isMemoryPath, slugify, slugOf } from "@mem/core/internal";
 import { importedOf } from "@mem/hooks/internal/parts";
 import { blocks, type MemoryName, toEntry, toName } from "../memories/entry.js";
 import { findNamedFiles } from "../memories/named-files.js";
@@ -7,7 +7,7 @@ import { matchCopies } from "./match-copies.js";
 import { type Copy, planFollowing, planNew, planRemoval } from "./plan-copies.js";
 import type { RuleFile } from "./read-rule-files.js";
 import type { Rule } from "./rules.js";
-import { planSeenRules, readSeenRules } from "./seen-rules.js";
+import { planSeenRules, readSeenRules, SEEN_RULES_PATH } from "./seen-rules.js";
 
 /** The memory that stands for one rule. */
 export interface ImportedRule extends MemoryName {
@@ -63,7 +63,18 @@ export async function syncCopies(shelf: Shelf, options: SyncOptions): Promise<Sy
   const planned = await plan(shelf, options);
   // With memories and nothing to change, an interrupted run may still have left the index behind.
   if (options.dryRun || planned.changes.length + planned.memories.length === 0) return planned;
-  return inTurn(shelf.storage, () => plan(shelf, options), shelf.store.apply);
+  return inTurn(
+    shelf.storage,
+    () => plan(shelf, options),
+    async ({ changes }) => {
+      // The list goes last: a rule that is in it and has no memory would count as forgotten.
+      await shelf.store.apply({ changes: changes.filter(({ path }) => path !== SEEN_RULES_PATH) });
+      await applyChanges(
+        shelf.storage,
+        changes.filter(({ path }) => path === SEEN_RULES_PATH),
+      );
+    },
+  );
 }
 
 async function plan({ storage, store, personal }: Shelf, options: SyncOptions): Promise<Synced> {
@@ -129,7 +140,6 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
       merged: isMerged,
     })),
     forgotten: forgotten.length,
-    // The list goes last: a rule that is in it and has no memory would count as forgotten.
     changes: [...changes, ...planSeenRules(seen.text, passages)],
   };
 }
