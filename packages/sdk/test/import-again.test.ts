@@ -94,6 +94,39 @@ describe("importing again", () => {
     expect(await mem.list()).toHaveLength(2);
   });
 
+  test("keeps the rules of an import when the file that brings it in cannot be read", async () => {
+    const { mem, write } = project(["@more.md"]);
+    await write("more.md", FAX);
+    await mem.import();
+    await write("AGENTS.md", "<<<<<<< ours", "@more.md", "=======", TAX, ">>>>>>> theirs");
+    expect(await mem.import()).toMatchObject({
+      removed: [],
+      diagnostics: [{ message: expect.stringContaining("conflict") }],
+    });
+    expect(await mem.list()).toHaveLength(1);
+  });
+
+  test("follows a named list to its new name, and makes no twin of a stored rule", async () => {
+    const { mem, write } = project([TAX]);
+    await write("old.md", FAX);
+    await mem.import();
+    await mem.import({ paths: ["old.md"] });
+    await write("old.md");
+    await write("new.md", FAX, TAX);
+    expect(statuses(await mem.import({ paths: ["new.md"] }))).toEqual(["moved new.md:1"]);
+    expect(await mem.list()).toHaveLength(2);
+  });
+
+  test("remembers what was forgotten through a rewrap, an absence, and a twin in another folder", async () => {
+    const { mem, write } = project([TAX]);
+    for (const folder of ["a", "b"]) await write(`${folder}/AGENTS.md`, FAX);
+    await mem.forget((await mem.import()).memories[1].slug);
+    await write("a/AGENTS.md");
+    await mem.import();
+    await write("a/AGENTS.md", "- Never fax the customer", "  ledger to a supplier.");
+    expect(statuses(await mem.import())).toEqual(["unchanged AGENTS.md:1", "unchanged b/AGENTS.md:1"]);
+  });
+
   test("twice at once makes each memory once", async () => {
     const { mem } = project();
     await Promise.all([mem.import(), mem.import()]);
@@ -106,6 +139,7 @@ describe("a model's conditions", () => {
     [{ file: "LOST.md" }, /not among the rule files/],
     [{ file: "../AGENTS.md" }, /not among the rule files/],
     [{ to: 9 }, /only 2 lines/],
+    [{ file: "README.md", to: 9 }, /only 1 lines/],
     [{ from: 0 }, /line numbers/],
     [{ when: undefined }, /has no when/],
     [{ when: { runs: ["^fax.*"] } }, /regex/],
@@ -114,7 +148,8 @@ describe("a model's conditions", () => {
     [{ fires: ["Bash: telex"] }, /does not fire on its example/],
     [{ silent: ["Bash: fax --dry-run"] }, /should be silent/],
   ])("an entry with %j costs only itself", async (fault, reason) => {
-    const { mem } = project();
+    const { mem, write } = project();
+    await write("README.md", "- Never read this file aloud.");
     const good = {
       file: "./AGENTS.md",
       from: 2,
@@ -173,7 +208,7 @@ describe("a memory says that it may be out of date", () => {
   test("when its rule changes or goes, and not when it only moves", async () => {
     const { mem, write, run } = project();
     await mem.import({ rules: [FAX_ENTRY] });
-    await write("AGENTS.md", "# Rules", TAX, FAX);
+    await write("AGENTS.md", "# Rules", TAX, "- Never fax the customer", "  ledger to a supplier.");
     expect([(await run("fax")).context.includes("out of date"), await warningsOf(mem)]).toEqual([false, []]);
     await write("AGENTS.md", TAX, "- Faxes are fine now.");
     expect((await run("fax")).context).toContain("the rule has changed in AGENTS.md");

@@ -53,11 +53,12 @@ test("imports are followed inside the project, and a circle ends", async () => {
     "docs/linked.md": rule("linked"),
     "web/AGENTS.md": "Read [the rules](rules.md).\n",
     "web/rules.md": rule("web"),
+    "app/CLAUDE.md": "@../web/rules.md\n",
   });
   const imported = await mem.import();
   expect(filesOf(imported)).toEqual({
     ...{ "AGENTS.md": [], "CLAUDE.md": [], "docs/one.md": [], "docs/two.md": [] },
-    ...{ "web/AGENTS.md": ["web/**"], "web/rules.md": ["web/**"] },
+    ...{ "web/AGENTS.md": ["web/**"], "app/CLAUDE.md": ["app/**"], "web/rules.md": ["app/**", "web/**"] },
   });
   expect(imported.diagnostics.map(({ line, code }) => `${line} ${code}`)).toEqual([
     ...Array(3).fill("15 invalid_path"),
@@ -75,8 +76,9 @@ test("a file that is linked under another name, or a rule that is stated twice, 
 
 test("the user's own rule files never reach the repository", async () => {
   const project = scratchProject({
-    ".gitignore": "GEMINI.md\n",
-    "AGENTS.md": `@CLAUDE.local.md\n\n${rule("team")}`,
+    ".gitignore": "GEMINI.md\nmine.md\n*.local.md\n",
+    "mine.md": rule("mine"),
+    "AGENTS.md": `@CLAUDE.local.md @mine.md\n\n${rule("team")}`,
     "CLAUDE.local.md": rule("local"),
     "GEMINI.md": rule("ignored"),
   });
@@ -88,11 +90,17 @@ test("the user's own rule files never reach the repository", async () => {
     ["CLAUDE.local.md", true],
     ["GEMINI.md", true],
     ["~/.claude/more.md", true],
+    ["mine.md", true],
   ]);
-  expect(await mem.list()).toHaveLength(4);
+  expect(await mem.list()).toHaveLength(5);
   project.commit();
-  expect(project.git("grep", "-ho", "the [a-z]* ledger", "memories", ".crux")).not.toMatch(/local|ignored|home/);
-  expect((await mem.import()).memories.map(({ status }) => status)).toEqual(Array(4).fill("unchanged"));
+  expect(project.git("grep", "-ho", "the [a-z]* ledger", "memories", ".crux")).not.toMatch(/local|ignored|home|mine/);
+  expect((await mem.import()).memories.map(({ status }) => status)).toEqual(Array(5).fill("unchanged"));
+
+  project.git("worktree", "add", "--quiet", "../other");
+  const other = createMem({ dir: join(project.root, "../other"), env: project.env });
+  expect((await other.import()).removed).toEqual([]);
+  expect((await other.recall("local ledger")).results[0]).not.toHaveProperty("outdated");
 });
 
 test("a file as Windows saves it gives the same memories", async () => {
@@ -109,6 +117,7 @@ test("a named list is followed from then on, and a wrong name is refused", async
   const { mem } = inMemory({ "AGENTS.md": rule("tax"), "docs/lessons.md": rule("stock") });
   expect((await mem.import({ paths: ["docs"] })).memories).toMatchObject([{ source: { file: "docs/lessons.md" } }]);
   expect((await mem.import()).memories.map(({ status }) => status)).toEqual(["created", "unchanged"]);
+  await expect(inMemory({ "a.json": "{}" }).mem.import({ paths: ["a.json"] })).rejects.toThrow(/no Markdown file/);
   await expect(mem.import({ paths: ["docs/lost.md"] })).rejects.toThrow(/no Markdown file at docs\/lost.md/);
   await expect(mem.import({ paths: ["../a.md"] })).rejects.toMatchObject({ code: "invalid_path" });
 });

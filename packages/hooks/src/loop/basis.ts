@@ -20,24 +20,40 @@ export interface Basis {
   files?: Record<string, string>;
 }
 
+const HASH_DIGITS = 12;
 const LARGEST_HASHED = 1 << 20;
 
-/** Rewrapping, indenting or renumbering a rule does not change this. */
+const wordsByLine = new WeakMap<readonly string[], string[]>();
+
+/** Rewrapping, indenting or renumbering a rule does not change this. It ends in the length, by which the rule is found again. */
 export function hashLines(lines: readonly string[]): string {
-  const words = lines.map((line) => line.replace(/^\s*(?:[-*+]|\d+[.)])\s/, "")).join(" ");
-  return shortHash(words.replace(/\s+/g, " ").trim());
+  return hashWords(lines.map(wordsOf).join(""));
 }
 
-/** Where a passage now starts in these lines, nearest to where it was. */
-export function findPassage(lines: readonly string[], { from, to, hash }: Omit<Passage, "file">): number | undefined {
-  const startsAt = (line: number): boolean =>
-    line >= 1 && Boolean(lines[line - 1]?.trim()) && hashLines(lines.slice(line - 1, line + to - from)) === hash;
-  const near = Math.min(from, lines.length);
-  for (let distance = 0; distance < lines.length; distance++) {
-    const found = [near + distance, near - distance].find(startsAt);
-    if (found !== undefined) return found;
+/** The lines that a passage is on now, nearest to where it was. */
+export function findPassage(
+  lines: readonly string[],
+  { from, hash }: Passage,
+): Pick<Passage, "from" | "to"> | undefined {
+  const words = wordsByLine.get(lines) ?? lines.map(wordsOf);
+  wordsByLine.set(lines, words);
+  const wanted = Number.parseInt(hash.slice(HASH_DIGITS), 16);
+  let best: Pick<Passage, "from" | "to"> | undefined;
+  for (let start = 0, end = 0, length = 0; start < words.length; length -= words[start++]?.length ?? 0) {
+    while (length < wanted && end < words.length) length += words[end++]?.length ?? 0;
+    const isNearer = !best || Math.abs(start + 1 - from) < Math.abs(best.from - from);
+    if (length === wanted && words[start] && isNearer && hashWords(words.slice(start, end).join("")) === hash)
+      best = { from: start + 1, to: end };
   }
-  return undefined;
+  return best;
+}
+
+function wordsOf(line: string): string {
+  return line.replace(/^\s*(?:[-*+]|\d+[.)])\s|\s+/g, "");
+}
+
+function hashWords(words: string): string {
+  return shortHash(words).slice(0, HASH_DIGITS) + words.length.toString(16);
 }
 
 /** Line ends differ between checkouts, so white space does not count. */
@@ -63,7 +79,11 @@ async function checkPassage(places: Surroundings, passage: Passage): Promise<str
   const { file } = passage;
   const place = file.startsWith("~/") ? openHome(places) : places.storage;
   if (!place) return undefined;
-  const bytes = await place.read(file.replace(/^~\//, ""));
+  const { root, mainRoot } = places.project;
+  // A file that git ignores is only in the checkout where it was written.
+  const inMain = (): Promise<Uint8Array | undefined> | undefined =>
+    root === mainRoot ? undefined : places.open?.({ root: mainRoot }).read(file);
+  const bytes = (await place.read(file.replace(/^~\//, ""))) ?? (await inMain());
   if (!bytes) return `its source ${file} is gone`;
   const isThere = findPassage(decodeText(bytes, file).text.split("\n"), passage) !== undefined;
   return isThere ? undefined : `the rule has changed in ${file}, or is gone from it`;

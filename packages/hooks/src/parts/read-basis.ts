@@ -16,13 +16,12 @@ export interface ImportedField extends Passage {
 }
 
 const MOST_NAMED_FILES = 5;
-const LONGEST_PASSAGE = 100;
 
 /** The file may have been edited by hand, so a field of another shape counts as absent. */
 export function importedOf({ fields: { imported } }: Pick<Memory, "fields">): ImportedField | undefined {
   if (!isRecord(imported)) return undefined;
   const { file, from, to, hash, wrote } = imported;
-  const isSpan = Number.isInteger(from) && Number.isInteger(to) && Number(to) - Number(from) < LONGEST_PASSAGE;
+  const isSpan = Number.isInteger(from) && Number.isInteger(to);
   if (typeof file !== "string" || typeof hash !== "string" || !isSpan) return undefined;
   return { ...imported, file, from: Number(from), to: Number(to), hash, wrote: isRecord(wrote) ? wrote : {} };
 }

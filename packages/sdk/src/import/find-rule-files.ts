@@ -10,7 +10,10 @@ const PLACES = [".claude", ".claude/rules/", ".cursor/rules/", ".github", ".gith
 const HOME_PLACES = [".claude", ".claude/rules/", ".codex", ".gemini"];
 
 /** The rule files that hosts read. Those of `personal` are not the team's: git ignores them, or they are in the home folder. */
-export async function findRuleFiles({ around, machine }: Workspace): Promise<{ team: string[]; personal: string[] }> {
+export async function findRuleFiles({
+  around,
+  machine,
+}: Workspace): Promise<{ team: string[]; personal: string[]; isPersonal(path: string): boolean }> {
   const { storage, home, open, project } = around;
   const listed = await machine?.git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).catch(() => {});
   const inGit = listed?.exitCode === 0 ? listed.stdout.split("\0") : undefined;
@@ -22,13 +25,15 @@ export async function findRuleFiles({ around, machine }: Workspace): Promise<{ t
   const found = [...new Set([...all, ...nearRoot])].filter((path) => RULE_FILE.test(path) && !OTHERS_CODE.test(path));
   const known = new Set(all);
   const isShared = (path: string): boolean => path !== "" && (known.has(path) || isShared(folderOf(path)));
-  const isPersonal = (path: string): boolean => /\.local\.md$/i.test(path) || (inGit !== undefined && !isShared(path));
+  const isPersonal = (path: string): boolean =>
+    /^~\/|\.local\.md$/i.test(path) || (inGit !== undefined && !isShared(path));
 
   const atHome = home && open && home !== project.root ? await listPlaces(open({ root: home }), HOME_PLACES) : [];
   const own = atHome.filter((path) => RULE_FILE.test(path)).map((path) => `~/${path}`);
   return {
     team: inOrder(found.filter((path) => !isPersonal(path))),
     personal: inOrder([...found.filter(isPersonal), ...own]),
+    isPersonal,
   };
 }
 

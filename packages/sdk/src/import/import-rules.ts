@@ -1,15 +1,12 @@
-import { type Diagnostic, MemError } from "@mem/core";
-import { normalizeFolder } from "@mem/core/internal";
+import { MemError } from "@mem/core";
 import type { Model } from "@mem/extract";
-import { openShelf, PERSONAL_PREFIX } from "@mem/hooks/internal/parts";
-import type { Memories, Workspace } from "../workspace.js";
-import { checkEntries, fileOf, type RejectedEntry, type RuleEntry } from "./check-entries.js";
-import { findRuleFiles } from "./find-rule-files.js";
+import type { Workspace } from "../workspace.js";
+import { checkEntries, type RejectedEntry, type RuleEntry } from "./check-entries.js";
 import { readPastEvents } from "./past-events.js";
-import { type RuleFile, type RuleFiles, readRuleFiles } from "./read-rule-files.js";
-import { isMarkdown } from "./rule-file-syntax.js";
+import { readGroups } from "./read-groups.js";
+import type { RuleFile } from "./read-rule-files.js";
 import type { Rule } from "./rules.js";
-import { copiesIn, type Shelf, type Synced, syncCopies } from "./sync-copies.js";
+import { type Synced, syncCopies } from "./sync-copies.js";
 
 /** Options of `import`. */
 export interface ImportOptions {
@@ -32,12 +29,6 @@ export interface Imported extends Synced {
   rejected: RejectedEntry[];
   /** How many rules have no trigger, in files that no agent has gone through since they changed. */
   leftForAgent: number;
-  diagnostics: Diagnostic[];
-}
-
-interface Group extends RuleFiles {
-  shelf: Shelf;
-  covers(file: string): boolean;
 }
 
 const MOST_ENTRIES = 5000;
@@ -54,11 +45,11 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
 
   const memories = await workspace.memories();
   const groups = await readGroups(workspace, memories, paths, rules ?? []);
-  const files = groups.flatMap((group) => group.files);
+  const chosen = (): RuleFile[] => groups.flatMap((group) => group.files.filter(({ path }) => group.isChosen(path)));
   const diagnostics = groups.flatMap((group) => group.diagnostics);
 
   async function sync(answered: readonly Rule[], onlyPlans: boolean): Promise<Synced> {
-    const all: Synced = { memories: [], removed: [], forgotten: 0, changes: [] };
+    const all: Synced = { memories: [], removed: [], forgotten: 0, changes: [], diagnostics: [] };
     for (const { shelf, files: own, covers } of groups) {
       const ownAnswers = answered.filter(({ file }) => own.some(({ path }) => path === file));
       const synced = await syncCopies(shelf, {
@@ -70,6 +61,7 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
       });
       all.memories.push(...synced.memories);
       all.removed.push(...synced.removed);
+      all.diagnostics.push(...synced.diagnostics);
       all.forgotten += synced.forgotten;
       if (!shelf.personal) all.changes.push(...synced.changes);
     }
@@ -77,7 +69,7 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
   }
 
   let entries: readonly unknown[] = rules ?? [];
-  const unanswered = rules === undefined && model ? needAnswers(files, await sync([], true)) : [];
+  const unanswered = rules === undefined && model ? needAnswers(chosen(), await sync([], true)) : [];
   if (model && unanswered.length > 0) {
     const { askForRules } = await import("../model/ask-for-rules.js");
     const asked = await askForRules(
@@ -88,7 +80,17 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
     diagnostics.push(...asked.diagnostics);
   }
   const events = entries.length > 0 ? await readPastEvents(workspace.machine) : [];
-  const { accepted, rejected } = checkEntries(entries, files, { events, root: memories.project.root || undefined });
+  const { accepted, rejected } = checkEntries(
+    entries,
+    groups.flatMap((group) => group.files),
+    { events, root: memories.project.root || undefined },
+  );
+  // A file that only an entry names is imported only if such an entry passes.
+  for (const group of groups)
+    group.files = group.files.filter(
+      ({ path }) => !group.answeredOnly.includes(path) || accepted.some(({ rule }) => rule.file === path),
+    );
+  const files = chosen();
   const synced = await sync(
     accepted.map(({ rule }) => rule),
     dryRun,
@@ -96,13 +98,17 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
   const open = needAnswers(files, synced).filter(({ path }) => !accepted.some(({ rule }) => rule.file === path));
   return {
     ...synced,
+    memories: synced.memories.filter(
+      ({ status, source }) => status !== "unchanged" || files.some(({ path }) => path === source.file),
+    ),
+
     files: files.map(({ path, scope }) => ({ path, scope })),
     rules: accepted.map(({ entry }) => entry),
     rejected,
     leftForAgent: synced.memories.filter(
       ({ firesOn, source }) => firesOn.length === 0 && open.some(({ path }) => path === source.file),
     ).length,
-    diagnostics,
+    diagnostics: [...diagnostics, ...synced.diagnostics],
   };
 }
 
@@ -113,55 +119,4 @@ function needAnswers(files: readonly RuleFile[], { memories }: Synced): RuleFile
     const hasNews = own.some(({ status, byAgent }) => !byAgent && (status === "created" || status === "updated"));
     return hasNews || (own.length > 0 && !own.some(({ byAgent }) => byAgent));
   });
-}
-
-/** The team's files go to the repository, and the user's own to their personal lessons. */
-async function readGroups(
-  workspace: Workspace,
-  memories: Memories,
-  typed: readonly string[],
-  entries: readonly unknown[],
-): Promise<Group[]> {
-  const found = await findRuleFiles(workspace);
-  const named = (await Promise.all(typed.map((path) => filesAt(workspace, path)))).flat();
-  const own = openShelf(memories, "lessons");
-  const shelves: [Shelf, Shelf] = [memories, { ...own, personal: { prefix: PERSONAL_PREFIX, shown: own.shown } }];
-  const groups: Group[] = [];
-  for (const shelf of shelves) {
-    const isOwn = (path: string): boolean =>
-      (found.personal.includes(path) || path.startsWith("~/")) === Boolean(shelf.personal);
-    const stored = (await shelf.store.list()).memories;
-    const earlier = copiesIn(stored).flatMap(({ imported }) => (imported.named && !imported.gone ? imported.file : []));
-    // `mem refs rule` writes such files from memories that are already here.
-    const isOurs = (path: string): boolean =>
-      stored.some(({ slug, fields }) => !fields.imported && path.replace(/\.mdc?$/, "").endsWith(`/rules/${slug}`));
-    const usual = [...found.team, ...found.personal, ...earlier].filter((path) => !isOurs(path));
-    const answered = entries
-      .flatMap((entry) => fileOf(entry) ?? [])
-      .filter((path) => isMarkdown(path) && !/^[~/]|\.\./.test(path));
-    const roots = [...new Set(typed.length > 0 ? named : [...usual, ...answered])].filter(isOwn);
-    const others = [
-      ...groups.flatMap(({ files }) => files.map(({ path }) => path)),
-      ...(shelf.personal ? [] : found.personal),
-    ];
-    const read = await readRuleFiles(memories, roots, others);
-    const wasRead = (file: string): boolean => read.files.some(({ path }) => path === file);
-    groups.push({
-      ...read,
-      shelf,
-      covers: (file) => !read.unreadable.includes(file) && (typed.length === 0 || wasRead(file)),
-    });
-  }
-  return groups;
-}
-
-async function filesAt({ machine, around: { storage } }: Workspace, typed: string): Promise<string[]> {
-  const path = machine ? machine.projectPath(typed) : normalizeFolder(typed);
-  const inside = (await storage.list(path, { recursive: path !== "" })).map((entry) => entry.path);
-  if (inside.some(isMarkdown)) return inside.filter((each) => isMarkdown(each) && !/\.memory\./.test(each));
-  if (inside.length === 0 && path !== "" && (await storage.read(path))) return [path];
-  throw new MemError(
-    "invalid_argument",
-    `There is no Markdown file at ${typed}. Name a list of rules, or a folder of them.`,
-  );
 }

@@ -16,6 +16,7 @@ export interface Pairing {
 }
 
 const SAME_RULE = 0.5;
+const MOST_RIVALS = 10;
 
 /** Works out the rules that the files now hold, and which stored copy stands for each. */
 export function matchCopies(
@@ -25,9 +26,10 @@ export function matchCopies(
   deleted: readonly Passage[],
 ): Pairing {
   const places = new Map(copies.map((copy) => [copy, relocate(files, copy.imported)]));
-  const forgotten = deleted.flatMap((passage) => relocate(files, passage) ?? []);
-  const isWanted = (rule: Rule): boolean =>
-    !forgotten.some((passage) => overlaps(passage, rule)) || copies.some(({ imported }) => imported.hash === rule.hash);
+  const hasCopy = ({ file, hash }: Passage): boolean =>
+    [...places.values()].some((place) => place?.file === file && place.hash === hash);
+  const forgotten = deleted.flatMap((passage) => relocate(files, passage) ?? []).filter((place) => !hasCopy(place));
+  const isWanted = (rule: Rule): boolean => !forgotten.some((passage) => overlaps(passage, rule)) || hasCopy(rule);
 
   // An agent's earlier answer stands until it gives another for those lines. No answer swallows a person's work.
   const standing = copies.flatMap((copy) => {
@@ -47,10 +49,15 @@ export function matchCopies(
 
   const free = new Set(copies.filter((copy) => !standing.some((pair) => pair.copy === copy)));
   function pair(fits: (rule: Rule, copy: Copy) => number | boolean): void {
+    const candidates = [...free];
     const options = open.flatMap((slot) =>
       slot.copy
         ? []
-        : [...free].map((copy) => ({ slot, copy, fit: Number(fits(slot.rule, copy)) })).filter(({ fit }) => fit > 0),
+        : candidates
+            .map((copy) => ({ slot, copy, fit: Number(fits(slot.rule, copy)) }))
+            .filter(({ fit }) => fit > 0)
+            .sort((a, b) => b.fit - a.fit)
+            .slice(0, MOST_RIVALS),
     );
     for (const { slot, copy } of options.sort((a, b) => b.fit - a.fit))
       if (!slot.copy && free.delete(copy)) slot.copy = copy;
@@ -85,9 +92,8 @@ export function matchCopies(
 /** Where a passage now is: in its own file, or else in one that it was moved to. */
 function relocate(files: readonly RuleFile[], passage: Passage): (Passage & { in: RuleFile }) | undefined {
   for (const file of files.toSorted((a, b) => Number(b.path === passage.file) - Number(a.path === passage.file))) {
-    const from = findPassage(file.lines, passage);
-    if (from !== undefined)
-      return { in: file, file: file.path, from, to: from + passage.to - passage.from, hash: passage.hash };
+    const lines = findPassage(file.lines, passage);
+    if (lines) return { ...passage, ...lines, in: file, file: file.path };
   }
   return undefined;
 }

@@ -18,6 +18,7 @@ export interface RuleFiles {
   files: RuleFile[];
   /** Their copies must stay as they are: a file that cannot be read has not lost its rules. */
   unreadable: string[];
+  passedOver: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -25,25 +26,34 @@ const DEEPEST_IMPORT = 5;
 const MOST_FILES = 500;
 const LONGEST_FILE = 500_000;
 
-/** Reads rule files and what they import, each once. `passOver` are paths that another reading has taken. */
+/** Reads rule files and what they import, each once. A path that `isForOthers` is left to another reading. */
 export async function readRuleFiles(
   { storage, home, open }: Surroundings,
   roots: readonly string[],
-  passOver: readonly string[] = [],
+  isForOthers: (path: string) => boolean = () => false,
 ): Promise<RuleFiles> {
-  const result: RuleFiles = { files: [], unreadable: [], diagnostics: [] };
-  const seen = new Set(passOver);
+  const result: RuleFiles = { files: [], unreadable: [], passedOver: [], diagnostics: [] };
+  const seen = new Set<string>();
+  const inheritors = new Map<string, RuleFile>();
   const contents = new Set<string>();
   const placeOf = (path: string) => (path.startsWith("~/") && home && open ? open({ root: home }) : storage);
 
   async function read(path: string): Promise<string | undefined> {
     const text = await readText(placeOf(path), path.replace(/^~\//, ""));
-    if (text === undefined || text.length <= LONGEST_FILE) return text;
-    throw new MemError("file_too_large", `A rule file holds at most ${LONGEST_FILE} characters. Split it.`);
+    if (text !== undefined && text.length > LONGEST_FILE)
+      throw new MemError("file_too_large", `A rule file holds at most ${LONGEST_FILE} characters. Split it.`);
+    if (/^<{7} /m.test(text ?? "") && /^>{7} /m.test(text ?? ""))
+      throw new MemError("invalid_input", "It has the markers of a merge conflict. Settle that, then import again.");
+    return text;
   }
 
   /** Whether there is such a file. */
   async function visit(path: string, importer: RuleFile | undefined, depth: number): Promise<boolean> {
+    const known = inheritors.get(path);
+    if (known && importer) {
+      const isEverywhere = known.scope.length === 0 || importer.scope.length === 0;
+      known.scope = isEverywhere ? [] : [...new Set([...known.scope, ...importer.scope])];
+    }
     if (seen.has(path)) return true;
     let text: string | undefined;
     try {
@@ -55,7 +65,8 @@ export async function readRuleFiles(
       return true;
     }
     if (text === undefined) return false;
-    if (seen.add(path).size - passOver.length > MOST_FILES)
+    if (isForOthers(path)) return result.passedOver.push(path) > 0;
+    if (seen.add(path).size > MOST_FILES)
       throw new MemError("invalid_input", `There are over ${MOST_FILES} rule files. Name those to import.`);
 
     const folder = folderRuledBy(path);
@@ -65,6 +76,7 @@ export async function readRuleFiles(
     // One file is often linked or copied under several names.
     if (contents.size === contents.add(`${scope}\n${text}`).size) return true;
     result.files.push(file);
+    if (scope !== own) inheritors.set(path, file);
     if (depth < DEEPEST_IMPORT) for (const reference of referencesOf(text)) await follow(file, reference, depth + 1);
     return true;
   }

@@ -1,4 +1,4 @@
-import type { FileChange, Memory, MemoryOperation, MemoryStore, Storage } from "@mem/core";
+import type { Diagnostic, FileChange, Memory, MemoryOperation, MemoryStore, Storage } from "@mem/core";
 import { applyChanges, inTurn, isMemoryPath, slugify, slugOf } from "@mem/core/internal";
 import { importedOf } from "@mem/hooks/internal/parts";
 import { blocks, type MemoryName, toEntry, toName } from "../memories/entry.js";
@@ -33,6 +33,7 @@ export interface Synced {
   /** How many rules were left out, because a person deleted their memories. */
   forgotten: number;
   changes: FileChange[];
+  diagnostics: Diagnostic[];
 }
 
 /** Where one group of rule files has its copies. */
@@ -81,10 +82,11 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
   const { files, answered, covers, project } = options;
   const { memories: stored, diagnostics } = await store.list();
   const all = copiesIn(stored);
+  const unreadable = diagnostics.filter(({ file }) => isMemoryPath(file) && !stored.some(({ path }) => path === file));
   const seen = await readSeenRules(storage);
-  const held = new Set(all.map(({ imported }) => imported.hash));
+  const held = new Set(all.map(({ imported }) => `${imported.file} ${imported.hash}`));
   // A copy that no longer parses counts as deleted, so it is not made a second time.
-  const deleted = seen.passages.filter(({ hash, file }) => !held.has(hash) && covers(file));
+  const deleted = seen.passages.filter(({ hash, file }) => !held.has(`${file} ${hash}`));
   const copies = all.filter(({ imported }) => covers(imported.file));
   const { rules, orphans, forgotten } = matchCopies(files, answered, copies, deleted);
 
@@ -126,11 +128,7 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
       personal: personal !== undefined,
     };
   });
-  const passages = [
-    ...seen.passages.filter(({ file }) => !covers(file)),
-    ...forgotten,
-    ...rules.map(({ rule }) => rule),
-  ];
+  const passages = [...seen.passages.filter(({ file }) => !covers(file)), ...deleted, ...rules.map(({ rule }) => rule)];
   return {
     memories,
     removed: removals.map(({ operation, memory, isMerged }) => ({
@@ -139,7 +137,8 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
       blocked: blocks(memory),
       merged: isMerged,
     })),
-    forgotten: forgotten.length,
+    forgotten: unreadable.length > 0 ? 0 : forgotten.length,
+    diagnostics: unreadable,
     changes: [...changes, ...planSeenRules(seen.text, passages)],
   };
 }

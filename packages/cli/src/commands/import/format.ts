@@ -17,7 +17,8 @@ export function importedJson({ rules, changes, ...rest }: Imported): object {
 /** `wasShown`: the user has just seen the plan, so only the summary is new. */
 export function formatImported(imported: Imported, outcome: Outcome, wasShown = false): string {
   const { files, memories, removed, rejected } = imported;
-  if (files.length + removed.length + rejected.length === 0) return NO_FILES;
+  if (files.length + removed.length + rejected.length === 0)
+    return imported.diagnostics.length > 0 ? "No rule file could be read." : NO_FILES;
   const news = memories.filter(({ status }) => status === "created" || status === "updated");
   const gone = removed.filter(({ merged, blocked }) => !merged || blocked);
   const lists = {

@@ -60,7 +60,9 @@ export function addRemember(program: Command): void {
 export function addUpdate(program: Command): void {
   const command = program
     .command("update")
-    .description("change a memory's words or triggers, or whether it blocks")
+    .description(
+      "change a memory's words or triggers, or whether it blocks; with no option, confirm that it still holds",
+    )
     .argument("<slug>", "its slug, id or title")
     .option("--type <type>", TYPES, memoryType)
     .option("--title <text>", "the lesson in one line");
@@ -69,11 +71,11 @@ export function addUpdate(program: Command): void {
     .option("--dry-run", "show what would be written")
     .action(
       action<LessonFlags, [string]>(async (context, { dryRun, json, ...edit }, name) => {
-        if (Object.keys(edit).length === 0) {
-          throw new MemError("invalid_argument", "Say what to change, as in --block or --when 'runs: npm install'.");
-        }
         const saved = await (await context.memories()).update(name, edit, { dryRun });
-        const done = saved.status === "updated" ? `Updated ${saved.path}` : `Nothing to change in ${saved.path}`;
+        const done =
+          saved.status === "updated"
+            ? `Updated ${saved.path}`
+            : `Nothing to change in ${saved.path}. --help lists what can be.`;
         return {
           json: savedJson(saved, dryRun),
           text: [dryRun ? formatChanges(saved.changes) : done, ...formatArrival(saved)].join("\n"),

@@ -65,7 +65,7 @@ const MEMORY_SCENARIOS: Scenario[] = [
       `--resolve ${how}${how === "keep-both" ? " --note CI --existing-note laptops" : ""}`,
     ),
   })),
-    {
+  {
     name: "import",
     files: { ...MEMORIES, "AGENTS.md": "- Never run `make clean`.\n- Always round tax on the server.\n" },
     command: words("import --yolo"),
