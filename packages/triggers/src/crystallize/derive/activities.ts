@@ -30,7 +30,9 @@ function activitiesIn(sentence: Sentence): (Activity & { applies: boolean })[] {
     const stance = stanceAt(sentence, match.index, match.index + match[0].length);
     if (activity.isMistake && stance !== "avoid") return [];
     // "Never rebase" forbids the call. "Never commit secrets" only names the occasion.
-    const isWhole = stance === "avoid" && NO_OBJECT.test(words.slice(match.index + match[0].length));
+    const isWhole =
+      /\b(?:never|not|n['’]t) $/i.test(words.slice(0, match.index)) &&
+      NO_OBJECT.test(words.slice(match.index + match[0].length));
     return {
       ...activity,
       forbids: activity.isMistake || isWhole,

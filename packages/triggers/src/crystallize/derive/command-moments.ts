@@ -7,7 +7,7 @@ import { stanceAt } from "./sentences.js";
 
 const FIRM = /\b(?:always|must|never|required?|without)\b/i;
 /** One way to run it among several, or a way to reach some other end. */
-const OPTIONAL = /\b(?:e\.g\.|example|can|may|optional\w*|to \w+|for|if|when)\b/i;
+const OPTIONAL = /\b(?:e\.g\.|example|can|may|optional\w*|to \w+|for|if|when|before|after)\b/i;
 const RATIONED =
   /\bonly (?:run|use) (?:this|it|if|when|after|before)\b|\b(?:ask|confirm\w*|approval|permission)\b.{0,30}\b(?:before|first)\b/i;
 const CHOICE = /\b(?:package|dependency) manage|\b(?:formatt|lint)\w*(?: with|:)/i;
@@ -23,7 +23,12 @@ export function commandMoments(commands: readonly Command[], text: string, isLes
   const forbidden = avoided.flatMap((command): Moment[] => {
     const exceptions = wanted.filter((other) => includes(other, command)).map((other) => extras(other, command));
     // The rule recommends this very command too, so its words alone do not tell the two uses apart.
-    const isAmbiguous = wanted.some((other) => other.stance === "prefer" && other.text === command.text);
+    const isAmbiguous = wanted.some(
+      (other) =>
+        other.stance === "prefer" &&
+        other.text === command.text &&
+        (other.sentence.headline || !command.sentence.headline),
+    );
     if (isAmbiguous) return [];
     return [
       {
@@ -34,17 +39,29 @@ export function commandMoments(commands: readonly Command[], text: string, isLes
     ];
   });
   if (forbidden.length > 0) return forbidden;
-  const awaited = commands.filter((command) => command.stance === "occasion" && isTelling(command));
-  if (awaited.length > 0) return awaited.map((command) => ({ runs: spell(command) }));
   if (RATIONED.test(text) && wanted[0] && isTelling(wanted[0])) return [{ runs: spell(wanted[0]) }];
+  // In a rule file, "if `make` fails" would speak up at every `make`.
+  const awaited = commands.filter(
+    (command) =>
+      command.stance === "occasion" && isTelling(command) && (isLesson || !/\bfail/.test(command.sentence.prose)),
+  );
+  if (awaited.length > 0) return awaited.map((command) => ({ runs: spell(command) }));
   return wanted.flatMap((command) => otherWays(command, wanted, isLesson));
 }
 
 /** For a lesson that names no mistake: the calls of the tool that its title is about. */
-export function subjectMoments(commands: readonly Command[]): Moment[] {
-  return commands
-    .filter(({ sentence, words }) => sentence.headline && (words.length > 1 || !EVERYDAY_PROGRAMS.has(words[0] ?? "")))
-    .map((command) => ({ runs: spell(command) }));
+export function subjectMoments(commands: readonly Command[], title: string): Moment[] {
+  return commands.flatMap(({ sentence, words, prefix }) => {
+    const named = words.filter((word) => !isFlag(word)).slice(0, 2);
+    if (!sentence.headline)
+      return title
+        .toLowerCase()
+        .split(/\W+/)
+        .includes(named.at(-1) ?? "") && named.length > 1
+        ? { runs: spell({ words: named, prefix }) }
+        : [];
+    return words.length > 1 || !EVERYDAY_PROGRAMS.has(words[0] ?? "") ? { runs: spell({ words, prefix }) } : [];
+  });
 }
 
 function otherWays(command: Command, wanted: readonly Command[], isLesson: boolean): Moment[] {
@@ -54,7 +71,8 @@ function otherWays(command: Command, wanted: readonly Command[], isLesson: boole
   const flags = [...words.filter(isFlag), ...requiredFlags(command)];
   const isOrder =
     stance === "prefer" &&
-    (FIRM.test(sentence.prose) || (isLesson ? sentence.headline : !OPTIONAL.test(sentence.prose)));
+    (FIRM.test(sentence.prose) ||
+      (isLesson ? sentence.headline : /\b(?:with|use) ·/i.test(sentence.prose) && !OPTIONAL.test(sentence.prose)));
   const isAlone = !wanted.some(
     (other) => other.text !== command.text && other.words.length > 1 && includes(other, { words: base }),
   );

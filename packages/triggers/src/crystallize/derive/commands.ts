@@ -19,7 +19,7 @@ const RUN_BEFORE = /\b(?:run|runs|running|ran|invoke|execute)$/i;
 const CHOSEN_BEFORE =
   /\b(?:uses?|using|prefer|never|not|no|instead of|rather than|over|before|after|with|(?:switch|move|migrate)e?d? to)$/i;
 const FLAG = /^--?[a-z][\w-]*/i;
-const LITERAL = /^(?!.*\.[.*+])[\w.@:/=+-]+$/;
+const LITERAL = /^(?!\.{3})[\w.@:/=+-]+$/;
 
 export function findCommands(sentences: readonly Sentence[]): Command[] {
   return sentences.flatMap((sentence) => [...quotedCommands(sentence), ...proseCommands(sentence)]).slice(0, 40);
@@ -69,7 +69,11 @@ function proseCommands(sentence: Sentence): Command[] {
       at === 0 && program === "make" && RUN_BEFORE.test(lead) && each !== "";
     const actions = takeWhile(rest, (each, at) => at < 2 && (SUBCOMMANDS.has(each) || isTarget(each, at)));
     const flags = takeWhile(rest.slice(actions.length), (each) => FLAG.test(each));
-    const isMarked = RUN_BEFORE.test(lead) || (CHOSEN_BEFORE.test(lead) && !isCommonWord(program));
+    const isListed = end > 0 && /^,? (?:or |and )?$/.test(prose.slice(end, index));
+    const isMarked =
+      RUN_BEFORE.test(lead) ||
+      (isListed && !isCommonWord(program)) ||
+      (CHOSEN_BEFORE.test(lead) && !isCommonWord(program));
     const hasArticle = /\b(?:the|an?|our|its|each|every)$/i.test(lead);
     const isPlain = AMBIGUOUS_PROGRAMS.has(program) || (word !== program && !headline);
     const isActed = actions.length > 0 && !isCommonWord(program) && !hasArticle;

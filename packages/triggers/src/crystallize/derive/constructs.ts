@@ -6,7 +6,8 @@ import { leadUpTo, type Sentence, stanceAt } from "./sentences.js";
 
 const CODE_IN_PROSE =
   /<[a-z][\w-]*>|(?<![\w/.-])[a-zA-Z]\w+(?:\.[a-zA-Z]\w+)+\b|\b\w+\(\)|@ts-[a-z-]+|!important|(?<=, not |instead of |rather than )[A-Z]+[a-z]*[A-Z][a-z]{2}\w*|\b[A-Z]\w+(?:-[A-Z]\w+)+/g;
-const NOT_CODE = /^\/|^mcp__|\.(?:com|org|net|io|dev|internal)$|^[\W\d]*$|^\d|^(?:camel|snake|kebab|pascal)[_-]?case$/i;
+const NOT_CODE =
+  /^\/(?![/*] )|^mcp__|\.(?:com|org|net|io|dev|internal)$|^[\W\d]*$|^\d|^(?:camel|snake|kebab|pascal)[_-]?case$/i;
 // Any other word in angle brackets is a placeholder.
 const HTML_TAG =
   /^<(?:a|b|br|button|dialog|div|form|h\d|i|iframe|img|input|p|script|select|span|style|svg|table|textarea)\b/;
@@ -98,6 +99,8 @@ function isCode(code: string): boolean {
 
 /** What the code looks like in a file. The arguments in a rule are only an illustration. */
 function literalsOf(code: string): string[] {
+  // A star that is part of the code, as in `SELECT *`, cannot be told from the wildcard.
+  if (/ \*(?: |$)/.test(code)) return [];
   const tag = /^<([a-z][\w-]*)(?: ([\w:@-]+))?/i.exec(code);
   if (tag) return tag[2] ? [`<${tag[1]} *${tag[2]}`] : [`<${tag[1]} `, `<${tag[1]}>`, `<${tag[1]}\n`];
   if (code === "any") return [": any", "as any", "<any>"];
@@ -108,6 +111,7 @@ function literalsOf(code: string): string[] {
   }
   const literal = code
     .trim()
+    .replace(/\/\d$/, "(")
     .replace(/(?<=[\w!]\()[^()]*\);?$/, "")
     .replace(/\s*(?:\.{3}|…|<[a-z-]+>)\s*|(?<= )(?:fn|foo|Foo|Type)\b/g, "*");
   return /\w.*\w|[=!]=/.test(literal) ? [literal.replace(/\*+$/, "")] : [];

@@ -48,7 +48,9 @@ export function deriveWhen({
 }: RuleToDerive): DerivedWhen | undefined {
   const introduction = lead || (headings.at(-1) ?? "");
   const isListedMistake = FORBIDDING_LEAD.test(introduction.slice(0, 200)) && !OUTRIGHT.test(text);
-  const rule = maskSecrets(`${isListedMistake ? "Never " : ""}${text.replace(/^[❌🚫⛔]/u, "Never ")}`);
+  const rule = maskSecrets(
+    `${isListedMistake ? "Never " : ""}${text.replace(/^[❌🚫⛔]|^\W{0,2}(?:bad|wrong|avoid|never|don't)\W{0,2}:\W{0,2} /iu, "Never ")}`,
+  );
   const sentences = splitSentences(rule, code && `\`\`\`\n${maskSecrets(code)}\n\`\`\``);
   const moments = findMoments(sentences, { scope, context: introduction });
   if (moments.length === 0) return undefined;
@@ -126,7 +128,7 @@ export function findMoments(
   const tiers = [
     [...mistakes, ...occasions, ...(mistakes.length > 0 ? [] : commanded)],
     files,
-    isLesson ? subjectMoments(commands) : [],
+    isLesson ? subjectMoments(commands, sentences[0]?.text ?? "") : [],
   ];
   return tiers.map(joinMoments).find((moments) => moments.length > 0) ?? [];
 }

@@ -17,7 +17,7 @@ const ARTICLE = /^(?:a|an|the|your|their|our|it|them)$/;
 const NUMBER = /^(?:four|five|six|seven|eight|nine|ten|hundred|thousand)$/;
 const NOTE_KIND = /^(?:feedback|project|reference|user)[-_ ]/i;
 
-/** The words and phrases that name a note's subject. Of its body only names count, unless there is nothing else. */
+/** The words and phrases that name a note's subject. Of its body only names count, unless the rest says too little. */
 export function findKeywords(name: string, sentences: readonly Sentence[], ignored: readonly string[]): Keyword[] {
   const skipped = new Set(ignored.map((word) => stem(word.toLowerCase())));
   const keywordsIn = (words: readonly Word[], isStated: boolean): Keyword[] =>
@@ -36,7 +36,7 @@ export function findKeywords(name: string, sentences: readonly Sentence[], ignor
   const found = stated.flatMap((words) => keywordsIn(words, true));
   const detailed = sentences.filter(({ headline }) => !headline).flatMap(wordsOf);
   const others = keywordsIn(
-    detailed.filter(({ name }) => name || found.length === 0),
+    detailed.filter(({ name }) => name || found.length < 2),
     false,
   );
   return [...new Map([...found, ...others].map((each) => [each.text, each])).values()].slice(

@@ -52,6 +52,8 @@ ${VERB}publish(?:ing)?\b(?! (?:an? |the )?(?:event|message))|^publishing\b
   runs npm publish, pnpm publish, yarn publish, cargo publish, uv publish, twine upload
 \b(?:run|running|apply|applying) (?:\w+ ){0,2}migrations?\b
   runs make migrate, prisma migrate, npx prisma migrate, alembic upgrade, rails db:migrate
+\bkill\w* (?:\S+ ){0,2}(?:process|server)
+  runs kill, pkill, killall
 \b(?:docker|compose) volumes?\b
   runs docker volume rm, docker volume prune, docker compose down -v
 ${CHANGE}migrations?\b

@@ -57,7 +57,8 @@ export function findPaths(sentences: readonly Sentence[]): PathMention[] {
 }
 
 export function isPath(word: string, quoted: boolean): boolean {
-  if (!/^[\w.~*/-]+$/.test(word) || !/[a-z]{2}/i.test(word) || PRODUCT_NAME.test(word)) return false;
+  if (!/^[\w.~*/-]+$/.test(word) || !/[a-z]{2}/i.test(word) || PRODUCT_NAME.test(word) || /\/\d$/.test(word))
+    return false;
   if (/^(?:[A-Z][a-z]+file|LICEN[CS]E|NOTICE|CODEOWNERS|CHANGELOG|VERSION)$/.test(word) || DOTFILE.test(word))
     return true;
   if (word.includes(".") && EXTENSIONS.has(word.slice(word.lastIndexOf(".") + 1))) return true;

@@ -21,7 +21,7 @@ const LABEL = /^(?:[-*] )?\*\*([^*:]{1,20})(?::\*\*|\*\*:) ?/;
 const SHELL_FENCE = /^(?:bash|sh|shell|zsh|console)?$/i;
 // An order reaches to the end of its clause. A plain "not" rules out only what comes right after it.
 const NEGATION =
-  /\b(?:never|(?:do|must|should) not|don['’]?t|avoid|stop using)\b|(?:\b(?:not|no|block|ban|forbid|instead of|rather than|rejects?)\b|(?<=\b(?:prefer|favou?r|use)\b.{1,80} |· )over\b)(?=(?:[\s·,/]+(?!or |and )[^\s·,/]+){0,3}(?:[\s·,/]|\b(?:or|and)\b)*$)|禁止|不要|不得|避免/gi;
+  /\b(?:never|(?:do|must|should)(?: not|n['’]?t)|avoid|stop using)\b|(?:\b(?:not|no|block|ban|forbid|instead of|rather than|rejects?)\b|(?<=\b(?:prefer|favou?r|use)\b.{1,80} |· )over\b)(?=(?:[\s·,/]+(?!or |and )[^\s·,/]+){0,3}(?:[\s·,/]|\b(?:or|and)\b)*$)|禁止|不要|不得|避免/gi;
 const OCCASION = /\b(?:before|after|when|whenever|while|prior to|if(?! possible))\b/gi;
 const PREFERENCE =
   /\b(?:uses?|prefer|always|run|pass|via|through|with|only|(?:switch(?:ed)?|moved?|migrated?) to|(?:do not|don['’]?t) forget)\b|使用/gi;
@@ -51,7 +51,8 @@ export function stanceAt({ prose }: Sentence, from: number, to: number): Stance 
   const clause = before.slice(Math.max(0, lastMatch(before, CLAUSE_END)));
   const negation = lastMatch(clause.replace(/n(?:ot|['’]?t) forget/gi, " "), NEGATION);
   const occasion = lastMatch(clause, OCCASION);
-  if (occasion > negation && !clause.slice(occasion).includes(",")) return "occasion";
+  if (occasion > negation && !/,|(?<!\b(?:you|we) )\b(?:run|use|prefer)\b/i.test(clause.slice(occasion)))
+    return "occasion";
   // "Never run X without Y" and "do not skip Y" both ask for Y.
   if (negation >= 0)
     return /\b(?:without|omit|other than|skip(?! \w+ with))\b/i.test(clause.slice(negation)) ? "prefer" : "avoid";
