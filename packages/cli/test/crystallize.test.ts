@@ -32,7 +32,7 @@ describe("mem crystallize", () => {
     const project = setUp();
     const preview = project.mem(["crystallize"]);
     expect(preview.status).toBe(3);
-    expect(preview.stdout).toMatch(/^N +name +events +inject\n1 +force +UserPromptSubmit,PreToolUse +full/);
+    expect(preview.stdout).toMatch(/^N +name +events +inject\n1 +force +PreToolUse +full/);
     expect(project.exists(`${STORE}/force.md`)).toBe(false);
     const closing = (written, skipped) =>
       `Crystallized ${written} memories into local store. Sample fired correctly: force. ${skipped} skipped (already exist). Auto-memory originals preserved.`;

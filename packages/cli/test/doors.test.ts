@@ -99,7 +99,7 @@ test("an agent manages the memory with one call for each thing that the user say
   });
   expect([decision("pnpm install"), decision("bun install")]).toEqual([undefined, "deny"]);
   expect(await call("explain", {})).toMatchObject({
-    memories: [{ title: "We use pnpm", effect: "blocks", why: expect.stringContaining('"bun"') }],
+    memories: [{ title: "We use pnpm", effect: "blocks", why: expect.stringContaining("runs bun") }],
   });
   expect(await call("list", {})).toEqual({ memories: [{ slug: "we-use-pnpm", title: "We use pnpm", blocks: true }] });
   expect(await call("remember", { title: "We moved to bun", resolve: "replace" })).toMatchObject({

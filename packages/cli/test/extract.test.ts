@@ -32,7 +32,7 @@ test("reporting changes nothing, yolo saves with triggers, and a second yolo add
   expect(git("status", "--porcelain")).toBe("");
 });
 
-test("a word that the lessons of one item share is no trigger for them all", () => {
+test("a lesson that names no call gets no trigger from its words", () => {
   const lessons = [
     "Always recompute the voucher total on the server, because anyone can edit the request.",
     "Never cache a voucher in Redis, because a revoked one stays valid for an hour.",
@@ -41,13 +41,8 @@ test("a word that the lessons of one item share is no trigger for them all", () 
   const notes = `# Notes\n\n## Lessons learned\n\n${lessons.map((lesson) => `- ${lesson}\n`).join("")}`;
   const { memJson } = scratchProject({ ...ENABLED_CONFIG, ...FINISHED, [`${ITEM}/notes.md`]: notes });
   const { outcomes } = memJson(["extract", ITEM, "--yolo"]).json.review;
-  const patterns = outcomes
-    .filter(({ title }) => /voucher/i.test(title))
-    .map(({ triggers }) => triggers.trigger_prompt);
-  expect(patterns).toHaveLength(3);
-  const idle = outcomes.filter(({ triggers }) => triggers?.trigger_pretool && !triggers.events.includes("PreToolUse"));
-  expect(idle).toEqual([]);
-  expect(patterns.filter((pattern) => new RegExp(pattern).test("add a voucher"))).toEqual([]);
+  const triggers = outcomes.filter(({ title }) => /voucher/i.test(title)).map(({ triggers }) => triggers);
+  expect(triggers).toEqual([undefined, undefined, undefined]);
 });
 
 test("without a terminal a question exits 3, also under yolo, until --proceed", () => {
