@@ -72,6 +72,7 @@ test.each([
 
 test.each([
   ["Never run `git push --force`", "git push -f origin a", "git push --force-with-lease"],
+  ["Never run `prisma db push`. `npx prisma db push` cost us a day", "npx prisma db push", "npx prisma db pull"],
   ["Never force-push", "git push --force", "git push"],
   ["Always use pnpm", "npm install", "pnpm install"],
   ["Never rebase", "git rebase main", "git merge main"],

@@ -55,6 +55,11 @@ it.each([
   [{ text: "Never edit `gen/`", scope: ["web/**/*.ts"] }, [{ edits: ["web/**/gen/**/*.ts"] }]],
   [{ text: "Never edit `schema.sql`", scope: ["*.ts"] }, undefined],
   [{ text: "Run `make lint`", headings: ["Before committing"] }, [{ runs: ["git commit"] }]],
+  [
+    { text: "Read the clock", code: "// Bad\nlog.info(Date.now())\n// Good\nlog.info(clock())", scope: ["*.ts"] },
+    [{ edits: ["*.ts"], containing: ["Date.now("] }],
+  ],
+  [{ text: "Keep the subject short", headings: ["Commits"] }, [{ runs: ["git commit"] }]],
   [{ text: "Use `Money` for amounts" }, undefined],
   [{ text: "See `docs/cart.md`, which you must read" }, undefined],
   [{ text: "`go test -v ./...` runs the tests" }, undefined],

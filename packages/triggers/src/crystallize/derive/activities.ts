@@ -42,5 +42,8 @@ function activitiesIn(sentence: Sentence): (Activity & { applies: boolean })[] {
   // "Never force-push" is not about every push.
   const narrows = (other: Activity, { runs: [run] = [] }: Activity): boolean =>
     other.runs?.[0]?.startsWith(other.containing || other.unless ? `${run}` : `${run} `) === true;
+  // A rule on merging or reviewing names a pull request too.
+  if (found.some(({ runs }) => /^gh pr (?:merge|comment)/.test(runs?.[0] ?? "")))
+    return found.filter(({ runs }) => runs?.[0] !== "gh pr create");
   return found.filter((activity) => !found.some((other) => other !== activity && narrows(other, activity)));
 }

@@ -2,7 +2,7 @@ import { rivalsOf } from "./choices.js";
 import type { Command } from "./commands.js";
 import type { Moment } from "./moment.js";
 import { unique } from "./patterns.js";
-import { EVERYDAY_PROGRAMS, LAUNCHED, REPLACED, SPELLINGS } from "./programs.js";
+import { EVERYDAY_PROGRAMS, LAUNCHED, REPLACED, SPELLINGS, TASKS } from "./programs.js";
 import { stanceAt } from "./sentences.js";
 
 const FIRM = /\b(?:always|must|never|required?|without)\b/i;
@@ -21,7 +21,9 @@ export function commandMoments(commands: readonly Command[], text: string, isLes
     (command) => command.stance === "avoid" && isTelling(command) && !commands.some((other) => narrows(other, command)),
   );
   const forbidden = avoided.flatMap((command): Moment[] => {
-    const exceptions = wanted.filter((other) => includes(other, command)).map((other) => extras(other, command));
+    const exceptions = wanted
+      .filter((other) => other.stance === "prefer" && includes(other, command))
+      .map((other) => extras(other, command));
     // The rule recommends this very command too, so its words alone do not tell the two uses apart.
     const isAmbiguous = wanted.some(
       (other) =>
@@ -90,6 +92,21 @@ function otherWays(command: Command, wanted: readonly Command[], isLesson: boole
   // A project's own wrapper stands in for the program on the PATH.
   const wrapped = /^\.\/(?:bin\/(\w+)|(gradle|mvn)w)$/.exec(program);
   if (wrapped) forbid([[wrapped[1] ?? wrapped[2], ...base.slice(1, 2)].join(" ")]);
+
+  // A task of the project stands in for the tool that it runs, and a script for the same one under npm.
+  if (
+    /^(?:make|just|task)$/.test(program) &&
+    stance === "prefer" &&
+    /\b(?:use|via|through|with) ·/i.test(sentence.prose)
+  )
+    moments.push({ runs: TASKS.get(action) ?? [] });
+  if (
+    /^(?:pnpm|yarn|bun)$/.test(program) &&
+    /^(?:test|build|lint|dev)$/.test(base.at(-1) ?? "") &&
+    !wanted.some((each) => each.words[0] === "npm")
+  ) {
+    moments.push({ runs: [`npm ${base.at(-1)}`] });
+  }
 
   const isChosen = words.length === 1 && (stance === "prefer" || CHOICE.test(sentence.prose));
   const named = new Set(wanted.flatMap((each) => [each.words[0], each.prefix.split(" ")[0]]));
@@ -164,7 +181,9 @@ function narrows(other: Command, command: Command): boolean {
 
 function extras(wanted: Command, avoided: Command): string[] {
   const added = wanted.words.filter((word) => !avoided.words.includes(word));
-  return [...(wanted.prefix === avoided.prefix ? [] : [wanted.prefix]), ...added.filter(isFlag), ...added].filter(
-    Boolean,
-  );
+  return [
+    ...(wanted.prefix === avoided.prefix || wanted.prefix === "npx" ? [] : [wanted.prefix]),
+    ...added.filter(isFlag),
+    ...added,
+  ].filter(Boolean);
 }

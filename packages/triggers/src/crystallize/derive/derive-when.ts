@@ -2,6 +2,7 @@ import type { Condition } from "@mem/core";
 import { maskSecrets } from "@mem/core/internal";
 import type { RuleText } from "../rules/split-rules.js";
 import { findActivities } from "./activities.js";
+import { wrongCalls } from "./bad-examples.js";
 import { commandMoments, subjectMoments } from "./command-moments.js";
 import { findCommands } from "./commands.js";
 import { findConstructs, placesOf, SOURCE_FILES } from "./constructs.js";
@@ -29,6 +30,8 @@ interface Setting {
   scope?: readonly string[];
   /** The heading and the line that introduce it. */
   context?: string;
+  /** Code that its example marks as wrong. */
+  wrong?: string[];
 }
 
 const FORBIDDING_LEAD =
@@ -52,7 +55,7 @@ export function deriveWhen({
     `${isListedMistake ? "Never " : ""}${text.replace(/^[❌🚫⛔]|^\W{0,2}(?:bad|wrong|avoid|never|don't)\W{0,2}:\W{0,2} /iu, "Never ")}`,
   );
   const sentences = splitSentences(rule, code && `\`\`\`\n${maskSecrets(code)}\n\`\`\``);
-  const moments = findMoments(sentences, { scope, context: introduction });
+  const moments = findMoments(sentences, { scope, context: introduction, wrong: wrongCalls(maskSecrets(code)) });
   if (moments.length === 0) return undefined;
   return { when: moments.map(toCondition), suggestsBlock: moments.every(canBlock) && isOutright(rule) };
 }
@@ -77,12 +80,13 @@ export function isOutright(rule: string): boolean {
 /** What the mistake looks like, if the rule says. Else the occasion that it names. */
 export function findMoments(
   sentences: readonly Sentence[],
-  { isLesson = false, scope = [], context = "" }: Setting,
+  { isLesson = false, scope = [], context = "", wrong = [] }: Setting,
 ): Moment[] {
   const text = sentences.map((sentence) => sentence.text).join(" ");
   const commands = findCommands(sentences);
   const paths = findPaths(sentences);
-  const { containing, unless, flags } = findConstructs(sentences, commands);
+  const { containing: stated, unless, flags } = findConstructs(sentences, commands);
+  const containing = stated.length > 0 ? stated : wrong;
   const named = findActivities(sentences);
   const inherited = findActivities(splitSentences(context, "")).filter(({ runs }) =>
     /^(?:git|gh) /.test(runs?.[0] ?? ""),

@@ -14,7 +14,7 @@ const VERB = String.raw`(?<=\b(?:never|not|don['’]?t|avoid|always|before|after
 
 // Each entry is a line with the words, and a line with the calls. "!" marks a mistake.
 const TABLE = String.raw`
-${VERB}commit(?:s|ting)?\b|\bcommit (?:message|subject|trailer|bod|title)|\b(?:in|to|on|for|signed|sign|atomic|small) (?:git |all )?commits\b|\b(?:every|each) commit\b|커밋|コミット(?:前|メッセージ|する)|提交(?:之?前|信息)
+${VERB}commit(?:s|ting)?\b|^\W*(?:git )?commit(?:s|ting)?\b(?! and push)|\b(?:keep|write|make|prefix|squash) (?:\w+ )?commits\b|\bcommit (?:message|subject|trailer|bod|title)|\b(?:in|to|on|for|signed|sign|atomic|small) (?:git |all )?commits\b|\b(?:every|each) commit\b|커밋|コミット(?:前|メッセージ|する)|提交(?:之?前|信息)
   runs git commit
 ${VERB}push(?:es|ing)?\b(?! notif)|(?:푸시|푸쉬)(?! ?알림)|プッシュ前
   runs git push
@@ -36,11 +36,11 @@ ${VERB}stash(?:es|ing)?\b
   runs git stash
 ${VERB}(?:releasing|tagging|(?:tag|cut|cutting) (?:a |the )?(?:release|version))\b
   runs git tag, gh release create, npm version
-\bbranch nam|\bnam(?:e|ing) (?:\w+ )?branch(?:es)?\b|ブランチ名|分支命?名
+\bbranch nam|\b(?:creat|start)\w* (?:\w+ ){0,2}branch(?:es)?\b|\bbranch (?:off|from|prefix)|\bnam(?:e|ing) (?:\w+ )?branch(?:es)?\b|ブランチ名|分支命?名
   runs git checkout -b, git switch -c
 \b(?:${PR}|review) comments?\b|\breview threads?\b
   runs gh pr comment, gh pr review, gh pr view --comments
-\b(?:open|creat|rais|submit|draft|send)\w* (?:an? |the |your )?${PR}s?\b|\b${PR}s? (?:title|description|body|template|must|should|target)|\b(?:before|every|each|for) (?:an? |the )?${PR}\b|プルリク|(?:提交|创建) ?PR
+\b${PR}s?\b(?! (?:comment|review|#?\d))|プルリク|(?:提交|创建) ?PR
   runs gh pr create
 \b(?:dev|development) server\b|개발 서버
   runs npm run dev, pnpm dev, yarn dev, bun dev, npm start
@@ -62,15 +62,15 @@ ${CHANGE}migrations?\b
   edits *.lock, package-lock.json, pnpm-lock.yaml
 !${CHANGE}generated (?:code|files?)\b
   edits **/generated/**, *.generated.*, *.gen.*, *.pb.go, *_pb2.py
-\bchangelog (?:entr|format|section)
+\bchangelog (?:entr|format|section)|(?<=\b(?:edit|modify|touch) (?:the )?)changelog
   edits CHANGELOG.md
 !\bsleep(?:s|ing)?\b|\b(?:fixed|arbitrary|hard-?coded) (?:waits?|delays?|timeouts?)\b
   containing sleep(, Sleep(, waitForTimeout(, Promise(*setTimeout(
 !\b(?:disabl|suppress|silenc)\w* (?:\w+ ){0,2}(?:lint|eslint|warnings?|type errors?)
   containing eslint-disable, @ts-ignore, noqa, type: ignore, nolint, #[allow(, @Suppress, pragma warning disable
-!\bdefault exports?\b
+\b(?:no|not|never|avoid|over) (?:use )?default exports?\b|\b(?:use|prefer) named exports\b
   containing export default
-\b(?:no|not|never|avoid) (?:\w+ )?(?:print|debug) statements?\b|\buse .{1,40} for (?:all )?logging\b
+\b(?:no|not|never|avoid) (?:\w+ )?(?:print|debug) statements?\b|\buse .{1,40} for (?:all )?logging\b|\buse (?:\w+ ){0,2}(?:logger|structured logging)\b
   containing console.log(,  print(, println, fmt.Print
 !\brelative imports?\b
   containing from "../../, from '../../, from ..

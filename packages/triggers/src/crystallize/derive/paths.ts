@@ -23,7 +23,8 @@ const CHANGING =
 const PROTECTED =
   /\b(?:never|not|don['’]?t|avoid) (?:be )?(?:\w+ly |hand-)?(?:edit|modif|chang|touch)\w*(?! (?:\w+ ){0,3}·)|\b(?:is|are) (?:auto-?)?(?:generated|overwritten|read-only|frozen|vendored)\b|\bleave .{1,60} alone\b|(?:変更|編集)しない|(?:不要|禁止)(?:手动)?(?:修改|编辑)/i;
 /** These make a change to it the moment for the rule. */
-const COUPLED = /\bin sync\b|\b(?:update|change) both\b|\balso update\b|\b(?:must|always)\b/i;
+const COUPLED =
+  /\bin sync\b|\b(?:update|change) both\b|\bupdate\b|\b(?:should|add|register|regenerate)\b|\b(?:must|always)\b/i;
 const POINTING =
   /\b(?:see|read|runs?|consult|refer to|follow|check|from|use|using|via|with|by|like|e\.g\.|(?:defined|described|documented|listed) in|instead of)(?: the)?$/i;
 const USUAL_FOLDERS =
@@ -86,8 +87,9 @@ export function pathMoments(mentions: readonly PathMention[], text: string, isLe
   const own = mentions.filter(({ lead, path }) => !POINTING.test(lead) && !/^~|20\d\d-?\d\d-?\d\d/.test(path));
   const isProtected = PROTECTED.test(text.replace(/`[^`]+`/g, "·"));
   const guarded = own.filter(
-    ({ stance, lead }, at) =>
-      (stance === "avoid" && CHANGING.test(lead)) || (isProtected && at === 0 && stance !== "prefer"),
+    ({ stance, lead, sentence }) =>
+      (stance === "avoid" && CHANGING.test(lead)) ||
+      (isProtected && sentence === own[0]?.sentence && stance !== "prefer"),
   );
   // "Never add `tmp/` to `.gitignore`" is about a line of the second file.
   const [line, file] = own;

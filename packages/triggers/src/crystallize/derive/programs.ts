@@ -70,3 +70,10 @@ export const REPLACED: ReadonlyMap<string, readonly string[]> = new Map([
   ["vitest", ["jest"]],
   ["rg", ["grep -r"]],
 ]);
+
+/** The tools that a task of that name usually runs. */
+export const TASKS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["test", ["go test", "cargo test", "pytest"]],
+  ["lint", ["golangci-lint run", "cargo clippy", "ruff check", "npx eslint"]],
+  ["format", ["gofmt", "go fmt", "cargo fmt", "ruff format", "npx prettier"]],
+]);

@@ -49,8 +49,12 @@ export function splitRules(markdown: string): RuleText[] {
     const lead = textOf(leads.at(-1));
     if (block.kind === "item" || introduces(block)) leads.push(block);
     const example = next && owns(block, next) ? next : undefined;
+    // A longer example is read too, but not cited.
+    const code =
+      next?.kind === "fence" && (example || !SHELL.test(next.language ?? "")) ? next.lines.slice(0, 60).join("\n") : "";
     // A short label is only the lead of what follows it.
-    if (!example && introduces(block) && textOf(block).length < LONGEST_LABEL && next?.kind !== "paragraph") continue;
+    if (code === "" && introduces(block) && textOf(block).length < LONGEST_LABEL && next?.kind !== "paragraph")
+      continue;
     for (let start = 0; start < block.lines.length; start += MOST_LINES) {
       const lines = block.lines.slice(start, start + MOST_LINES);
       const text = lines.join(" ");
@@ -58,7 +62,7 @@ export function splitRules(markdown: string): RuleText[] {
       if (POINTER.test(text) || !(runs || isInstruction(text) || (introducesOrders(lead) && text.length > 2))) continue;
       const from = block.from + start;
       const to = example ? example.from + example.lines.length : from + lines.length - 1;
-      rules.push({ from, to, text, ...place, lead, code: example?.lines.join("\n") ?? "" });
+      rules.push({ from, to, text, ...place, lead, code });
     }
   }
   return rules;
