@@ -35,7 +35,7 @@ describe("mem crystallize", () => {
     expect(preview.stdout).toMatch(/^N +name +events +inject\n1 +force +PreToolUse +full/);
     expect(project.exists(`${STORE}/force.md`)).toBe(false);
     const closing = (written, skipped) =>
-      `Crystallized ${written} memories into local store. Sample fired correctly: force. ${skipped} skipped (already exist). Auto-memory originals preserved.`;
+      `Crystallized ${written} memories into local store. Sample fired correctly: okta. ${skipped} skipped (already exist). Auto-memory originals preserved.`;
     expect(project.mem(["crystallize", "--yes"]).stdout.trimEnd().split("\n").at(-1)).toBe(closing(2, 0));
     expect(project.mem(["crystallize"])).toMatchObject({ status: 0, stdout: `${closing(0, 2)}\n` });
   });
