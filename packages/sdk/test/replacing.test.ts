@@ -87,3 +87,16 @@ test.each([{ error: { message: "EACCES" } }, { output: Buffer.from("EACCES") }])
     );
   },
 );
+
+test.each([{ runs: ["tofu destroy"] }, { asks: ["tear down"] }])(
+  "an added %j outlasts a block and a rewording",
+  async (when) => {
+    const { mem, run } = inMemory();
+    const { slug } = await mem.remember("Never run `terraform destroy`");
+    await mem.remember("Never run `terraform destroy`", { when });
+    await mem.update(slug, { block: true });
+    await mem.update(slug, { description: "It wiped production once." });
+    expect((await run("terraform destroy")).block).toContain("wiped production");
+    expect((await mem.show(slug)).fields.when).toContainEqual(when);
+  },
+);

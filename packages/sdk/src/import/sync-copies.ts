@@ -90,13 +90,7 @@ async function plan({ storage, store, personal }: Shelf, options: SyncOptions): 
   const copies = all.filter(({ imported }) => covers(imported.file));
   const { rules, orphans, forgotten } = matchCopies(files, answered, copies, deleted);
 
-  const taken = new Set([
-    ...stored.map(({ slug }) => slug),
-    ...diagnostics
-      .map(({ file }) => file)
-      .filter(isMemoryPath)
-      .map(slugOf),
-  ]);
+  const taken = new Set([...stored.map(({ slug }) => slug), ...unreadable.map(({ file }) => slugOf(file))]);
   const steps: { operation: MemoryOperation; kept: string[] }[] = [];
   for (const { rule, copy } of rules) {
     const named = personal ? undefined : await findNamedFiles(project, rule.description, "existence");

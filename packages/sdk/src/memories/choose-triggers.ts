@@ -44,11 +44,14 @@ export function addTriggers(holder: Holder, { when, block, triggers }: TriggerOp
   const dropped = own.filter((key) => kept[key] !== fields[key]);
   const isBare = own.every((key) => kept[key] === undefined);
   const needsTriggers = when === undefined && isBare && (triggers !== false || dropped.length > 0);
+  // What the wording forbids for certain stays beside the conditions that a person added.
+  const certain = dropped.length > 0 && !needsTriggers ? whenFor(holder, { block: true }) : [];
+  const added = certain.length > 0 ? [...certain, ...[when ?? []].flat()] : when;
   return {
     ...Object.fromEntries(dropped.map((key) => [key, kept[key]])),
     ...(needsTriggers &&
       derive(holder, { block: block ?? fields.enforce === "block", withPrompts: triggers === true })),
-    ...(when !== undefined && { when: joinWhen(kept.when, when) }),
+    ...(added !== undefined && { when: joinWhen(kept.when, added) }),
     ...(block !== undefined && { enforce: block ? "block" : undefined }),
   };
 }

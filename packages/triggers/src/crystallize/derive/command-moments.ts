@@ -1,8 +1,7 @@
-import { rivalsOf } from "./choices.js";
 import type { Command } from "./commands.js";
 import type { Moment } from "./moment.js";
 import { unique } from "./patterns.js";
-import { EVERYDAY_PROGRAMS, LAUNCHED, REPLACED, SPELLINGS, TASKS } from "./programs.js";
+import { EVERYDAY_PROGRAMS, LAUNCHED, REPLACED, rivalsOf, SPELLINGS, TASKS } from "./programs.js";
 import { stanceAt } from "./sentences.js";
 
 const FIRM = /\b(?:always|must|never|required?|without)\b/i;

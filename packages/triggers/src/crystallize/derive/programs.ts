@@ -77,3 +77,7 @@ export const TASKS: ReadonlyMap<string, readonly string[]> = new Map([
   ["lint", ["golangci-lint run", "cargo clippy", "ruff check", "npx eslint"]],
   ["format", ["gofmt", "go fmt", "cargo fmt", "ruff format", "npx prettier"]],
 ]);
+
+export function rivalsOf(tool: string): string[] {
+  return RIVALS.find((group) => group.includes(tool))?.filter((rival) => rival !== tool) ?? [];
+}
