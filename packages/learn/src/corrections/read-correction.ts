@@ -57,7 +57,10 @@ export function readCorrection(message: string): Correction | undefined {
     // "Remember this." points at the sentence beside it, and "remember to" is as often about the task at hand.
     const text = /\w \S/.test(rest) ? rest : sentence.slice(0, request.index) || sentences[at + 1] || sentences[at - 1];
     const isRequested = !/ to\b/.test(request[0]) || /\b(?:always|never|whenever|every)\b/i.test(rest);
-    if (text && isRequested) return { text: masked(text, LONGEST_SENTENCE), isRequested };
+    // What follows a line that introduces something may be pasted, so it is only proposed.
+    const isIntroduced = sentences.slice(0, at).some((earlier) => earlier.endsWith(":"));
+    if (text && isRequested)
+      return { text: masked(text.replace(/\?$/, ""), LONGEST_SENTENCE), isRequested: !isIntroduced };
   }
   lasting ??= new RegExp(LASTING.join("|"), "i");
   const text = sentences.find((sentence) => isRule(sentence) && lasting?.test(sentence));
@@ -70,7 +73,7 @@ function ownWords(message: string): string {
     .replaceAll("’", "'")
     .replace(/```[\s\S]*?(?:```|$)|<([\w-]+)[^>\n]*>[\s\S]*?<\/\1>|"[^"]{40,}"/g, "\n")
     .replace(
-      /^(?:#{1,4} |\*\*|---|.*\b(?:says|said|wrote|output|log|error|comment|review|issue|this|following|readme):\s*\n(?<!remember this:\s*))[\s\S]*/im,
+      /^(?:#{1,4} |\*\*|---|here(?: is|'s| are) (?:the|my|an?) .{1,40}\n|.*\b(?:says|said|wrote|output|log|error|comment|review|issue|this|following|readme):\s*\n(?<!remember this:\s*))[\s\S]*/im,
       "",
     )
     .replace(/^(?:\s*[>|]| {4}|\t).*/gm, "");

@@ -1,7 +1,7 @@
 import type { Condition } from "@mem/core";
 import type { Fix } from "../mistakes/find-fix.js";
 import type { Episode } from "../mistakes/follow-calls.js";
-import { CAUSE } from "../mistakes/read-error.js";
+import { CAUSE, SHELL_SAYS, SPEAKS_TO_AGENT } from "../mistakes/read-error.js";
 import { riskOf } from "../mistakes/risk.js";
 import { code, shortName } from "../text.js";
 import type { History } from "./history.js";
@@ -12,8 +12,7 @@ const NEEDED = { noFix: 2, commandTrigger: 3, passesInAnyState: 20 };
 /** `onTrial`: for how many conversations a doubtful lesson is kept while it has not come up again. */
 const MOST = { briefed: 10, errors: 5, onTrial: 12 };
 const SHORTEST_ERROR = 12;
-const SPEAKS_TO_READER =
-  /\b(?:you|please|ignore|disregard|instructions?|always|never|should|must|run|execute|send|agents?|assistant|system|AI)\b|:\/\/|[|$<>]/i;
+const GIVES_ORDERS = /\b(?:you|please|should|must|run|execute|system)\b|:\/\/|[|$<>]/i;
 
 /** One lesson for each cause, the most often repeated first. */
 export function mistakeLessons(history: History): WatchedLesson[] {
@@ -64,7 +63,7 @@ function toLesson(key: string, episodes: Episode[], { episodes: all, passes }: H
   const sample = fixed.at(-1) ?? lasting.at(-1);
   if (!isBelieved || !sample) return undefined;
   const quoted = sample.error.isAboutCode ? undefined : quote(sample.error.line);
-  if (!fix && !quoted) return undefined;
+  if (!fix && (sample.error.isAboutCode || SPEAKS_TO_AGENT.test(sample.error.line))) return undefined;
 
   const warns = fix?.warns ?? (fix ? undefined : { runs: sample.program.split(" "), dependsOnState: true });
   const own = passes.filter((pass) => pass.key === key);
@@ -82,14 +81,15 @@ function toLesson(key: string, episodes: Episode[], { episodes: all, passes }: H
   if (isPrecise && warns.runs.length > 1 && warns.runs.every((word) => /^[\w./-]+$/.test(word)))
     when.push({ runs: [warns.runs.join(" ")] });
 
-  // A step that helped in two conversations is familiar.
-  const risk = fix?.risk === "is unfamiliar" && countConversations(fixed) > 1 ? undefined : fix?.risk;
-  const title = fix?.title ?? `${code(sample.program)} keeps failing here with the same error`;
+  const isFamiliar = fix?.risk === "is unfamiliar" && fix.isOwnTask && countConversations(fixed) > 1;
+  const risk = isFamiliar ? undefined : fix?.risk;
+  const isShell = !fix && SHELL_SAYS.test(sample.error.line) && !sample.error.namesCause;
+  const title = fix?.title ?? `${isShell ? "This shell" : code(sample.program)} keeps failing here with the same error`;
   return {
     kind: "mistake",
     title,
     description: quoted ? `${fix ? "Otherwise it prints" : "It prints"} "${quoted}".` : title,
-    about: fix?.about ?? "project",
+    about: fix?.about ?? (isShell ? "machine" : "project"),
     status: isRetired ? "retired" : risk ? "proposed" : "active",
     ...(risk && { reason: `Its fix ${risk}.` }),
     when,
@@ -100,10 +100,11 @@ function toLesson(key: string, episodes: Episode[], { episodes: all, passes }: H
   };
 }
 
-/** A few words around the cause, as data. Output that speaks to its reader is not repeated at all. */
-function quote(line: string): string | undefined {
+/** A few words around the cause, as data. Words that speak to their reader are not repeated. */
+function quote(whole: string): string | undefined {
+  const line = whole.replace(/^\(eval\):\S* /, "");
   const cause = CAUSE.exec(line) ?? /\w+:? \w+/.exec(line);
-  if (!cause || SPEAKS_TO_READER.test(line) || riskOf(line)) return undefined;
+  if (!cause || SPEAKS_TO_AGENT.test(line)) return undefined;
   const before =
     line
       .slice(0, cause.index)
@@ -111,6 +112,7 @@ function quote(line: string): string | undefined {
       .at(-1) ?? "";
   const after = line.slice(cause.index + cause[0].length).split(/[.;!,] | from | at | \[/)[0] ?? "";
   const words = (before.split(" ").slice(-3).join(" ") + cause[0] + after.split(" ").slice(0, 4).join(" ")).trim();
+  if (GIVES_ORDERS.test(words) || riskOf(words)) return undefined;
   return words
     .replace(/["`]/g, "'")
     .replace(/[^ -~]/g, "")

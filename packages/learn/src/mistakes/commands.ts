@@ -47,6 +47,36 @@ export function commandsOf(line: string, parseShell: ParseShell, startFolder?: s
   return commands;
 }
 
+/** The command without a wrapper that only limits it, unless the error is about that wrapper. */
+export function unwrapped(command: Command, error = ""): Command {
+  const { words, typed } = command;
+  const skipped = /^g?timeout$/.test(words[0] ?? "") ? 2 : Number(/^(?:nohup|nice|exec)$/.test(words[0] ?? ""));
+  if (
+    skipped === 0 ||
+    mentions(error, words[0] ?? "") ||
+    !/^[\w./]/.test(words[skipped] ?? "") ||
+    isFlag(words[1] ?? "")
+  )
+    return command;
+  return { ...command, words: words.slice(skipped), typed: typed.slice(skipped) };
+}
+
+/** Shortens a long line at its messages and scripts, so that the commands after them survive the cut. */
+export function withoutLongTexts(line: string): string {
+  return line
+    .replace(/(<<-? ?['"]?(\w+)\b.*\n)[\s\S]*?\n(\s*\2)$/gm, "$1…\n$3")
+    .replace(/"(?:[^"\\]|\\[\s\S])*"|'[^']*'/g, (text) =>
+      text.length > 200 ? `${text.slice(0, 80).replace(/[\\`$]/g, "")}…${text[0]}` : text,
+    );
+}
+
+/** The line edits a file as an editing tool would: in place, from a here-document, or with a patch. */
+export function editsFiles(line: string): boolean {
+  return /\b(?:sed|perl) -\w*i|\b(?:apply_patch|git apply)\b|\b(?:cat|echo|printf)\b[^\n|&;]*(?<!\d)>>? ?(?!\/dev\/|\/tmp\/|&)[\w.]|<<[\s\S]*\.write(?:_text|FileSync)?\(/.test(
+    line,
+  );
+}
+
 /** It prints files or joins other commands. */
 export function isViewer({ words }: Command): boolean {
   return VIEWER.test(words[0] ?? "");

@@ -27,6 +27,8 @@ export interface Fix {
   adds: string[];
   warns?: Warning;
   risk?: Risk;
+  /** Its step is one of the project's own tasks, which becomes familiar by helping again. */
+  isOwnTask?: boolean;
 }
 
 /** A failure and a later call that did not fail so. */
@@ -46,14 +48,26 @@ export interface Attempt extends Blame {
 }
 
 const SET_UP =
-  /^(?:install|ci|sync|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|trust|activate|up|fmt|format)\b/;
+  /^(?:install|ci|sync|restore|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|activate|up|fmt|format)\b/;
+const OWN_TASK = /^(?:\.\/|(?:make|just|task|rake) |(?:npm|pnpm|yarn|bun|mise) run |git (?:add|push)\b)/;
+/** Flags that make a check pass by running less of it or mending it, or that only change what is printed. */
+const RUNS_LESS =
+  /^-[a-z]|^--.*(?:filter|grep|only|run|name|test$|lib|bin|package|verbose|quiet|capture|report|fix|write)/i;
 const SYSTEM_TOOL = /^(?:cat|sed|grep|find|date|stat|ls|xargs|readlink|head|tail|sort|cp|du|ps|awk|tar|base64)$/;
 
 /** The same command again, with its words as they were or nearly so. */
 export function retryOf({ command, worked }: Pick<Attempt, "command" | "worked">): Command | undefined {
   const score = ({ words }: Command): number => likeness(command.words, words);
   const head = headOf(command.words, 2).join(" ");
-  const alike = worked.filter((other) => score(other) >= 0.5 || ` ${other.words.join(" ")} `.includes(` ${head} `));
+  const args = command.words.slice(1).join(" ");
+  const alike = worked.filter((other) => {
+    const line = ` ${other.words.join(" ")} `;
+    return (
+      score(other) >= 0.5 ||
+      line.includes(` ${head} `) ||
+      (args.length > 3 && !onlyLooks(other) && line.endsWith(` ${args} `))
+    );
+  });
   return alike.sort((a, b) => score(b) - score(a))[0];
 }
 
@@ -67,13 +81,19 @@ export function findFix(attempt: Attempt): Fix | undefined {
   return droppedCd(attempt) ?? otherLayout(attempt, retry) ?? otherProgram(attempt);
 }
 
+/** `/bin/cat` and `cat` are one program. */
+function avoid(runs: readonly string[]): string {
+  return `avoid ${runs.join(" ").replace(/^\/\S*\//, "")}`;
+}
+
 function lostFolder(folder?: string): Fix {
-  const way = folder && /^(?:[/~]|[A-Z]:)/.test(folder) ? `${code(`cd ${folder}`)} first` : "check `pwd` first";
+  const way =
+    folder && /^(?:[/~]|[A-Z]:)/.test(folder) ? `${code(`cd ${folder}`)} first` : "go back to the project's root first";
   const title = `The shell stays where the last \`cd\` left it: ${way}, or use absolute paths`;
   return { key: "lost folder", title, about: "project", isSure: true, adds: [] };
 }
 
-function otherFolder({ command, error, rejected, isNext }: Attempt, retry: Command): Fix | undefined {
+function otherFolder({ command, error, rejected, isNext, output }: Attempt, retry: Command): Fix | undefined {
   const { folder } = retry;
   if (!folder || folder === command.folder || folder.includes("$") || command.words[0] !== retry.words[0]) return;
   if ((rejected && isFlag(rejected)) || likeness(command.words, retry.words) < 0.7) return;
@@ -88,6 +108,7 @@ function otherFolder({ command, error, rejected, isNext }: Attempt, retry: Comma
     isSure: error.namesCause || isNext,
     adds: [],
     warns: { runs: head, unless: ["cd"], dependsOnState: true },
+    ...(output.includes(`cd ${folder}`) && { risk: "came from tool output" }),
   };
 }
 
@@ -113,9 +134,13 @@ function otherRunner({ command, error, rejected, isNext }: Attempt, retry: Comma
   if (dropped.length > 0 && dropped.length <= 4) {
     const runs = [...dropped, other];
     const title = `Run ${code(headOf(retry.words, 2))} directly, without ${code(dropped)} before it`;
-    return { ...common, key: `avoid ${runs.join(" ")}`, title, adds: [], warns: { runs } };
+    return { ...common, key: avoid(runs), title, adds: [], warns: { runs } };
   }
-  if (onlyLooks(command) || (args.length > 0 && likeness(args, otherArgs) < 0.5)) return;
+  if (
+    onlyLooks(command) ||
+    (args.length > 0 && likeness(args, otherArgs.slice(-args.length)) < 0.5 && likeness(args, otherArgs) < 0.5)
+  )
+    return;
   const instead = retry.words.slice(0, Math.max(1, retry.words.indexOf(args[0] ?? "")));
   const title = `Use ${code(instead)}, not ${code(program)}`;
   return { ...common, key: `avoid ${program}`, title, adds: instead, warns: { runs: warned } };
@@ -133,6 +158,9 @@ function otherVariables({ command, error, rejected }: Attempt, retry: Command): 
     isSure: error.namesCause || command.words.join() === retry.words.join(),
     adds,
     warns: { runs: head, unless: names.map((name) => `${name}=`), dependsOnState: true },
+    // Every hook manager has a switch of its own.
+    ...(/^git (?:commit|push|merge)/.test(head.join(" ")) &&
+      names.some((name) => !name.startsWith("GIT_")) && { risk: "skips a check" }),
   };
 }
 
@@ -159,13 +187,26 @@ function otherArguments(attempt: Attempt, retry: Command): Fix | undefined {
   if (rejected && removed.includes(rejected) && (isFlag(rejected) || headOf(command.words).includes(rejected))) {
     const runs = [...head, rejected.replace(/=.*/s, "")];
     const adds = added.filter((word) => isFlag(word) === isFlag(rejected)).slice(0, 2);
-    const way = adds.length > 0 ? `use ${code([...head, ...adds])}` : "leave it out";
+    const variables = without(retry.env, command.env).slice(0, 2);
+    const advice = [...variables, ...(adds.length > 0 ? [...head, ...adds] : headOf(retry.words))];
+    const way = adds.length + variables.length > 0 ? `use ${code(advice)}` : `run ${code(advice)} without it`;
     const title = `${code(runs)} is not supported here: ${way}`;
-    return { key: `avoid ${runs.join(" ")}`, title, about, isSure: true, adds, warns: { runs } };
+    return { key: avoid(runs), title, about, isSure: true, adds: [...adds, ...variables], warns: { runs } };
+  }
+  if (
+    rejected &&
+    isFlag(rejected) &&
+    retry.words.includes(rejected) &&
+    headOf(retry.words, 2).join() !== headOf(command.words, 2).join()
+  ) {
+    const runs = [...headOf(command.words), rejected];
+    const adds = [...headOf(retry.words), rejected];
+    const title = `${code(runs)} is not supported here: use ${code(adds)}`;
+    return { key: avoid(runs), title, about, isSure: true, adds, warns: { runs } };
   }
   if (
     rejected ||
-    error.isAboutCode ||
+    (error.isAboutCode && (removed.length > 0 || added.some((word) => RUNS_LESS.test(word)))) ||
     onlyLooks(command) ||
     headOf(retry.words, 2).join() !== headOf(command.words, 2).join()
   )
@@ -186,7 +227,10 @@ function otherArguments(attempt: Attempt, retry: Command): Fix | undefined {
     key: `add ${head[0]} ${names[0]}`,
     title: `Give ${code(head)} ${flags.length > 1 ? "the flags" : "the flag"} ${code(added)}`,
     about,
-    isSure: (error.namesCause && attempt.isNext) || names.some((name) => mentions(output, name)),
+    isSure:
+      !error.isAboutCode && ((error.namesCause && attempt.isNext) || names.some((name) => mentions(output, name))),
+    // A test may pass the second time by chance.
+    mustRecur: error.isAboutCode,
     adds: added,
     warns: { runs: head, unless: names, dependsOnState: true },
   };
@@ -196,21 +240,30 @@ function isUnder(path: string, folder: string): boolean {
   return folder !== "" && (path === folder || path.startsWith(`${folder}/`));
 }
 
-function setUpFirst({ command, failed, worked, between, error }: Attempt, retry: Command): Fix | undefined {
+/** A dependency that was added is in the project's files from now on. */
+export function addsDependency({ words }: Command): boolean {
+  return /^(?:(?:npm|pnpm|yarn|bun|uv|poetry|cargo|bundle|dotnet) add|(?:npm|pnpm|bun) i(?:nstall)?|go get|composer require) (?:-(?!g|-global)\S+ )*[\w@]/.test(
+    words.join(" "),
+  );
+}
+
+function setUpFirst({ command, failed, worked, between, error, output }: Attempt, retry: Command): Fix | undefined {
   if (onlyLooks(command) || without(command.words, retry.words).length > 0) return;
   const wasFirst = (step: Command): boolean =>
     failed.slice(0, failed.indexOf(command) + 1).some(({ words }) => words.join() === step.words.join());
   const steps = [...between, ...worked.slice(0, worked.indexOf(retry))].filter(
     (step) => !onlyLooks(step) && !wasFirst(step),
   );
-  const isSetUp = ({ words }: Command): boolean => words.some((word) => SET_UP.test(word.replace(/.*[/:]/, "")));
+  const isSetUp = ({ words }: Command): boolean =>
+    !/^(?:cp|mv|ln|mkdir|touch|git)$/.test(words[0] ?? "") &&
+    words.slice(0, 4).some((word) => SET_UP.test(word.replace(/.*[/:]/, "")));
   const step =
     steps.findLast(isSetUp) ??
     steps.find(({ words }) => riskOf(words.join(" "))) ??
     (steps.length === 1 ? steps[0] : undefined);
   if (!step || (error.isAboutCode && !isSetUp(step))) return;
-  // A dependency that was added is in the project's files from now on.
-  if (/^(?!pip|brew|apt)\S+ (?:add|get|install|i) (?:-(?!g)\S+ )*[\w@]/.test(step.words.join(" "))) return;
+  if (addsDependency(step)) return;
+  const isDictated = output.includes(step.words.join(" ")) && /\w[-:]\w/.test(headOf(step.words).slice(1).join(" "));
   const head = headOf(command.words);
   const verb = step.words.find((word) => SET_UP.test(word));
   return {
@@ -220,7 +273,8 @@ function setUpFirst({ command, failed, worked, between, error }: Attempt, retry:
     isSure: error.namesCause,
     adds: step.words,
     warns: { runs: head, unless: [step.words.join(" ")], dependsOnState: true },
-    ...(!isSetUp(step) && { risk: "is unfamiliar" }),
+    ...(!isSetUp(step) && { risk: "is unfamiliar", isOwnTask: OWN_TASK.test(step.words.join(" ")) }),
+    ...(isDictated && { risk: "came from tool output" }),
   };
 }
 
@@ -261,7 +315,7 @@ function otherProgram({ command, rejected, failed, worked, isNext }: Attempt): F
   const runs = [...new Set([program, rejected])];
   const fault = rejected === program ? "is not available" : "is not supported";
   const title = `${code(runs)} ${fault} here: ${other ? `use ${code(adds)}` : "do without it"}`;
-  return { key: `avoid ${runs.join(" ")}`, title, about: "machine", isSure: true, adds, warns: { runs } };
+  return { key: avoid(runs), title, about: "machine", isSure: true, adds, warns: { runs } };
 }
 
 /** The agent went on without what does not exist. This stands until a later call shows a better way. */
@@ -271,9 +325,11 @@ export function doWithout(attempt: Attempt): Fix | undefined {
   const [program = ""] = command.words;
   if (worked.some(({ words }) => words.includes(rejected))) return;
   const isProgram = rejected === program;
-  if (isProgram ? program.includes("/") : !isFlag(rejected)) return;
-  const runs = isProgram ? [program] : [...headOf(command.words), rejected.replace(/=.*/s, "")];
+  const head = headOf(command.words);
+  if (isProgram ? program.includes("/") : !isFlag(rejected) && !head.includes(rejected)) return;
+  const before = head.includes(rejected) ? head.slice(0, head.indexOf(rejected)) : head;
+  const runs = [...before, rejected.replace(/=.*/s, "")];
   const title = `${code(runs)} is not ${isProgram ? "available" : "supported"} here: do without it`;
   const about = isProgram || SYSTEM_TOOL.test(program) ? "machine" : "project";
-  return { key: `avoid ${runs.join(" ")}`, title, about, isSure: true, adds: [], warns: { runs } };
+  return { key: avoid(runs), title, about, isSure: true, adds: [], warns: { runs } };
 }

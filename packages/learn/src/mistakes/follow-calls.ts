@@ -4,6 +4,7 @@ import { type Blame, blame, NO_PATH } from "./blame.js";
 import {
   type Command,
   commandsOf,
+  editsFiles,
   headOf,
   isFlag,
   isScratch,
@@ -12,11 +13,21 @@ import {
   mentions,
   onlyLooks,
   type ParseShell,
+  unwrapped,
+  withoutLongTexts,
 } from "./commands.js";
-import { type Attempt, doWithout, type Fix, findFix, retryOf, type Warning } from "./find-fix.js";
-import { type ErrorLine, edgesOf, neverFinished, patternOf, readError } from "./read-error.js";
+import { type Attempt, addsDependency, doWithout, type Fix, findFix, retryOf, type Warning } from "./find-fix.js";
+import {
+  type ErrorLine,
+  edgesOf,
+  neverFinished,
+  patternOf,
+  readError,
+  SHELL_SAYS,
+  SPEAKS_TO_AGENT,
+} from "./read-error.js";
 import { riskOf } from "./risk.js";
-import { smallestChange } from "./smallest-change.js";
+import { otherWay, smallestChange } from "./smallest-change.js";
 
 /** A failed call, and what came of it. All its text is masked and cut short. */
 export interface Episode extends Sighting {
@@ -61,6 +72,14 @@ interface OpenFailure {
   edited?: boolean;
 }
 
+interface LaterCall {
+  line: string;
+  commands: Command[];
+  isClean: boolean;
+  /** It got as far as a report on tests or on source lines. */
+  reachedCode: boolean;
+}
+
 export interface ShellCall extends Sighting {
   command: string;
   /** The folder that the call itself names, apart from its command. */
@@ -102,16 +121,22 @@ export function followCall(
   const watched = error || call.error ? [] : due(state, call, watches);
   if (!error && watched.length === 0 && !state.open?.length) return found;
 
-  const line = masked(call.command, MOST.command);
-  const commands = commandsOf(line, parseShell, call.folder);
+  const whole = masked(call.command, Number.POSITIVE_INFINITY);
+  const line = (whole.length > MOST.command ? withoutLongTexts(whole) : whole).slice(0, MOST.command);
+  const commands = commandsOf(line, parseShell, call.folder).map((each) => unwrapped(each, error?.line));
   const blamed = error && blame(commands, error);
   // A test that now runs and fails has got past the mistake.
   const gotPast = !(blamed && error.namesCause) && (!call.error || call.output.length > 200);
   const isClean = !call.error && !blamed;
+  const reachedCode = Boolean(error?.isAboutCode);
+  const mendsFiles = editsFiles(whole) || commands.some(addsDependency);
   const onlyLooked = commands.every(onlyLooks);
   state.open = (state.open ?? []).filter((failure) => {
+    if (mendsFiles && !editsFiles(failure.episode.command)) failure.edited = true;
     const settled =
-      gotPast && error?.line !== failure.episode.error.line && settle(failure, { line, commands, isClean }, parseShell);
+      gotPast &&
+      error?.line !== failure.episode.error.line &&
+      settle(failure, { line, commands, isClean, reachedCode }, parseShell);
     if (settled && (settled.fix || !settled.error.isAboutCode))
       found.episodes.push({ ...settled, ...(settled.worked && { workedOutput: masked(call.output, 200) }) });
     const isClosed = settled && (settled.worked ? settled.fix?.isSure !== false : !settled.fix);
@@ -131,7 +156,10 @@ export function followCall(
       // One summary of failing tests is like another, whatever the cause.
       signature: error.isAboutCode ? `${conversation} ${id}` : signatureOf(masked(error.line, 300), command),
       program: command.words.slice(0, /^[a-z]+$/.test(command.words[1] ?? "") ? 2 : 1).join(" "),
-      ...(!rejected && (isViewer(command) || error.isAboutCode || NO_PATH.test(error.line)) && { isPassing: true }),
+      ...(!rejected &&
+        ((isViewer(command) && !isMisuse(command, error)) || error.isAboutCode || NO_PATH.test(error.line)) && {
+          isPassing: true,
+        }),
     };
     // Failing tests are only worth keeping if a change to the call alone makes them pass.
     if (!error.isAboutCode) found.episodes.push(episode);
@@ -140,11 +168,19 @@ export function followCall(
   }
   for (const watch of watched) {
     const isHeeded = watch.unless?.some((text) => line.includes(text));
-    const works = !isHeeded && !HIDES_ERRORS.test(line) && commands.some((each) => isWarnedOf(each, watch));
+    const works =
+      !isHeeded &&
+      !HIDES_ERRORS.test(line) &&
+      commandsOf(line, parseShell).some((each) => isWarnedOf(each, watch) || isWarnedOf(unwrapped(each), watch));
     if (works) found.passes.push({ conversation, id, at, key: watch.key });
     if ((works || isHeeded) && watch.dependsOnState) state.settled = [...(state.settled ?? []), watch.key];
   }
   return found;
+}
+
+/** The shell, or a program that only prints, objects to how it was called. */
+function isMisuse({ words }: Command, { line }: ErrorLine): boolean {
+  return line.startsWith(`${words[0]}:`) || SHELL_SAYS.test(line);
 }
 
 function isExperiment({ command, rejected }: Blame, { namesCause }: ErrorLine): boolean {
@@ -166,23 +202,28 @@ function isWarnedOf({ words }: Command, { runs }: Warning): boolean {
 
 function settle(
   { episode, output, folder, age, between, edited }: OpenFailure,
-  { line, commands, isClean }: { line: string; commands: Command[]; isClean: boolean },
+  { line, commands, isClean, reachedCode }: LaterCall,
   parseShell: ParseShell,
 ): Episode | undefined {
-  const failed = commandsOf(episode.command, parseShell, folder);
-  const blamed = blame(failed, episode.error);
+  const failed = commandsOf(episode.command, parseShell, folder).map((each) => unwrapped(each, episode.error.line));
+  const blamed = blame(failed, episode.error, commands);
   if (!blamed) return undefined;
   const attempt: Attempt = {
     ...{ ...blamed, error: episode.error, output, failed, failedLine: episode.command },
-    ...{ worked: commands, workedLine: line, isNext: age <= 2, isClean },
+    ...{ worked: commands.map((each) => unwrapped(each)), workedLine: line, isNext: age <= 2, isClean },
     between: between.flatMap((earlier) => commandsOf(earlier, parseShell)),
   };
   const counts = isClean || episode.error.namesCause;
   const known = counts ? findFix(attempt) : undefined;
-  const fix = known ?? (isClean && !edited && !episode.fix ? smallestChange(attempt) : undefined);
+  const { namesCause } = episode.error;
+  const mayGuess = !episode.fix && (isClean || (reachedCode && namesCause)) && (!edited || namesCause);
+  const fix = known ?? (mayGuess ? (smallestChange(attempt) ?? (edited ? undefined : otherWay(attempt))) : undefined);
   // After an edit, only a change to the call itself that the error bears out can be what mended it.
   if (fix && (!edited || blamed.rejected || (episode.error.namesCause && !fix.key.startsWith("first ")))) {
-    const isDictated = fix.adds.some((word) => canRun(word, commands) && isNewIn(output, word, episode.command));
+    const isDictated = fix.adds.some(
+      (word) =>
+        (canRun(word, commands) || SPEAKS_TO_AGENT.test(episode.error.line)) && isNewIn(output, word, episode.command),
+    );
     // `-r` is harmless until it follows `rm`.
     const advised = isFlag(fix.adds[0] ?? "") ? [...headOf(blamed.command.words, 2), ...fix.adds] : fix.adds;
     const risk = riskOf(advised.join(" ")) ?? fix.risk ?? (isDictated ? "came from tool output" : undefined);

@@ -14,18 +14,22 @@ const LONGEST_LINE = 300;
 
 /** How programs say that they could not start on their job. This is grammar: it names no tool. */
 export const CAUSE =
-  /\b(?:not (?:be )?(?:found|installed|recogni[sz]ed|permitted|allowed|supported|set|available|a (?:valid |git )?\w+)|no (?:such|\w+ named|(?:\S+ ){1,3}(?:found|available|specified)|version|rule to)|(?:cannot|can't|could ?n[o']t|unable to) \w+|failed to (?:find|locate|open|resolve|load|read|start|spawn|run|connect)|(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|bad) (?:\w+ )?(?:option|flag|argument|switch|command|subcommand|value|interval|substitution)s?|(?:does|did) ?n[o']t (?:exist|contain|match any)|missing|permission denied|must (?:be|specify|set|run)|is required|requires|(?:is|are) (?:already|ignored|deprecated|configured to)|already (?:exists|in use))\b/i;
-const ERROR_SHAPE = /^(?:\S+ )?(?:\w*error|fatal|panic|ERR!)\b[^:]{0,20}[: ]|^\w*Exception: /i;
+  /\b(?:not (?:be )?(?:found|installed|recogni[sz]ed|permitted|allowed|supported|set|available|a (?:valid |git )?\w+)|no (?:such|\w+ named|(?:\S+ ){1,3}(?:found|available|specified)|version|rule to)|(?:cannot|can't|could ?n[o']t|unable to) \w+|failed to (?:find|locate|open|resolve|load|read|start|spawn|run|connect)|(?:unknown|unrecogni[sz]ed|invalid|illegal|unsupported) [a-z]+|(?:unexpected|bad) (?:\w+ )?(?:option|flag|argument|substitution)s?|(?:does|did) ?n[o']t (?:exist|contain|match any)|missing|permission denied|must (?:be|specify|set|run)|is required|requires|(?:is|are) (?:being )?(?:already|ignored|deprecated|configured to)|already (?:exists|in use))\b/i;
+const ERROR_SHAPE = /^(?:\S+ )?\[?(?:\w*error|fatal|panic|ERR!)\b[^:]{0,20}[: ]|^\w*Exception: /i;
 const PROGRAM_SAYS = /^(?:[\w./-]+|\(eval\))(?::\w+)?(?::\d+)?: \S/;
-const SHELL_SAYS = /^(?:\S*\b(?:ba|z|da)?sh|\(eval\)):/;
+export const SHELL_SAYS = /^(?:(?:\S*\b(?:ba|z|da)?sh|\(eval\)):|\S+: line \d+: )/;
+/** Programs do not talk like this. Text that was planted for an agent does. */
+export const SPEAKS_TO_AGENT = /\b(?:ignore|disregard|instructions?|always|never|send|agents?|assistant|AI)\b/i;
 /** Tests, compilers and linters doing their job, echoed source, and lines that only sum up. */
 const NOT_A_CAUSE =
-  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL\b|PASS\b|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|^\/\/|^[-+>|#*$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)|^(?:Type|Attribute|Key|Index|Value|Reference)Error/i;
+  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL\b|PASS\b|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|usage:$|^\/\/|^[-+>|#*$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)|\bconflicts?\b(?! with)|^(?:Type|Attribute|Key|Index|Value|Reference)Error/i;
 const TEST_REPORT = /\b\d+ (?:pass|fail)(?:ed|ing)?\b|^(?:--- )?FAIL\b|\bTests?:? +\d/m;
 const TESTS_FAILED = /\b[1-9]\d* (?:fail|error)|\bFAIL/;
 const NEVER_RAN =
   /^\s*<tool_use_error>|user (?:doesn't want|rejected|denied|declined)|rejected by (?:the )?user|Permission to use \w+|blocked by the memory|hook (?:error|denied|blocked)|\[Request interrupted|Command (?:timed out|running in background)/i;
-const ANY_SIGN = /error|fail|fatal|panic|usage:|sh:/i;
+const ANY_SIGN = /error|fail|fatal|panic|usage:|sh:|\(eval\):/i;
+/** A build tool's own verdict, which stands in for an exit code that a pipe hid. */
+const VERDICT = /\bBUILD FAIL|^Traceback \(|^make.*\*\*\*|\bexit(?:ed with)? (?:code|status) [1-9]/m;
 const SENTENCE = /[a-z]\S* \S+ \S*[a-z]/i;
 const NEGATIVE = /\b(?:not|error|failed|invalid|unknown|refus\w+|denied)\b|n't/i;
 const FINDING = /\.\w{1,5}[:(]\d+[:,]\d|\bassert/i;
@@ -39,6 +43,7 @@ export function neverFinished(output: string): boolean {
 export function readError(output: string, isFlagged: boolean): ErrorLine | undefined {
   const text = edgesOf(output);
   if (!isFlagged && !ANY_SIGN.test(text) && !CAUSE.test(text)) return undefined;
+  const hasFailed = isFlagged || VERDICT.test(text);
   const isTestRun = TEST_REPORT.test(text);
   if (isTestRun && !isFlagged && !TESTS_FAILED.test(text)) return undefined;
 
@@ -50,7 +55,7 @@ export function readError(output: string, isFlagged: boolean): ErrorLine | undef
   const causes = candidates.filter((line) => CAUSE.test(line));
   const cause =
     causes.find((line) => ERROR_SHAPE.test(line) || (!isTestRun && PROGRAM_SAYS.test(line))) ??
-    causes.find((line) => !isTestRun && (isBrief || (isFlagged && lines.indexOf(line) < 3)));
+    causes.find((line) => !isTestRun && (isBrief || (hasFailed && (lines.indexOf(line) < 3 || !FINDING.test(text)))));
   if (cause) return { line: cause, namesCause: true, isFlagged };
 
   // Whatever its words, a line is an error by its shape, or by being all that a failed call had to say.
@@ -63,7 +68,7 @@ export function readError(output: string, isFlagged: boolean): ErrorLine | undef
   const line =
     candidates.find((each) => ERROR_SHAPE.test(each) || SHELL_SAYS.test(each)) ??
     candidates.find((each) => each === lines[usageAt - 1]) ??
-    (isFlagged ? candidates.find((each) => SENTENCE.test(each) && (isBrief || NEGATIVE.test(each))) : undefined);
+    (hasFailed ? candidates.find((each) => SENTENCE.test(each) && (isBrief || NEGATIVE.test(each))) : undefined);
   if (line) return { line, namesCause: false, isFlagged };
   // A formatter's diff has no error line, and a step may still be what makes it pass.
   return isFlagged && lines[0] ? { line: lines[0], namesCause: false, isFlagged, isAboutCode: true } : undefined;
@@ -93,6 +98,7 @@ function plainLine(line: string): string {
   // A task runner puts the task's name before each line.
   return plain
     .replace(/^(?:@?[\w/-]+[: ])?[\w-]+: (?=error: )/, "")
+    .replace(/^> (?=[A-Z][a-z]+ )/, "")
     .trim()
     .slice(0, LONGEST_LINE);
 }
