@@ -90,7 +90,7 @@ test.each([
 
 test("a doubtful fix is tried out, and goes unless its error comes again", async () => {
   const mended = [fails("cargo test --lib", "error: this package has only binaries"), runs("cargo test --bins")];
-  const others = Array.from({ length: 12 }, (_, i) => [fails("make", `error: job${i} broke`)]);
+  const others = Array.from({ length: 30 }, (_, i) => [fails("make", `error: job${i} broke`)]);
   const lesson = [{ title: "With `cargo test`, write `--bins` instead of `--lib`" }];
   expect(await lessonsFrom(mended)).toMatchObject(lesson);
   expect(await lessonsFrom(mended, ...others)).toEqual([]);

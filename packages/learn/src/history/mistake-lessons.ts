@@ -10,7 +10,7 @@ import { countConversations, groupBy, toSighting, type WatchedLesson } from "./l
 /** In how many conversations a thing must happen before it is believed. */
 const NEEDED = { noFix: 2, commandTrigger: 3, passesInAnyState: 20 };
 /** `onTrial`: for how many conversations a doubtful lesson is kept while it has not come up again. */
-const MOST = { briefed: 10, errors: 5, onTrial: 12 };
+const MOST = { briefed: 14, errors: 5, onTrial: 30 };
 const SHORTEST_ERROR = 12;
 const GIVES_ORDERS = /\b(?:you|please|should|must|run|execute|system)\b|:\/\/|[|$<>]/i;
 
