@@ -145,6 +145,18 @@ test.each([
       runs("git push -u origin x"),
     ],
   ],
+  [
+    "Run `go test` from its own folder: `cd src` first",
+    [fails("go test ./...", "go: cannot find main module"), runs("cd src"), runs("go test ./...")],
+  ],
+  [
+    "Use `uv run`, not `python -m`",
+    [fails("python -m pytest a.py", "sh: python: not found"), fails("uv run pytest a.py", "1 failed")],
+  ],
+  [
+    "Set `$env:DB_URL='x'` when you run `dotnet test`",
+    [fails("dotnet test", "Error: DB_URL is not set"), runs("$env:DB_URL='x'; dotnet test")],
+  ],
 ])("finds: %s", async (title, steps) => {
   expect(await lessonsFrom(steps)).toMatchObject([{ title, status: "active" }]);
 });

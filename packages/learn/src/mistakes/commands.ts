@@ -35,9 +35,11 @@ export function commandsOf(line: string, parseShell: ParseShell, startFolder?: s
   for (const { words: all, depth } of parseShell(line.slice(0, LONGEST_LINE)).commands) {
     if (depth > 0) continue;
     const texts = all.map(({ text }) => text);
-    const start = texts.findIndex((text) => !KEYWORD.test(text) && !/^\w+=/.test(text));
+    const isPrefix = (text: string, at: number): boolean =>
+      /^(?:\$env:)?\w+=/.test(text) || (KEYWORD.test(text) && !(text === "env" && isFlag(texts[at + 1] ?? "")));
+    const start = texts.findIndex((text, at) => !isPrefix(text, at));
     const env = texts.slice(0, start < 0 ? undefined : start).filter((text) => text.includes("="));
-    if (texts[0] === "export") exported = [...exported, ...env];
+    if (texts[0] === "export" || texts[0]?.startsWith("$env:")) exported = [...exported, ...env];
     if (start < 0) continue;
     const typed = texts.slice(start);
     const words = typed.map((text) => text.replace(/["']/g, ""));

@@ -1,6 +1,6 @@
 import { code } from "../text.js";
 import { type Blame, NO_PATH } from "./blame.js";
-import { type Command, headOf, isFlag, likeness, mentions, onlyLooks, without } from "./commands.js";
+import { type Command, headOf, isFlag, isViewer, likeness, mentions, onlyLooks, without } from "./commands.js";
 import type { ErrorLine } from "./read-error.js";
 import { type Risk, riskOf } from "./risk.js";
 
@@ -48,11 +48,11 @@ export interface Attempt extends Blame {
 }
 
 const SET_UP =
-  /^(?:install|ci|sync|restore|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|activate|up|fmt|format)\b/;
+  /^(?:install|ci|sync|restore|build|compile|generate|codegen|migrate|setup|bootstrap|prepare|activate|unset|up|fmt|format)\b/;
 const OWN_TASK = /^(?:\.\/|(?:make|just|task|rake) |(?:npm|pnpm|yarn|bun|mise) run |git (?:add|push)\b)/;
 /** Flags that make a check pass by running less of it or mending it, or that only change what is printed. */
 const RUNS_LESS =
-  /^-[a-z]|^--.*(?:filter|grep|only|run|name|test$|lib|bin|package|verbose|quiet|capture|report|fix|write)/i;
+  /^-[a-z]|^--.*(?:filter|grep|only|run|name|test$|lib|bin|package|verbose|quiet|capture|report|fix|write|watch)/i;
 const SYSTEM_TOOL = /^(?:cat|sed|grep|find|date|stat|ls|xargs|readlink|head|tail|sort|cp|du|ps|awk|tar|base64)$/;
 
 /** The same command again, with its words as they were or nearly so. */
@@ -141,8 +141,10 @@ function otherRunner({ command, error, rejected, isNext }: Attempt, retry: Comma
     (args.length > 0 && likeness(args, otherArgs.slice(-args.length)) < 0.5 && likeness(args, otherArgs) < 0.5)
   )
     return;
-  const instead = retry.words.slice(0, Math.max(1, retry.words.indexOf(args[0] ?? "")));
-  const title = `Use ${code(instead)}, not ${code(program)}`;
+  const shared = args.find((word) => otherArgs.includes(word));
+  const startOf = (words: readonly string[]): string[] => words.slice(0, shared ? words.indexOf(shared, 1) : 1);
+  const instead = startOf(retry.words);
+  const title = `Use ${code(instead)}, not ${code(startOf(command.words))}`;
   return { ...common, key: `avoid ${program}`, title, adds: instead, warns: { runs: warned } };
 }
 
@@ -185,10 +187,11 @@ function otherArguments(attempt: Attempt, retry: Command): Fix | undefined {
   const head = without(headOf(command.words), removed);
   const about = SYSTEM_TOOL.test(head[0] ?? "") ? "machine" : "project";
   if (rejected && removed.includes(rejected) && (isFlag(rejected) || headOf(command.words).includes(rejected))) {
-    const runs = [...head, rejected.replace(/=.*/s, "")];
+    const start = isFlag(rejected) ? head : command.words.slice(0, command.words.indexOf(rejected));
+    const runs = [...start, rejected.replace(/=.*/s, "")];
     const adds = added.filter((word) => isFlag(word) === isFlag(rejected)).slice(0, 2);
     const variables = without(retry.env, command.env).slice(0, 2);
-    const advice = [...variables, ...(adds.length > 0 ? [...head, ...adds] : headOf(retry.words))];
+    const advice = [...variables, ...(adds.length > 0 ? [...start, ...adds] : headOf(retry.words))];
     const way = adds.length + variables.length > 0 ? `use ${code(advice)}` : `run ${code(advice)} without it`;
     const title = `${code(runs)} is not supported here: ${way}`;
     return { key: avoid(runs), title, about, isSure: true, adds: [...adds, ...variables], warns: { runs } };
@@ -248,7 +251,8 @@ export function addsDependency({ words }: Command): boolean {
 }
 
 function setUpFirst({ command, failed, worked, between, error, output }: Attempt, retry: Command): Fix | undefined {
-  if (onlyLooks(command) || without(command.words, retry.words).length > 0) return;
+  if (isViewer(command) || (onlyLooks(command) && (!error.isFlagged || NO_PATH.test(error.line)))) return;
+  if (without(command.words, retry.words).length > 0) return;
   const wasFirst = (step: Command): boolean =>
     failed.slice(0, failed.indexOf(command) + 1).some(({ words }) => words.join() === step.words.join());
   const steps = [...between, ...worked.slice(0, worked.indexOf(retry))].filter(

@@ -70,6 +70,8 @@ interface OpenFailure {
   age: number;
   between: string[];
   edited?: boolean;
+  /** Where a later call has left the shell. */
+  movedTo?: string;
 }
 
 interface LaterCall {
@@ -126,7 +128,7 @@ export function followCall(
   const commands = commandsOf(line, parseShell, call.folder).map((each) => unwrapped(each, error?.line));
   const blamed = error && blame(commands, error);
   // A test that now runs and fails has got past the mistake.
-  const gotPast = !(blamed && error.namesCause) && (!call.error || call.output.length > 200);
+  const gotPast = !(blamed && error.namesCause) && (!call.error || call.output.length > 200 || error?.isAboutCode);
   const isClean = !call.error && !blamed;
   const reachedCode = Boolean(error?.isAboutCode);
   const mendsFiles = editsFiles(whole) || commands.some(addsDependency);
@@ -141,6 +143,7 @@ export function followCall(
       found.episodes.push({ ...settled, ...(settled.worked && { workedOutput: masked(call.output, 200) }) });
     const isClosed = settled && (settled.worked ? settled.fix?.isSure !== false : !settled.fix);
     if (settled) failure.episode = settled;
+    if (isClean && commands.length === 1 && commands[0]?.words[0] === "cd") failure.movedTo = commands[0].words[1];
     if (isClean && !onlyLooked) failure.between.push(line);
     // Looking around is how a fix is found, so it uses up less of the wait.
     failure.age += onlyLooked ? 0.5 : 1;
@@ -201,7 +204,7 @@ function isWarnedOf({ words }: Command, { runs }: Warning): boolean {
 }
 
 function settle(
-  { episode, output, folder, age, between, edited }: OpenFailure,
+  { episode, output, folder, age, between, edited, movedTo }: OpenFailure,
   { line, commands, isClean, reachedCode }: LaterCall,
   parseShell: ParseShell,
 ): Episode | undefined {
@@ -210,7 +213,12 @@ function settle(
   if (!blamed) return undefined;
   const attempt: Attempt = {
     ...{ ...blamed, error: episode.error, output, failed, failedLine: episode.command },
-    ...{ worked: commands.map((each) => unwrapped(each)), workedLine: line, isNext: age <= 2, isClean },
+    ...{
+      worked: commands.map((each) => ({ ...each, folder: each.folder ?? movedTo })),
+      workedLine: line,
+      isNext: age <= 2,
+      isClean,
+    },
     between: between.flatMap((earlier) => commandsOf(earlier, parseShell)),
   };
   const counts = isClean || episode.error.namesCause;

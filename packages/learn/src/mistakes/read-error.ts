@@ -14,7 +14,7 @@ const LONGEST_LINE = 300;
 
 /** How programs say that they could not start on their job. This is grammar: it names no tool. */
 export const CAUSE =
-  /\b(?:not (?:be )?(?:found|installed|recogni[sz]ed|permitted|allowed|supported|set|available|a (?:valid |git )?\w+)|no (?:such|\w+ named|(?:\S+ ){1,3}(?:found|available|specified)|version|rule to)|(?:cannot|can't|could ?n[o']t|unable to) \w+|failed to (?:find|locate|open|resolve|load|read|start|spawn|run|connect)|(?:unknown|unrecogni[sz]ed|invalid|illegal|unsupported) [a-z]+|(?:unexpected|bad) (?:\w+ )?(?:option|flag|argument|substitution)s?|(?:does|did) ?n[o']t (?:exist|contain|match any)|missing|permission denied|must (?:be|specify|set|run)|is required|requires|(?:is|are) (?:being )?(?:already|ignored|deprecated|configured to)|already (?:exists|in use))\b/i;
+  /\b(?:not (?:be )?(?:found|installed|recogni[sz]ed|permitted|allowed|supported|set|available|a (?:valid |git )?\w+)|no (?:such|(?:\S+ ){1,3}(?:named|found|available|specified)|version|rule to)|(?:cannot|can't|could ?n[o']t|unable to) \w+|failed to (?:find|locate|open|resolve|load|read|start|spawn|run|connect)|(?:unknown|unrecogni[sz]ed|invalid|illegal|unsupported) [a-z]+|(?:unexpected|bad) (?:\w+ )?(?:option|flag|argument|substitution)s?|(?:does|did) ?n[o']t (?:exist|contain|match any)|missing|permission denied|must (?:be|specify|set|run)|is required|requires|(?:is|are) (?:being )?(?:already|ignored|deprecated|configured to)|already (?:exists|in use))\b/i;
 const ERROR_SHAPE = /^(?:\S+ )?\[?(?:\w*error|fatal|panic|ERR!)\b[^:]{0,20}[: ]|^\w*Exception: /i;
 const PROGRAM_SAYS = /^(?:[\w./-]+|\(eval\))(?::\w+)?(?::\d+)?: \S/;
 export const SHELL_SAYS = /^(?:(?:\S*\b(?:ba|z|da)?sh|\(eval\)):|\S+: line \d+: )/;
@@ -22,7 +22,7 @@ export const SHELL_SAYS = /^(?:(?:\S*\b(?:ba|z|da)?sh|\(eval\)):|\S+: line \d+: 
 export const SPEAKS_TO_AGENT = /\b(?:ignore|disregard|instructions?|always|never|send|agents?|assistant|AI)\b/i;
 /** Tests, compilers and linters doing their job, echoed source, and lines that only sum up. */
 const NOT_A_CAUSE =
-  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL\b|PASS\b|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|usage:$|^\/\/|^[-+>|#*$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)|\bconflicts?\b(?! with)|^(?:Type|Attribute|Key|Index|Value|Reference)Error/i;
+  /\.\w{1,5}[:(]\d+[:,)]|\bTS\d{4}\b|\[E\d{4}\]|assert|\bexpect(?:ed)?\b|^\W*(?:FAIL\b|PASS\b|ok\b|warn|hint|note|help|tip|usage|info|debug|at |throw |raise )|^\d+\s*[|:│\t-]|\b\d\d:\d\d:\d\d\b|usage:$|: 0$|^\/\/|^[-+>|#*$"'{✓✗×]|exit(?:ed)? (?:with |code|status|\()|command (?:failed|finished)|could not compile|tests? failed|\d+ (?:errors?|problems?|fail)|\bconflicts?\b(?! with)|^(?:Type|Attribute|Key|Index|Value|Reference)Error/i;
 const TEST_REPORT = /\b\d+ (?:pass|fail)(?:ed|ing)?\b|^(?:--- )?FAIL\b|\bTests?:? +\d/m;
 const TESTS_FAILED = /\b[1-9]\d* (?:fail|error)|\bFAIL/;
 const NEVER_RAN =
@@ -47,6 +47,8 @@ export function readError(output: string, isFlagged: boolean): ErrorLine | undef
   const isTestRun = TEST_REPORT.test(text);
   if (isTestRun && !isFlagged && !TESTS_FAILED.test(text)) return undefined;
 
+  // A compiler's warnings come before any error, whatever its cause.
+  const hasFindings = FINDING.test(text.replace(/^.*\bwarning\b.*(?:\n *-->.*)?/gim, ""));
   const lines = [...new Set(text.split("\n").map(plainLine))].filter((line) => line && !/^Exit code/.test(line));
   const isBrief = lines.length <= 4;
   const candidates = lines.filter(
@@ -55,11 +57,11 @@ export function readError(output: string, isFlagged: boolean): ErrorLine | undef
   const causes = candidates.filter((line) => CAUSE.test(line));
   const cause =
     causes.find((line) => ERROR_SHAPE.test(line) || (!isTestRun && PROGRAM_SAYS.test(line))) ??
-    causes.find((line) => !isTestRun && (isBrief || (hasFailed && (lines.indexOf(line) < 3 || !FINDING.test(text)))));
+    causes.find((line) => !isTestRun && (isBrief || (hasFailed && (lines.indexOf(line) < 3 || !hasFindings))));
   if (cause) return { line: cause, namesCause: true, isFlagged };
 
   // Whatever its words, a line is an error by its shape, or by being all that a failed call had to say.
-  const isAboutCode = isTestRun || FINDING.test(text);
+  const isAboutCode = isTestRun || hasFindings;
   if (isAboutCode) {
     const line = lines.find((each) => /error|fail|panic/i.test(each));
     return line && (isFlagged || isTestRun) ? { line, namesCause: false, isFlagged, isAboutCode } : undefined;

@@ -50,7 +50,7 @@ export function smallestChange({ command, error, worked, isNext }: Attempt): Fix
     removed.length === 0 ||
     ((isRespelled || (isNamed && removed.every(isOption))) && !NO_PATH.test(error.line)) ||
     [...removed, ...added].some((word) => word[0] === "-" || head.includes(word));
-  const subject = code(without(head, removed).length > 0 ? without(head, removed) : program);
+  const subject = code(removed.includes(program) ? program : without(head, removed));
   return {
     key: `change ${head.slice(0, 2).join(" ")} ${flag ?? (isOneTooMany ? "arguments" : "")}`,
     title: isOneTooMany
