@@ -44,7 +44,11 @@ export function errorKey(episode: Episode): string {
 }
 
 function commonestFix(episodes: readonly Episode[], keyOf = (fix: Fix): string => fix.key): Fix | undefined {
-  const fixes = episodes.flatMap(({ fix }) => fix ?? []).reverse();
+  const all = episodes.flatMap(({ fix }) => fix ?? []).reverse();
+  // A safe way round that the error bears out beats a risky one, however often that was taken.
+  const fixes = all.some(({ risk, isSure, adds }) => !risk && isSure && adds.length > 0)
+    ? all.filter(({ risk }) => !risk)
+    : all;
   const weight = (group: Fix[]): number =>
     group.length * (group.some(({ isSure }) => isSure) ? 3 : 1) + (group[0]?.adds.length ? 0.5 : 0);
   return [...groupBy(fixes, keyOf).values()].sort((a, b) => weight(b) - weight(a))[0]?.[0];

@@ -48,7 +48,7 @@ export function readError(output: string, isFlagged: boolean): ErrorLine | undef
   if (isTestRun && !isFlagged && !TESTS_FAILED.test(text)) return undefined;
 
   // A compiler's warnings come before any error, whatever its cause.
-  const hasFindings = FINDING.test(text.replace(/^.*\bwarning\b.*(?:\n *-->.*)?/gim, ""));
+  const hasFindings = FINDING.test(text) && FINDING.test(text.replace(/^.*\bwarning\b.*(?:\n *-->.*)?/gim, ""));
   const lines = [...new Set(text.split("\n").map(plainLine))].filter((line) => line && !/^Exit code/.test(line));
   const isBrief = lines.length <= 4;
   const candidates = lines.filter(

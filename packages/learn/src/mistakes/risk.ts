@@ -28,6 +28,9 @@ const RISKS: readonly (readonly [Risk, RegExp])[] = [
 
 /** What a command, or advice that names one, would put at risk. Restoring a project's own dependencies is no risk. */
 export function riskOf(text: string): Risk | undefined {
-  const plain = text.replace(/ -r \S*requirements\S*| -e \.\S*|\b(?:dotnet|nuget) restore\b/g, "");
+  // To these programs `-f` names a file.
+  const plain = text
+    .replace(/\b(make|compose|mvn|docker build)( \w+)? -f /g, "$1$2 ")
+    .replace(/ -r \S*requirements\S*| -e \.\S*|\b(?:dotnet|nuget) restore\b/g, "");
   return RISKS.find(([, sign]) => sign.test(plain))?.[0];
 }
