@@ -58,7 +58,7 @@ function toLesson(key: string, episodes: Episode[], { episodes: all, passes }: H
   const fixed = episodes.filter(({ fix }) => fix?.key === key);
   const fix = commonestFix(fixed, ({ title }) => title);
   const conversations = countConversations(episodes);
-  const lasting = episodes.filter(({ isPassing, error }) => !isPassing && (error.namesCause || error.isFlagged));
+  const lasting = episodes.filter(({ isPassing }) => !isPassing);
   const last = episodes.at(-1) as Episode;
   const isOnTrial = (): boolean => countConversations(all.slice(all.indexOf(last))) <= MOST.onTrial;
   const isBelieved = fix
