@@ -71,7 +71,7 @@ ${CHANGE}migrations?\b
 \b(?:no|not|never|avoid|over) (?:use )?default exports?\b|\b(?:use|prefer) named exports\b
   containing export default
 \b(?:no|not|never|avoid) (?:\w+ )?(?:print|debug) statements?\b|\buse .{1,40} for (?:all )?logging\b|\buse (?:\w+ ){0,2}(?:logger|structured logging)\b
-  containing console.log(,  print(, println, fmt.Print
+  containing console.log,  print(, println, fmt.Print
 !\brelative imports?\b
   containing from "../../, from '../../, from ..
 !\bany types?\b
