@@ -52,4 +52,8 @@ export interface HookDecision {
   text?: string;
   /** The reason for refusing a tool call. */
   block?: string;
+  /** The reason for asking the user before a tool call. A host that cannot ask refuses the call. `block` wins over it. */
+  ask?: string;
+  /** A message for the user, which the model does not see. It makes no permission decision. */
+  notice?: string;
 }

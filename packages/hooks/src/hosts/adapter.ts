@@ -11,6 +11,10 @@ export interface HostAbilities {
   announcesSkills?: true;
   /** The reply's text comes with one event, and the chance to answer it with a later one. */
   answersStopLater?: true;
+  /** The events at which the user can be shown a `notice`. Default: none. */
+  noticesOn?: readonly HookEvent["hook_event_name"][];
+  /** The host can ask the user before a tool call. Elsewhere an `ask` refuses the call. */
+  asks?: true;
 }
 
 /** What differs between hosts while a hook runs. */
@@ -36,6 +40,11 @@ export function commonFields(payload: Json): Common {
 
 export function additionalContext(hookEventName: string, text: string): Json {
   return { hookSpecificOutput: { hookEventName, additionalContext: text } };
+}
+
+/** Adds a message for the user to a reply, as Claude Code, Codex and Gemini spell it. */
+export function withSystemMessage(reply: Json | undefined, notice: string | undefined): Json | undefined {
+  return notice ? { ...reply, systemMessage: notice } : reply;
 }
 
 /** Claude Code's paths are absolute, and patterns are written for those. */

@@ -1,6 +1,6 @@
 import type { HookDecision, HookEvent } from "../hook-event.js";
-import { type Json, recordOf, textOf } from "../json-values.js";
-import { additionalContext, commonFields, type HostAdapter } from "./adapter.js";
+import { defined, type Json, recordOf, textOf } from "../json-values.js";
+import { additionalContext, commonFields, type HostAdapter, withSystemMessage } from "./adapter.js";
 
 const IGNORED = [
   "InstructionsLoaded",
@@ -31,6 +31,8 @@ export const claude: HostAdapter = {
   ],
   cap: { size: 10_000, unit: "characters" },
   announcesSkills: true,
+  noticesOn: ["SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PreToolUse", "PostToolUse", "Stop"],
+  asks: true,
 };
 
 /** The events that Claude Code and Codex spell alike. */
@@ -75,11 +77,19 @@ export function claudeStyleEvents(name: string, payload: Json): HookEvent[] | un
   }
 }
 
-export function claudeStyleReply(name: string, { text, block }: HookDecision): Json | undefined {
+export function claudeStyleReply(name: string, decision: HookDecision): Json | undefined {
+  return withSystemMessage(replyForModel(name, decision), decision.notice);
+}
+
+function replyForModel(name: string, { text, block, ask }: HookDecision): Json | undefined {
   if (block && name === "PreToolUse") {
     return { hookSpecificOutput: { hookEventName: name, permissionDecision: "deny", permissionDecisionReason: block } };
   }
   if (block && name === "UserPromptExpansion") return { decision: "block", reason: block };
+  if (ask) {
+    const question = { permissionDecision: "ask", permissionDecisionReason: ask, additionalContext: text || undefined };
+    return { hookSpecificOutput: defined({ hookEventName: name, ...question }) };
+  }
   return text ? additionalContext(name, text) : undefined;
 }
 

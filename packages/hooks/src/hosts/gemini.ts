@@ -1,6 +1,6 @@
 import type { HookEvent } from "../hook-event.js";
 import { contentText, type Json, recordOf, recordsOf, textOf, unwrapJson } from "../json-values.js";
-import { additionalContext, commonFields, type HostAdapter, withAbsolutePath } from "./adapter.js";
+import { additionalContext, commonFields, type HostAdapter, withAbsolutePath, withSystemMessage } from "./adapter.js";
 
 const TOOLS = new Map([
   ["run_shell_command", "Bash"],
@@ -45,14 +45,19 @@ export const gemini: HostAdapter = {
         return IGNORED.includes(name) ? [] : undefined;
     }
   },
-  toReply(name, { text, block }) {
-    if (block) return { decision: "deny", reason: block };
-    if (!text) return undefined;
-    return name === "AfterAgent" ? { decision: "block", reason: text } : additionalContext(name, text);
+  toReply(name, { text, block, ask, notice }) {
+    if (block) return withSystemMessage({ decision: "deny", reason: block }, notice);
+    // The question that Gemini shows is the system message.
+    if (ask) return withSystemMessage({ decision: "ask", reason: ask }, notice ? `${ask}\n${notice}` : ask);
+    if (!text) return withSystemMessage(undefined, notice);
+    const reply = name === "AfterAgent" ? { decision: "block", reason: text } : additionalContext(name, text);
+    return withSystemMessage(reply, notice);
   },
   speaksOn: ["SessionStart", "BeforeAgent", "AfterTool", "AfterAgent"],
   cap: { size: 16_000, unit: "characters" },
   advisesAfterTool: true,
+  noticesOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
+  asks: true,
 };
 
 /** Without a terminal, Gemini puts what session-start hooks said in front of the first prompt. */

@@ -44,8 +44,15 @@ export function toHookEvents({ host, payload }: { host: Host; payload: unknown }
 export function toHostReply(options: { host: Host; payload: unknown } & HookDecision): Json | undefined {
   const adapter = adapterOf(options.host);
   const name = eventNameOf(options.payload);
+  const event = adapter.toEvents(name, options.payload as Json)?.[0]?.hook_event_name;
+  const isCall = /^(?:[Pp]reToolUse|BeforeTool)$/.test(name);
+  const canAsk = isCall && adapter.asks;
+  const block =
+    isCall || name === "UserPromptExpansion" ? options.block || (canAsk ? undefined : options.ask) : undefined;
   return adapter.toReply(name, {
     text: adapter.speaksOn.includes(name) ? options.text : undefined,
-    block: /^(?:[Pp]reToolUse|BeforeTool|UserPromptExpansion)$/.test(name) ? options.block : undefined,
+    block,
+    ask: canAsk && !block ? options.ask : undefined,
+    notice: event && adapter.noticesOn?.includes(event) ? options.notice : undefined,
   });
 }

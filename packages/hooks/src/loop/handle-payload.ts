@@ -32,14 +32,14 @@ export async function handlePayload(
     const abilities = adapterOf(host);
     const speaks = abilities.speaksOn.includes(eventNameOf(payload));
     const matched = asPatch(events, payload);
-    const { text, block, memories, faults } = await handleEvents(around, program, {
+    const { text, block, ask, notice, memories, faults } = await handleEvents(around, program, {
       events,
       matched,
       abilities,
       speaks,
       hasTools: async () => (await program.loadParts()).hasMcpTools(around, host),
     });
-    const decision = defined({ text, block });
+    const decision = defined({ text, block, ask, notice });
     return {
       ...decision,
       fired: memories.map(({ name }) => name),
