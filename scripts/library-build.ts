@@ -23,7 +23,7 @@ export function libraryBuild(): Options {
     // "neutral" picks their ES module builds, which shake and need no `require`.
     platform: "neutral",
     external: [/^node:/],
-    noExternal: HOT_PATH.includes(name) ? [/^@mem\/core\/internal$/] : [],
+    noExternal: HOT_PATH.includes(name) ? [/^@mem\/core\/internal(?:\/shell)?$/] : [],
     removeNodeProtocol: false,
     esbuildOptions(options) {
       options.mainFields = ["module", "main"];

@@ -135,9 +135,9 @@ test("bad input, an unknown event or flag and an unreadable store block nothing,
       hook(project, call(project, "ls", { hook_event_name: "Lunch" })),
       hook(project, push, ["--host", "claude", "--fast"]),
       hook(project, push, ["--host", "vim"]),
-      hook(project, push),
     ].join(""),
   ).toBe("");
+  expect(JSON.parse(hook(project, push))).toEqual({ systemMessage: expect.stringContaining("symbolic link") });
   const messages = JSON.stringify(faultsOf(project));
   for (const cause of ["was empty", "not valid JSON", "hook_event_name", "Lunch", "--fast", "vim", "symbolic link"]) {
     expect(messages).toContain(cause);

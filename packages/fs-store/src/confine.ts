@@ -3,6 +3,12 @@ import { baseName, folderOf, MemError } from "@mem/core/internal";
 import { unlessMissing } from "./fs-errors.js";
 import { fs } from "./node-fs.js";
 
+/** A storage's folder, without links in its path. */
+export interface Root {
+  path: string;
+  followLinks: boolean;
+}
+
 /** The path with every link resolved, even when its last parts do not exist. `undefined` for a broken link. */
 export function realLocation(path: string): string | undefined {
   const real = unlessMissing(() => fs.realpathSync.native(path));
@@ -13,22 +19,23 @@ export function realLocation(path: string): string | undefined {
 }
 
 /** Whether a link may lead here. A link into `.git` would let a cloned repository plant a git hook. */
-export function isAllowedTarget(realRoot: string, real: string): boolean {
+export function isAllowedTarget({ path: realRoot, followLinks }: Root, real: string): boolean {
+  if (followLinks) return true;
   const prefix = realRoot.endsWith(sep) ? realRoot : realRoot + sep;
   if (real !== realRoot && !real.startsWith(prefix)) return false;
   return !real.slice(prefix.length).toLowerCase().split(sep).includes(".git");
 }
 
 /** Like `confine`, but a link at the end stays unresolved: deleting or moving a link must leave its target alone. */
-export function confineParent(realRoot: string, path: string): string {
-  return join(confine(realRoot, folderOf(path)), baseName(path));
+export function confineParent(root: Root, path: string): string {
+  return join(confine(root, folderOf(path)), baseName(path));
 }
 
 /** Where a root-relative path really is. Throws `invalid_path` if a link leads out of the root. */
-export function confine(realRoot: string, path: string): string {
-  const literal = join(realRoot, path);
+export function confine(root: Root, path: string): string {
+  const literal = join(root.path, path);
   const real = realLocation(literal);
-  if (real !== undefined && (real === literal || isAllowedTarget(realRoot, real))) return real;
-  const message = `${path} goes through a symbolic link that is broken or leads outside ${realRoot}. Replace the link with the real file or folder.`;
+  if (real !== undefined && (real === literal || isAllowedTarget(root, real))) return real;
+  const message = `${path} goes through a symbolic link that is broken or leads outside ${root.path}. Replace the link with the real file or folder.`;
   throw new MemError("invalid_path", message, { file: path });
 }

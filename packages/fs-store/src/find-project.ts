@@ -14,16 +14,24 @@ export interface ProjectLocation {
 
 /** Finds the project from any folder in it, without starting git. */
 export function findProject(cwd: string): ProjectLocation {
-  const start = realLocation(resolve(cwd)) ?? resolve(cwd);
-  let configured: string | undefined;
-  for (let folder = start; ; folder = dirname(folder)) {
-    if (configured === undefined && fs.existsSync(join(folder, CONFIG_PATH))) configured = folder;
+  const [nearest] = projectsAround(cwd);
+  const start = nearest?.root ?? realLocation(resolve(cwd)) ?? resolve(cwd);
+  return nearest ?? { root: start, mainRoot: start };
+}
+
+/** Each folder with a mem config from this one up to the top of its git checkout, and that top. The nearest comes first. */
+export function projectsAround(cwd: string): ProjectLocation[] {
+  const roots: string[] = [];
+  for (let folder = realLocation(resolve(cwd)) ?? resolve(cwd); ; folder = dirname(folder)) {
     if (fs.existsSync(join(folder, ".git"))) {
-      const root = configured ?? folder;
       const main = mainCheckout(folder);
-      return { root, mainRoot: main === folder ? root : join(main, relative(folder, root)) };
+      return [...roots, folder].map((root) => ({
+        root,
+        mainRoot: main === folder ? root : join(main, relative(folder, root)),
+      }));
     }
-    if (dirname(folder) === folder) return { root: configured ?? start, mainRoot: configured ?? start };
+    if (fs.existsSync(join(folder, CONFIG_PATH))) roots.push(folder);
+    if (dirname(folder) === folder) return roots.map((root) => ({ root, mainRoot: root }));
   }
 }
 

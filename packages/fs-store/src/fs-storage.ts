@@ -10,10 +10,11 @@ import {
   normalizeMove,
   normalizePath,
 } from "@mem/core/internal";
-import { confine, confineParent, realLocation } from "./confine.js";
+import { confine, confineParent, type Root, realLocation } from "./confine.js";
 import { explained } from "./fs-errors.js";
 import { withLock } from "./lock.js";
 import { listFiles, readFrom } from "./read-files.js";
+import { withShortcuts } from "./shortcuts.js";
 import { appendLine, deleteFile, holdsFiles, moveEntry, replaceFile, type Writer } from "./write-files.js";
 
 /** Options of `createFsStorage`. */
@@ -22,17 +23,19 @@ export interface FsStorageOptions {
   root: string;
   /** Flush each write to the disk, so that it outlasts a power cut. Turn it off for caches. Default: `true`. */
   durable?: boolean;
+  /** Let symbolic links lead outside the folder. Set it only for the user's own, never for a repository. Default: `false`. */
+  followLinks?: boolean;
 }
 
-/** A `Storage` on a local folder. No path or symbolic link leads outside it. */
-export function createFsStorage({ root, durable = true }: FsStorageOptions): Storage {
+/** A `Storage` on a local folder. No path leads outside it, and by default no symbolic link does. */
+export function createFsStorage({ root, durable = true, followLinks = false }: FsStorageOptions): Storage {
   if (typeof root !== "string" || root === "") {
     throw new MemError("invalid_argument", 'createFsStorage needs a folder, as in createFsStorage({ root: "." }).');
   }
   const absoluteRoot = resolve(root);
-  let knownRoot: string | undefined;
-  const realRoot = (): string => {
-    knownRoot ??= realLocation(absoluteRoot) ?? absoluteRoot;
+  let knownRoot: Root | undefined;
+  const realRoot = (): Root => {
+    knownRoot ??= { path: realLocation(absoluteRoot) ?? absoluteRoot, followLinks };
     return knownRoot;
   };
 
@@ -47,13 +50,15 @@ export function createFsStorage({ root, durable = true }: FsStorageOptions): Sto
 
   async function writing(path: string, write: (writer: Writer, real: string) => void): Promise<void> {
     try {
-      await withLock(realRoot(), (claim) => write({ root: realRoot(), claim, durable }, confine(realRoot(), path)));
+      await withLock(realRoot().path, (claim) =>
+        write({ root: realRoot().path, claim, durable }, confine(realRoot(), path)),
+      );
     } catch (error) {
       throw explained(error, "write", path);
     }
   }
 
-  return {
+  const storage: Storage = {
     async read(path, { offset } = {}) {
       return reading(normalizePath(path), (file) => readFrom(file, checkedOffset(offset), path));
     },
@@ -68,7 +73,7 @@ export function createFsStorage({ root, durable = true }: FsStorageOptions): Sto
         const current = readFrom(file, 0, path);
         const next = change(current?.slice());
         if (next === undefined) {
-          if (current) deleteFile(writer, confineParent(writer.root, normalizePath(path)));
+          if (current) deleteFile(writer, confineParent(realRoot(), normalizePath(path)));
         } else if (!current || Buffer.compare(current, next) !== 0) {
           replaceFile(writer, file, next);
         }
@@ -84,10 +89,11 @@ export function createFsStorage({ root, durable = true }: FsStorageOptions): Sto
     async move(from, to) {
       const [source, destination] = normalizeMove(from, to);
       await writing(destination, (writer, realDestination) => {
-        if (!holdsFiles(confine(writer.root, source))) throw missingSourceError(source);
+        if (!holdsFiles(confine(realRoot(), source))) throw missingSourceError(source);
         if (holdsFiles(realDestination)) throw destinationExistsError(destination);
-        moveEntry(writer, confineParent(writer.root, source), realDestination);
+        moveEntry(writer, confineParent(realRoot(), source), realDestination);
       });
     },
   };
+  return withShortcuts(storage, realRoot);
 }

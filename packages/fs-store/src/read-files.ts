@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { join, sep } from "node:path";
 import type { StorageEntry } from "@mem/core";
 import { compareText, fileError } from "@mem/core/internal";
-import { isAllowedTarget, realLocation } from "./confine.js";
+import { isAllowedTarget, type Root, realLocation } from "./confine.js";
 import { errorCode, unlessMissing } from "./fs-errors.js";
 import { LOCK_FOLDER } from "./lock.js";
 import { fs } from "./node-fs.js";
@@ -35,11 +35,11 @@ export function readFrom(file: string, offset: number, path: string): Uint8Array
 }
 
 /** Follows links that stay inside the root and leaves out the others. */
-export function listFiles(realRoot: string, realFolder: string, prefix: string, recursive: boolean): StorageEntry[] {
+export function listFiles(root: Root, realFolder: string, prefix: string, recursive: boolean): StorageEntry[] {
   const entries: StorageEntry[] = [];
   const linkedFolders = new Set<string>();
   const pathPrefix = prefix === "" ? "" : `${prefix}/`;
-  const literalPrefix = join(realRoot, prefix) + sep;
+  const literalPrefix = join(root.path, prefix) + sep;
 
   function visit(folder: string, below: string): void {
     for (const name of unlessMissing(() => fs.readdirSync(folder)) ?? []) {
@@ -64,7 +64,7 @@ export function listFiles(realRoot: string, realFolder: string, prefix: string, 
   function linkTarget(link: string): string | undefined {
     try {
       const real = realLocation(link);
-      return real !== undefined && isAllowedTarget(realRoot, real) ? real : undefined;
+      return real !== undefined && isAllowedTarget(root, real) ? real : undefined;
     } catch (error) {
       if (errorCode(error) === "ELOOP" || errorCode(error) === "EACCES") return undefined;
       throw error;

@@ -1,12 +1,13 @@
 import { type Config, createInMemoryStorage, MemError, type Run, type Storage } from "@mem/core";
 import { checkHost, type Host } from "./hosts/host.js";
+import { type BlockPolicies, checkPolicies } from "./loop/block-policies.js";
 import { type HookResult, handlePayload } from "./loop/handle-payload.js";
 import { LIBRARY_PROGRAM } from "./loop/library-program.js";
 import type { Surroundings } from "./loop/moment.js";
 import type { TranscriptSource } from "./transcripts/lines.js";
 
 /** Options of `createHookHandler`. */
-export interface HookHandlerOptions {
+export interface HookHandlerOptions extends BlockPolicies {
   /** Rooted at the project. */
   storage: Storage;
   /** Whose payloads come in and whose replies go out. Default: `"claude"`. */
@@ -19,10 +20,10 @@ export interface HookHandlerOptions {
   config?: Config;
   /** Default: the system clock. */
   now?: () => Date;
-  /** Where the project is, as `findProject` says. Give it when projects share a `state` or a `cache`. Default: none. */
+  /** Where the project is, as `findProject` says. Give it when projects share a `state`, or to reuse a `cache` after a restart. Default: none. */
   project?: { root: string; mainRoot: string };
   /** Opens a folder outside the project, as `createFsStorage` does. Default: only `storage` is read. */
-  open?: (options: { root: string }) => Storage;
+  open?: (options: { root: string; followLinks?: boolean }) => Storage;
   /** The user's home folder, for their own trigger stores and skills. It needs `open`. Default: none. */
   home?: string;
   /** Starts programs in the project's root. Default: no guard runs. */
@@ -33,7 +34,7 @@ export interface HookHandlerOptions {
 
 /** The loop that `mem-hook` runs, in your own process. */
 export interface HookHandler {
-  /** Handles one hook payload. It never rejects: what went wrong is in `faults`, and blocks nothing. */
+  /** Handles one hook payload. It never rejects: what went wrong is in `faults`. */
   handle(payload: unknown): Promise<HookResult>;
 }
 
@@ -46,7 +47,7 @@ export function createHookHandler(options: HookHandlerOptions): HookHandler {
   const { storage, config, open, home, run, openTranscript } = options;
   const around: Surroundings = {
     ...{ storage, config, open, home, run, openTranscript },
-
+    ...checkPolicies(options),
     state: options.state ?? createInMemoryStorage(),
     cache: options.cache ?? createInMemoryStorage(),
     project: options.project ?? { root: "", mainRoot: "" },

@@ -257,7 +257,10 @@ describe("failing open", () => {
 
   test("an unreadable project blocks nothing, and the cause is kept once", async () => {
     const { handle, state } = await openSession({}, { storage: broken });
-    for (const _ of [1, 2]) expect((await handle(bash("git push --force"))).reply).toBeUndefined();
+    expect((await handle(bash("git push --force"))).reply).toEqual({
+      systemMessage: expect.stringContaining("the disk is gone"),
+    });
+    expect((await handle(bash("git push --force"))).reply).toBeUndefined();
     const kept = await readFaults({ state, mainRoot: "" });
     expect(kept.filter(({ message }) => message === "the disk is gone")).toMatchObject([{ count: 2 }]);
   });
@@ -282,13 +285,6 @@ describe("failing open", () => {
     expect((await handle(bash("git push --force"))).faults).toMatchObject([{ code: "storage_unavailable" }]);
     isDown = false;
     expect((await handle(bash("git push --force"))).block).toBeDefined();
-  });
-
-  test("a broken config leaves advice only", async () => {
-    const { handle } = await openSession({ ...BLOCK, ".crux/crux-memories.json": "{ nope" });
-    const { text, block, faults } = await handle(bash("git push --force"));
-    expect({ block, faults }).toMatchObject({ block: undefined, faults: [{ code: "invalid_config" }] });
-    expect(text).toContain("Body of no-force.");
   });
 
   test("a session file of the wrong shape is started again", async () => {

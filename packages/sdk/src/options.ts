@@ -1,11 +1,12 @@
 import type { Config, Storage } from "@mem/core";
 import type { Model } from "@mem/extract";
+import type { BlockPolicies } from "@mem/hooks/internal";
 import type { Embed } from "@mem/refs";
 import type { Environment } from "./machine.js";
 import type { ToolMap } from "./session/tool-calls.js";
 
 /** Options of `createMem`. Give `dir` or `storage`. */
-export interface MemOptions {
+export interface MemOptions extends BlockPolicies {
   /** A folder of the project. Its root is the nearest folder with a mem config or a `.git`, else this one. */
   dir?: string;
   /** The project's files anywhere else. With this, mem touches no disk. */

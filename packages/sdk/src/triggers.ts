@@ -3,7 +3,7 @@ import { MemError } from "@mem/core";
 import { applyChanges } from "@mem/core/internal";
 import { loadRules } from "@mem/hooks/internal/parts";
 import type { LoadedTriggers, StoreKind } from "@mem/triggers";
-import { eventsOf, planTriggerStore, readTriggerStores, storeLocations } from "@mem/triggers/internal";
+import { eventsOf, planTriggerStore, readTriggerStores, STORE_MARKER, storeLocations } from "@mem/triggers/internal";
 import { shownPath } from "@mem/triggers/internal/joined";
 import type { Workspace } from "./workspace.js";
 
@@ -54,19 +54,24 @@ export function openTriggers(workspace: Workspace): Triggers {
       const root = project.root || "/";
       const { stores } = await workspace.triggerStores();
       const usual = storeLocations({ cwd: root, home, root, mainRoot: project.mainRoot || root });
+      const free = [];
+      // A global store that exists and does not apply belongs to another project of this name.
+      for (const place of usual.filter((place) => place.kind === kind && !place.legacy))
+        if (kind !== "global" || !(await open?.({ root: place.root }).read(STORE_MARKER))) free.push(place);
       const location = [
         ...stores.filter((store) => store.kind !== "local" || store.root === usual[0]?.root),
-        ...usual,
+        ...free,
       ].find((place) => place.kind === kind);
       if (!location) {
         const lacking = kind === "worktree" ? "The project has no folder above it" : "There is no home folder";
         throw new MemError("invalid_argument", `${lacking}, so there can be no ${kind} store. Choose another kind.`);
       }
-      const place = open?.({ root: location.root }) ?? storage;
+      const place = open?.({ root: location.root, followLinks: location.folder === "" }) ?? storage;
       const changes = await planTriggerStore({
         storage: place,
         location,
         projectName: basename(project.mainRoot),
+        projectRoot: project.mainRoot,
         now,
       });
       if (!dryRun) await applyChanges(place, changes);

@@ -3,7 +3,8 @@ import { createInMemoryStorage, type Diagnostic, MemError, type Storage } from "
 import { toDiagnostic } from "@mem/core/internal";
 import { loadLibraryConfig } from "@mem/core/internal/formats";
 import { createFsStorage } from "@mem/fs-store";
-import { type Configured, findStores, isMemOff, type Surroundings } from "@mem/hooks/internal";
+import { projectsAround } from "@mem/fs-store/internal";
+import { type Configured, checkPolicies, findStores, isMemOff, type Surroundings } from "@mem/hooks/internal";
 import type { TriggerStore } from "@mem/triggers";
 import type { ParsedFiles } from "@mem/triggers/internal";
 import type { JoinedStore } from "@mem/triggers/internal/joined";
@@ -42,7 +43,11 @@ export function openWorkspace(options: MemOptions): Workspace {
       `learn takes "auto", "propose" or "off", not ${JSON.stringify(options.learn)}.`,
     );
   const machine = isOnDisk ? openMachine(dir, env) : undefined;
-  const around = surroundings(options, machine);
+  const around = {
+    ...surroundings(options, machine),
+    ...checkPolicies(options),
+    projectsAround: machine && projectsAround,
+  };
   const parsed: ParsedFiles = new Map();
 
   const workspace: Workspace = {

@@ -188,7 +188,7 @@ describe("nothing stalls or throws", () => {
 
   test.each([
     "(a+)+$",
-    "(a|a)*$",
+    "(a|a)*b$",
     raw`(\w+\s?)+$`,
     raw`(a*)*\1b`,
     "(?=(a+)+b)",
@@ -241,7 +241,7 @@ test.each([
   ["Bash: rm -r a && echo done", true],
   ["Bash: cd a && echo rm -r a", false],
   ["Bash: cd a && rm -i b", false],
-  ["Bash: rm -i b; rm -r c; ls", false],
+  ["Bash: rm -i b; rm -r c; ls", true],
   ["Bash: ls; rm -i b; rm -r c", true],
   ["Bash: cd /tmp/a && rm -r b", false],
   ["Bash: cd a && bash -c 'rm -i b'", false],

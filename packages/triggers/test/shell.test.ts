@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fires, verdictOf } from "./support.js";
+import { call, fires, verdictOf } from "./support.js";
 
 const RULE = "events: PreToolUse\ntrigger_pretool: Bash:git push.*--force";
 const BLOCK = `${RULE}\nenforce: block`;
@@ -21,6 +21,18 @@ test.each([
   `ls # then ${PUSH}`,
   `bash -c "echo \\"${PUSH}\\""`,
   `echo '$(${PUSH})'`,
+  `rg -t md "${PUSH}"`,
+  `rg -nA 3 --glob '*.md' -- "${PUSH}" docs`,
+  `grep --include X "${PUSH}" -r .`,
+  `grep -r -e x -e "${PUSH}" .`,
+  `git log -S "${PUSH}" --oneline`,
+  `git log -G"${PUSH}"`,
+  `git grep -n "${PUSH}"`,
+  `sed -i 's/${PUSH}/git push/' README.md`,
+  `mem triggers test "Bash: ${PUSH}"`,
+  `node_modules/.bin/mem remember --title "Never ${PUSH}"`,
+  `wc -l $(grep -rl "${PUSH}" .)`,
+  `cat <<EOF\nOn $(date): never ${PUSH}\nEOF`,
 ])("%j only prints or records it", (command) => {
   expect(verdictOf(BLOCK, `Bash: ${command}`).reason).toBe("printed-text");
   expect(verdictOf(`${BLOCK}\nmatch_printed: true`, `Bash: ${command}`).enforce).toBe("block");
@@ -55,6 +67,10 @@ test.each([
   `ssh host "${PUSH}"`,
   `git commit -m "it's done" && ${PUSH}`,
   `if true; then git -C b push --force; fi`,
+  `g"i"t pu'sh' --for\\ce`,
+  `git.exe push --force`,
+  `rg x . && ${PUSH}`,
+  `${"cd a && ".repeat(20_000)}git -C b push --force`,
 ])("%j runs it", (command) => {
   expect(verdictOf(BLOCK, `Bash: ${command}`).enforce).toBe("block");
 });
@@ -67,6 +83,65 @@ test.each([
   ["^pip install", ".venv/bin/pip install a", false],
 ])("the plain form does not undo what %s rules out: %j, %s", (pattern, command, expected) => {
   expect(fires(`events: PreToolUse\ntrigger_pretool: Bash:${pattern}`, `Bash: ${command}`)).toBe(expected);
+});
+
+test.each([
+  ["git push", "--dry-run", "git push --dry-run && git push", true],
+  ["git push", "--dry-run", "git push; npm publish --dry-run", true],
+  ["git push", "--dry-run", "git push # no --dry-run", true],
+  ["git push", "--dry-run", "git push | grep -- --dry-run", true],
+  ["git push", "--dry-run", "bash -c 'git push --dry-run; git push'", true],
+  ["git push", "--dry-run", "git status && git push --dry-run | cat", false],
+  [String.raw`(^|;|&&)\s*git push`, "--dry-run", "git push --dry-run; git push", true],
+  ["git push(?!.*--dry-run)", "", "git push && git push --dry-run", true],
+  ["^(?!.*--dry-run)git push", "", "cd a && sudo git push", true],
+  ["git push.*--force", "", "git push && npm i --force", false],
+  ["git push.*-f", "", "git push | tail -f", false],
+  ["curl.*(ba)?sh", "", "curl example.com | sudo bash", true],
+  [String.raw`curl.*\| *sh`, "", "ls && curl example.com | sh", true],
+  ["cd prod.*rm -rf", "", "cd prod && rm -rf a", true],
+  ["npm test(?!.*tail)", "", "npm test | tail", false],
+  ["npm test", "tail", "npm test | tail", false],
+  ["npm test", String.raw`\| tail`, "npm test | tail", false],
+  ["npm test", "cd web", "cd web && npm test", false],
+  ["npm test", "cd web", "(cd web && ls); npm test", true],
+  ["npm test", "^CI=1", "CI=1 bash -c 'npm test'", false],
+])("a block on %s that excludes %j, on %j: %s", (pattern, excluded, command, expected) => {
+  const fields = `events: PreToolUse\nenforce: block\ntrigger_pretool: Bash:${pattern}`;
+  expect(fires(excluded ? `${fields}\nexclude_pretool: Bash:${excluded}` : fields, `Bash: ${command}`)).toBe(expected);
+  if (excluded) expect(fires(`${fields}\ntrigger_negative: ${excluded}`, `Bash: ${command}`)).toBe(expected);
+});
+
+test.each([
+  [{ unless: ["--dry-run"] }, "git push; npm publish --dry-run", true],
+  [{ unless: ["--dry-run"] }, "git push # --dry-run", true],
+  [{ unless: ["--dry-run"] }, "git push --dry-run", false],
+  [{ unless: ["cd docs"] }, "cd docs && git push", false],
+  [{ containing: ["--force"] }, "git push && npm i --force", false],
+  [{ containing: ["main"] }, "TO=main; git push origin $TO", true],
+])("a block that runs git push with %j, on %j: %s", (narrowing, command, expected) => {
+  const when = JSON.stringify({ runs: ["git push"], ...narrowing });
+  expect(fires(`enforce: block\nwhen: ${when}`, `Bash: ${command}`)).toBe(expected);
+});
+
+test.each([
+  ["& npm.cmd publish", true],
+  ['& "C:\\Program Files\\nodejs\\npm.cmd" publish', true],
+  ["cd C:\\shop\\; npm `\n  publish", true],
+  ['pwsh -NoProfile -Command "npm publish"', true],
+  ["if ($ok) { npm publish }", true],
+  ['Write-Host "npm publish"', false],
+])("in PowerShell, %j: %s", (command, expected) => {
+  for (const trigger of ["events: PreToolUse\ntrigger_pretool: Bash:^npm publish", 'when: {"runs": ["npm publish"]}'])
+    expect(fires(`enforce: block\n${trigger}`, call("PowerShell", { command }))).toBe(expected);
+});
+
+test("a line that is too deep to read is denied", () => {
+  const command = `${"$(".repeat(40)}git -C a push --force${")".repeat(40)}`;
+  expect(verdictOf(BLOCK, `Bash: ${command}`)).toMatchObject({
+    enforce: "block",
+    matched: { unchecked: expect.any(String) },
+  });
 });
 
 test("advice still fires on printed text, unless it opts out", () => {

@@ -72,5 +72,6 @@ test("a bad file costs one diagnostic, UTF-16 is read, and a link out of the pro
   expect(diagnostics).toMatchObject([
     { file: join(top, dir, "binary.md"), code: "invalid_encoding" },
     { file: join(top, dir, "open.md"), code: "invalid_front_matter", line: 1 },
+    { file: join(top, dir, "link.md"), code: "invalid_path" },
   ]);
 });

@@ -1,9 +1,8 @@
 // The entry of dist/hook.cjs, which bin/mem-hook.cjs runs. Keep it light: no YAML, zod, router or child_process.
-import { existsSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
-import { CONFIG_PATH, isRecord, MemError } from "@mem/core/internal";
-import { findProject, type ProjectLocation } from "@mem/fs-store";
-import { type UserFolders, userFolders } from "@mem/fs-store/internal";
+import { resolve } from "node:path";
+import { isRecord, MemError } from "@mem/core/internal";
+import { findProject } from "@mem/fs-store";
+import { projectsAround, type UserFolders, userFolders } from "@mem/fs-store/internal";
 import type { Host } from "@mem/hooks";
 import {
   checkHost,
@@ -16,6 +15,7 @@ import {
 } from "@mem/hooks/internal";
 import { type Bundle, saveCode } from "./code-cache.js";
 import { openLocalPlace } from "./local-place.js";
+import { sessionProject, startFolder } from "./session-project.js";
 import { readPayload, writeOut } from "./standard-streams.js";
 import { openUserPlace } from "./user-place.js";
 
@@ -50,12 +50,13 @@ async function handleEvent(revision: string, load: () => HeavyHalf): Promise<str
     cwd = resolve((isRecord(payload) && cursorFolder(payload)) || cwd);
     const host = hostOf(args);
     const program = { revision, loadParts: async () => load().parts };
-    const { reply, faults } = await handlePayload(surroundings(cwd, folders, load), program, host, payload);
+    const startedIn = await startFolder(openUserPlace(folders?.state), payload, cwd);
+    const { reply, faults } = await handlePayload(surroundings(cwd, startedIn, folders, load), program, host, payload);
     if (reply) writeOut(`${JSON.stringify(reply)}\n`);
     if (!isRecord(payload) || faults.some(({ code }) => code === "unknown_event")) return undefined;
     return `${host} ${payload.hook_event_name} ${reply ? "reply" : "silent"}`;
   } catch (error) {
-    await keepFaults(openUserPlace(folders?.state), projectAt(cwd).mainRoot, [toFault(error)], new Date());
+    await keepFaults(openUserPlace(folders?.state), findProject(cwd).mainRoot, [toFault(error)], new Date());
     return undefined;
   }
 }
@@ -67,20 +68,17 @@ function hostOf(args: readonly string[]): Host {
   throw new MemError("invalid_argument", message);
 }
 
-/** Claude Code's folder follows `cd`. Inside a submodule or a vendored clone, the session's project still applies. */
-function projectAt(cwd: string): ProjectLocation {
-  const nearest = findProject(cwd);
-  const started = process.env.CLAUDE_PROJECT_DIR;
-  if (!started || !nearest.root.startsWith(started + sep) || existsSync(join(nearest.root, CONFIG_PATH)))
-    return nearest;
-  const outer = findProject(started);
-  return outer.mainRoot !== nearest.mainRoot && existsSync(join(outer.root, CONFIG_PATH)) ? outer : nearest;
-}
-
-function surroundings(cwd: string, folders: UserFolders | undefined, load: () => HeavyHalf): Surroundings {
-  const project = projectAt(cwd);
+function surroundings(
+  cwd: string,
+  startedIn: string | undefined,
+  folders: UserFolders | undefined,
+  load: () => HeavyHalf,
+): Surroundings {
+  const project = sessionProject(cwd, startedIn);
   return {
     project,
+    startedIn,
+    projectsAround,
     storage: openLocalPlace({ root: project.root }),
     state: openUserPlace(folders?.state),
     stateRoot: folders?.state,

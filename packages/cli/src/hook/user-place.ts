@@ -17,10 +17,9 @@ export function openUserPlace(root: string | undefined): Place {
     const refuse = (): Promise<never> => Promise.reject(new MemError("no_home", "Set the HOME environment variable."));
     return { read: async () => undefined, list: async () => [], update: refuse, append: refuse, move: refuse };
   }
-  const place = openLocalPlace({ root, durable: false });
+  const place = openLocalPlace({ root, durable: false, followLinks: true });
   const readOwn = (path: string): Uint8Array | undefined => readIfPresent(`${root}/${path}`);
-  return {
-    ...place,
+  const own: Partial<Place> = {
     // We name everything under hooks/, and no repository can put a link there, so the storage's checks can be spared.
     read: async (path, options) => (path.startsWith("hooks/") && !options ? readOwn(path) : place.read(path, options)),
     readInParts: (path) => openIfPresent(`${root}/${path}`),
@@ -29,6 +28,7 @@ export function openUserPlace(root: string | undefined): Place {
         ? updateSessionFile(`${root}/${path}`, change)
         : place.update(path, change),
   };
+  return Object.assign(Object.create(place), own);
 }
 
 /**

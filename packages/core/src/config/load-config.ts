@@ -4,7 +4,7 @@ import { readText } from "../files/text-files.js";
 import type { Storage } from "../storage/storage.js";
 import type { Config } from "./config.js";
 import { CONFIG_PATH } from "./config-path.js";
-import { createConfig, EXPECTED_STRUCTURE, parseConfig } from "./parse-config.js";
+import { createConfig, EXPECTED_STRUCTURE, parseConfig, salvageConfig } from "./parse-config.js";
 
 /** Reads `.crux/crux-memories.json`: `undefined` when there is none, and `invalid_config` when it is malformed. */
 export function loadConfig(storage: Storage): Promise<Config | undefined> {
@@ -14,6 +14,15 @@ export function loadConfig(storage: Storage): Promise<Config | undefined> {
 /** The config as hooks and the SDK read it: with memories on unless the file turns them off. */
 export async function loadLibraryConfig(storage: Storage): Promise<Config> {
   return (await readConfig(storage, true)) ?? createConfig();
+}
+
+/** What can still be used of a config that `loadLibraryConfig` refused. */
+export async function loadSalvagedConfig(storage: Storage): Promise<ReturnType<typeof salvageConfig>> {
+  try {
+    return salvageConfig(parseJson((await readText(storage, CONFIG_PATH)) ?? "", CONFIG_PATH));
+  } catch {
+    return undefined;
+  }
 }
 
 async function readConfig(storage: Storage, memoriesByDefault: boolean): Promise<Config | undefined> {

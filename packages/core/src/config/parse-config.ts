@@ -48,6 +48,29 @@ export function parseConfig(json: unknown, file: string, memoriesByDefault = fal
   throw fileError("invalid_config", file, [...problems.slice(0, 10), ...hint].join(" "), undefined, result.error);
 }
 
+/** The config with each wrong value at its default, and the paths of those values. `undefined` if it is no object. */
+export function salvageConfig(json: unknown): { config: Config; dropped: string[] } | undefined {
+  if (!isRecord(json)) return undefined;
+  const copy = structuredClone(json);
+  for (const key of Object.keys(copy)) if (foldKey(key) === "flags") copy[key] = mergeFlags(copy[key]);
+  const dropped: string[] = [];
+  for (;;) {
+    const result = SCHEMAS.on.safeParse(copy);
+    if (result.success) return { config: result.data, dropped };
+    const paths = result.error.issues.map(({ path }) => path.map(String)).filter((path) => drop(copy, path));
+    if (paths.length === 0) return undefined;
+    dropped.push(...paths.map((path) => path.join(".")));
+  }
+}
+
+/** Deletes the value at a path, or the list that it is in. */
+function drop(parent: Record<string, unknown>, [name = "", ...rest]: readonly string[]): boolean {
+  const key = Object.keys(parent).findLast((typed) => foldKey(typed) === foldKey(name));
+  if (key === undefined) return false;
+  const value = parent[key];
+  return rest.length > 0 && isRecord(value) ? drop(value, rest) : delete parent[key];
+}
+
 /** The default config with memories enabled, and any overrides checked and merged in. */
 export function createConfig(overrides: ConfigOverrides = {}): Config {
   return parseConfig({ ...overrides, flags: { enableMemories: true, ...overrides.flags } }, "config");

@@ -17,5 +17,6 @@ export { type CheckedCondition, joinWhen, readWhen } from "../memory/when.js";
 export { maskSecrets } from "../secrets/mask.js";
 export * from "../storage/contract-checks.js";
 export { inTurn } from "../storage/in-turn.js";
+export type { Place } from "../storage/on-disk.js";
 export * from "../storage/paths.js";
 export * from "../values.js";

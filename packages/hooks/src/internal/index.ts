@@ -9,6 +9,7 @@ export { LAYOUTS } from "../install/host-layouts.js";
 export type { LearnedLesson } from "../learning/follow-learning.js";
 export { isMemOff, type LearnMode, learnMode } from "../learning/places.js";
 export { describeOutdated, findPassage, hashFile, hashLines, type Passage } from "../loop/basis.js";
+export { type BlockPolicies, checkPolicies } from "../loop/block-policies.js";
 export { findStores } from "../loop/find-stores.js";
 export { handleEvents } from "../loop/handle-events.js";
 export { handlePayload } from "../loop/handle-payload.js";
@@ -23,6 +24,7 @@ export {
   rememberProject,
 } from "../state/activity.js";
 export { clearFaults, type KeptFault, keepFaults, readFaults, toFault } from "../state/faults.js";
+export { readState, updateState } from "../state/state-files.js";
 export { readUserSettings, writeUserSettings } from "../state/user-settings.js";
 export { isEchoOfUse } from "../state/uses.js";
 export { readTranscriptHeader, type TranscriptHeader } from "../transcripts/read-header.js";

@@ -5,6 +5,7 @@ import type { ByteSource } from "@mem/triggers/internal";
 import { shortHash } from "../hash.js";
 import type { HookFault } from "../state/faults.js";
 import type { Place } from "./moment.js";
+import type { Warning } from "./warn-user.js";
 
 /** What a project's files come to, apart from the matcher. */
 export interface ProjectFacts {
@@ -17,9 +18,13 @@ export interface ProjectFacts {
   watches?: Watch[];
   /** Why the config or a store could not be read. */
   faults: HookFault[];
+  /** What the user must hear of: a mistake in the config, or a block that may not hold. */
+  warnings: Warning[];
 }
 
 export interface CachedFacts extends ProjectFacts {
+  /** Which storage these were read from, where the project has no path to tell it by. */
+  owner: string;
   /** The release of mem and the state of the config. */
   origin: string;
   /** The state of every memory file. */
@@ -53,7 +58,7 @@ export async function writeCache(
   { matcher, ...facts }: Omit<CachedFacts, "matcherFile"> & { matcher: Uint8Array },
 ): Promise<void> {
   // Named after what it was made from, so that hooks that compile at once never pair one's facts with another's matcher.
-  const path = `${folder}/${shortHash(`${facts.origin}\n${facts.fingerprint}`)}`;
+  const path = `${folder}/${shortHash(`${facts.owner}\n${facts.origin}\n${facts.fingerprint}`)}`;
   await cache.update(path, () => matcher);
   const entries = await cache.list(CACHE_FOLDER, { recursive: true });
   const written = entries.find((entry) => entry.path === path);

@@ -1,31 +1,37 @@
+import type { Diagnostic } from "@mem/core";
+import { MemError } from "@mem/core/internal";
 import type { TriggerStore } from "@mem/triggers";
-import { activeStores, STORE_MARKER, storeLocations } from "@mem/triggers/internal";
+import { findTriggerStores } from "@mem/triggers/internal";
 import type { Place, Surroundings } from "./moment.js";
 
 export type FoundStore = TriggerStore & { storage: Place };
 
-/** The trigger stores that apply in `cwd`. Without `open`, only those at the project's root can be reached. */
+/** The trigger stores that apply in these folders. Without `open`, only those at the project's root can be reached. */
 export async function findStores(
-  { storage, project, home, open }: Surroundings,
-  cwd: string | undefined,
+  { storage, project, home, open, projectsAround }: Surroundings,
+  folders: string | undefined | readonly string[],
   report: (error: unknown) => void,
 ): Promise<FoundStore[]> {
-  const root = project.root || "/";
   const onDisk = project.root !== "";
-  const locations = storeLocations({ cwd: (onDisk && cwd) || root, home, root, mainRoot: project.mainRoot || root });
-  const ownRoot = locations.findLast(({ kind }) => kind === "local")?.root;
-  const marked: FoundStore[] = [];
-  for (const location of locations) {
-    const isOwn = location.kind === "local" && location.root === ownRoot;
-    const place = isOwn ? storage : open?.({ root: location.root });
-    const marker = location.folder === "" ? STORE_MARKER : `${location.folder}/${STORE_MARKER}`;
-    try {
-      if (!place || !(place.exists?.(marker) ?? (await place.read(marker)))) continue;
-      marked.push({ ...location, dir: isOwn && !onDisk ? location.folder : location.dir, storage: place });
-    } catch (error) {
-      // The folders above a project are often someone else's.
-      if (location.kind !== "worktree") report(error);
-    }
-  }
-  return activeStores(marked);
+  const root = project.root || "/";
+  const [cwd = root, ...others] = onDisk ? [folders ?? []].flat() : [];
+  const search = {
+    ...{ cwd, home, root, mainRoot: project.mainRoot || root },
+    open: (place: { root: string }) => (isSameFolder(place.root, root) ? storage : open?.(place)),
+  };
+  const { stores, diagnostics } = await findTriggerStores(search, others).catch((error) => {
+    report(error);
+    return { stores: [], diagnostics: [] as Diagnostic[] };
+  });
+  for (const { file, code, message } of diagnostics) report(new MemError(code, message, { file }));
+  return stores.map((store) => {
+    if (!onDisk && store.kind === "local") return { ...store, dir: store.folder };
+    // The store of a repository that holds this package reads its paths from there.
+    const isOuter = store.kind === "worktree" && projectsAround?.(root).some((outer) => outer.root === store.root);
+    return isOuter ? { ...store, kind: "local" } : store;
+  });
+}
+
+function isSameFolder(resolved: string, given: string): boolean {
+  return resolved === given || resolved === process.getBuiltinModule("node:path").resolve(given);
 }

@@ -7,15 +7,9 @@ import { updateState } from "../state/state-files.js";
 import { describeOutdated } from "./basis.js";
 import type { Moment } from "./moment.js";
 import type { OpenProject } from "./open-project.js";
+import { describeOverride, settleOverrides, toOverridden } from "./overrides.js";
 import { maskedStart } from "./steps.js";
-import {
-  type DeliveredMemory,
-  type Found,
-  type OverriddenBlock,
-  type StoredRule,
-  toCited,
-  toDelivered,
-} from "./told.js";
+import { type DeliveredMemory, type Found, type OverriddenBlock, type StoredRule, toDelivered } from "./told.js";
 import { wordDelivery } from "./word-delivery.js";
 
 /** More than a reply has room for. */
@@ -24,17 +18,22 @@ const MOST_CHECKED = 100;
 interface Told extends HookDecision {
   memories: DeliveredMemory[];
   overridden: OverriddenBlock[];
+  /** What the user is told. */
+  news: string[];
 }
+
+/** The session's project, and the others whose blocks hold for this call. */
+export type JudgingProject = OpenProject & { neighbours: readonly OpenProject[] };
 
 /** Matches one payload's events and decides what the model is told. `others` is the text that goes out with it. */
 export async function fireTriggers(
   moment: Moment,
-  project: OpenProject,
+  project: JudgingProject,
   events: readonly HookEvent[],
   others: string,
 ): Promise<Told | undefined> {
   const name = events[0]?.hook_event_name;
-  const all = matchAll(moment, project, events);
+  const { matches: all, ask } = await settleOverrides(moment, matchAll(moment, project, events));
   // Stop text is held for a later event if need be. Other advice that cannot be heard now stays due.
   const found: Found[] = moment.speaks || name === "Stop" ? all : all.filter(({ enforce }) => enforce === "block");
   const blocks = found.some(({ enforce }) => enforce === "block");
@@ -53,6 +52,7 @@ export async function fireTriggers(
   const tell = (session: Session): Told => {
     const delivery = wordDelivery(moment, found, session, others);
     const told = toTold(delivery, found, overrides);
+    if (ask && !told.block) Object.assign(told, { ask, news: [] });
     count(session, told, overrides, +moment.now());
     return told;
   };
@@ -77,13 +77,22 @@ async function search(
   );
 }
 
-function matchAll({ abilities, config }: Moment, { matcher }: OpenProject, events: readonly HookEvent[]): Match[] {
+function matchAll({ abilities, config }: Moment, project: JudgingProject, events: readonly HookEvent[]): Match[] {
   const strongest = new Map<string, Match>();
   for (const event of events) {
     const mayBlock = config.hooks.blocking && event.hook_event_name === "PreToolUse";
-    for (const found of formsOf(event, abilities.advisesAfterTool).flatMap((form) => matcher.match(form))) {
-      const match: Match = found.enforce === "block" && !mayBlock ? { ...found, enforce: "advise" } : found;
-      if (!strongest.has(match.memory.path) || match.enforce === "block") strongest.set(match.memory.path, match);
+    const own = formsOf(event, abilities.advisesAfterTool).flatMap((form) => project.matcher.match(form));
+    const others = project.neighbours
+      .flatMap(({ matcher }) => matcher.match(event))
+      .filter(({ enforce, matched }) => enforce === "block" || matched.overrideReason);
+    for (const found of [...own, ...others]) {
+      const mayRefuse = mayBlock || others.includes(found);
+      const { overrideReason, ...matched } = found.matched;
+      const isBlock = found.enforce === "block" || overrideReason !== undefined;
+      const match: Match = isBlock && !mayRefuse ? { ...found, matched, enforce: "advise" } : found;
+      const earlier = strongest.get(match.memory.path);
+      if (!earlier || match.enforce === "block" || (match.matched.overrideReason && earlier.enforce !== "block"))
+        strongest.set(match.memory.path, match);
     }
   }
   return [...strongest.values()];
@@ -121,14 +130,13 @@ async function armStopMemories(
 
 function toTold({ text, block, delivered }: Delivery, found: readonly Found[], overrides: readonly Match[]): Told {
   const byRule = new Map(found.map((match) => [match.memory, match]));
+  const overridden = overrides.map(toOverridden);
   return {
     text,
     block: block?.reason,
     memories: delivered.map(({ memory, form }) => toDelivered(byRule.get(memory) as Found, form)),
-    overridden: overrides.map(({ memory, matched }) => ({
-      ...toCited(memory),
-      reason: maskedStart(matched.overrideReason ?? ""),
-    })),
+    overridden,
+    news: overridden.map(describeOverride),
   };
 }
 

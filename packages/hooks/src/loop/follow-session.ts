@@ -9,7 +9,10 @@ import { actionOf, addStep, maskedStart } from "./steps.js";
 import type { CitedMemory } from "./told.js";
 
 /** Runs one of the heavy parts, loading them first. A fault gives `undefined`. */
-export type UsePart = <Result>(part: (parts: Parts) => Promise<Result>) => Promise<Result | undefined>;
+export type UsePart = <Result>(
+  part: (parts: Parts) => Promise<Result>,
+  attempt?: Moment["attempt"],
+) => Promise<Result | undefined>;
 
 export type Said = ((HookDecision & { cited?: CitedMemory[] }) | undefined)[];
 
@@ -91,7 +94,7 @@ async function hasSkills(moment: Moment, { skillFolders }: OpenProject): Promise
 
 async function onSkillCalled(moment: Moment, { command_name: skill, prompt }: HookEvent, use: UsePart): Promise<Said> {
   if (!skill || !followsSkills(moment)) return [];
-  const check = await use((parts) => parts.checkStart(moment, skill));
+  const check = await use((parts) => parts.checkStart(moment, skill), moment.attemptBlock);
   if (!check?.block) await use((parts) => parts.startRun(moment, skill, { task: prompt, byUser: true }));
   return [check];
 }
@@ -99,11 +102,12 @@ async function onSkillCalled(moment: Moment, { command_name: skill, prompt }: Ho
 async function beforeTool(moment: Moment, event: HookEvent, use: UsePart): Promise<Said> {
   if (!moment.config.hooks.guards || !moment.run) return [];
   const skill = skillLoadedBy(event);
-  if (skill) return [await use((parts) => parts.checkStart(moment, skill))];
+  if (skill) return [await use((parts) => parts.checkStart(moment, skill), moment.attemptBlock)];
   const { command, file } = actionOf(event, "");
   const said: Said = [];
   for (const run of command || file ? ((await moment.session()).runs ?? []) : []) {
-    if (run.verifiesActions) said.push(await use((parts) => parts.checkAction(moment, run.skill, event)));
+    if (run.verifiesActions)
+      said.push(await use((parts) => parts.checkAction(moment, run.skill, event), moment.attemptBlock));
   }
   return said;
 }

@@ -1,15 +1,18 @@
-import { MemError } from "@mem/core/internal";
+import { defuse } from "@mem/triggers/internal";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import type { HostAbilities } from "../hosts/adapter.js";
 import { followLearning, type LearnedLesson } from "../learning/follow-learning.js";
 import { type HookFault, keepFaults, toFault } from "../state/faults.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { readState, updateState } from "../state/state-files.js";
-import { fireTriggers } from "./fire-triggers.js";
+import { verdictOf } from "./block-policies.js";
+import { fireTriggers, type JudgingProject } from "./fire-triggers.js";
 import { followSession, type Said, type UsePart } from "./follow-session.js";
 import type { Moment, Surroundings } from "./moment.js";
-import { type OpenProject, openProject, type Program } from "./open-project.js";
+import { foldersOf, openNeighbours } from "./neighbours.js";
+import { openProject, type Program } from "./open-project.js";
 import type { CitedMemory, DeliveredMemory, OverriddenBlock } from "./told.js";
+import { type Warning, warnUser } from "./warn-user.js";
 
 /** One thing that happened in a conversation, in the loop's own terms. */
 export interface Occurrence {
@@ -48,38 +51,68 @@ export async function handleEvents(
     if (!result.faults.some(({ message }) => message === fault.message)) result.faults.push(fault);
   };
   const report = (error: unknown): undefined => add(toFault(error));
+  const warnings: Warning[] = [];
+  const lapse = (error: unknown): undefined => {
+    warnings.push({ ...toFault(error), kind: "lapse" });
+    return report(error);
+  };
   const { events, abilities, speaks, hasTools } = occurrence;
   const first = events[0] as HookEvent;
+  const isCall = first.hook_event_name === "PreToolUse";
+  const mayRefuse = isCall || first.hook_event_name === "UserPromptExpansion";
+  const base = createMoment({ ...around, abilities, speaks, hasTools }, first, report, mayRefuse ? lapse : report);
+  const news: string[] = [];
   try {
-    const project = await openProject(around, program, first.cwd, {
-      now: around.now,
-      root: around.project.root || undefined,
-      report,
-      onDiagnostic: ({ file, code, message }) => report(new MemError(code, `${file}: ${message}`)),
-    });
+    const project = await openProject(around, program, foldersOf(around, events), report);
     project.faults.forEach(add);
-    const config = around.keepsNothing
-      ? { ...project.config, hooks: { ...project.config.hooks, ...NO_RECORDS } }
-      : project.config;
-    const moment = createMoment({ ...around, abilities, speaks, hasTools, config }, first, report);
-    if (project.config.hooks.enabled) {
-      const use: UsePart = (part) => moment.attempt(async () => part(await program.loadParts()));
+    const { hooks } = project.config;
+    const config = around.keepsNothing ? { ...project.config, hooks: { ...hooks, ...NO_RECORDS } } : project.config;
+    const moment: Moment = { ...base, config };
+    if (hooks.enabled) {
+      warnings.push(...project.warnings);
+      const use: UsePart = (part, attempt = moment.attempt) => attempt(async () => part(await program.loadParts()));
       const learning = await moment.attempt(() => followLearning(moment, project.watches ?? [], first, use));
       result.learned = learning?.learned ?? [];
-      Object.assign(result, await decide(moment, project, use, occurrence, [{ text: learning?.text }]));
+      const others = isCall ? await moment.attemptBlock(() => openNeighbours(around, program, events, report)) : [];
+      for (const other of others ?? []) warnings.push(...other.warnings);
+      const opened = { ...project, neighbours: others ?? [] };
+      const { news: said = [], ...decision } = await decide(moment, opened, use, occurrence, [
+        { text: learning?.text },
+      ]);
+      Object.assign(result, decision);
+      news.push(...said);
     }
   } catch (error) {
-    report(error);
+    lapse(error);
   }
+  if (isCall && !result.block) await refuseUnchecked(around, warnings, result);
+  const { notice, text } = await warnUser(base, first.hook_event_name, warnings, result.block ? [] : news);
+  if (notice) result.notice = notice;
+  if (text)
+    result[result.block ? "block" : "text"] = [result.block ?? result.text, text].filter(Boolean).join(SEPARATOR);
   await keepFaults(around.state, around.project.mainRoot, result.faults, around.now());
   return result;
 }
 
+async function refuseUnchecked(
+  { onFault }: Surroundings,
+  warnings: readonly Warning[],
+  result: LoopResult,
+): Promise<void> {
+  for (const { code, message } of onFault ? warnings.filter(({ kind }) => kind !== "config") : []) {
+    if ((await verdictOf(onFault, { code, message })) !== "block") continue;
+    const block = `This call was refused, because mem cannot check its rules now: ${defuse(message)} Try again later, or ask the user.`;
+    Object.assign(result, { block, text: undefined, ask: undefined, memories: [], overridden: [] });
+    return;
+  }
+}
+
 function createMoment(
-  base: Omit<Moment, "session" | "updateSession" | "updateConversation" | "attempt">,
+  base: Surroundings & Pick<Moment, "abilities" | "speaks" | "hasTools">,
   event: HookEvent,
   report: (error: unknown) => undefined,
-): Moment {
+  lapse: (error: unknown) => undefined,
+): Omit<Moment, "config"> {
   const path = sessionPath(base.project.mainRoot, event);
   let session: Promise<Session> | undefined;
   return {
@@ -92,16 +125,17 @@ function createMoment(
     updateConversation: (edit) =>
       updateState(base.state, sessionPath(base.project.mainRoot, { session_id: event.session_id }), edit),
     attempt: (part) => part().catch(report),
+    attemptBlock: (part) => part().catch(lapse),
   };
 }
 
 async function decide(
   moment: Moment,
-  project: OpenProject,
+  project: JudgingProject,
   use: UsePart,
   { events, matched = events }: Occurrence,
   said: Said,
-): Promise<Partial<LoopResult>> {
+): Promise<Partial<LoopResult> & { news?: string[] }> {
   for (const event of events)
     said.push(...((await moment.attempt(() => followSession(moment, project, event, use))) ?? []));
   const block = said.find((decision) => decision?.block)?.block;
@@ -109,22 +143,24 @@ async function decide(
 
   const { hook_event_name: name, stop_hook_active: mustStop } = events[0] as HookEvent;
   const cited = said.flatMap((decision) => decision?.cited ?? []);
+  const heard = said.flatMap((decision) => decision?.notice ?? []);
   const notes = [...new Set(said.flatMap((decision) => decision?.text || []))].join(SEPARATOR).slice(0, LONGEST_NOTES);
   // Text at the end of a turn starts another one.
-  if (mustStop) return { cited };
+  if (mustStop) return { cited, news: heard };
   if (name === "Stop" && moment.abilities.answersStopLater && moment.speaks)
-    return { cited, text: await releaseHeldText(moment, notes) };
+    return { cited, news: heard, text: await releaseHeldText(moment, notes) };
 
-  const told = await moment.attempt(() => fireTriggers(moment, project, matched, notes && notes + SEPARATOR));
+  const told = await moment.attemptBlock(() => fireTriggers(moment, project, matched, notes && notes + SEPARATOR));
   if (told?.block) return { ...told, text: undefined, cited };
+  const news = [...heard, ...(told?.news ?? [])];
   const text = [told?.text, notes].filter(Boolean).join(SEPARATOR) || undefined;
-  if (moment.speaks) return { ...told, text, cited };
+  if (moment.speaks) return { ...told, text, cited, news };
   if (text && name === "Stop") {
     await moment.updateSession((session) => {
       session.heldText = [session.heldText, text].filter(Boolean).join(SEPARATOR);
     });
   }
-  return { cited, overridden: told?.overridden ?? [] };
+  return { cited, news, ask: told?.ask, overridden: told?.overridden ?? [] };
 }
 
 async function releaseHeldText(moment: Moment, notes: string): Promise<string | undefined> {

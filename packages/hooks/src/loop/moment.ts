@@ -1,23 +1,20 @@
-import type { Config, Run, Storage } from "@mem/core";
+import type { Config, Run } from "@mem/core";
+import type { Place as StoragePlace } from "@mem/core/internal";
 import type { ByteSource } from "@mem/triggers/internal";
 import type { HostAbilities } from "../hosts/adapter.js";
 import type { LearnMode } from "../learning/places.js";
 import type { KnownProject } from "../state/activity.js";
 import type { Session } from "../state/session.js";
 import type { TranscriptSource } from "../transcripts/lines.js";
+import type { BlockPolicies } from "./block-policies.js";
 
-/** A storage that can tell faster than a listing whether a folder changed. */
-export interface Place extends Storage {
-  /** Changes whenever this file, or a file in this folder, does. `undefined` leaves the question to `list`. */
-  fingerprint?(path: string, recursive: boolean): string | undefined;
-  /** Whether there is a file or folder at this path. */
-  exists?(path: string): boolean;
+export interface Place extends StoragePlace {
   /** A file of which only the parts that are asked for are read. `undefined` when it is missing. */
   readInParts?(path: string): ByteSource | undefined;
 }
 
 /** The places and means that a handler was given, with every default filled in. */
-export interface Surroundings {
+export interface Surroundings extends BlockPolicies {
   storage: Place;
   state: Place;
   /** The folder of `state`, if it is on a disk. */
@@ -29,8 +26,12 @@ export interface Surroundings {
   keepsNothing?: boolean;
   /** Both paths are empty for a project that is not on a disk. */
   project: KnownProject;
+  /** The folder in which the session began, where that is known. */
+  startedIn?: string;
+  /** The projects that a folder is in, the nearest first. Their blocks hold too. */
+  projectsAround?(folder: string): KnownProject[];
   home: string | undefined;
-  open: ((options: { root: string }) => Place) | undefined;
+  open: ((options: { root: string; followLinks?: boolean }) => Place) | undefined;
   config: Config | undefined;
   now: () => Date;
   run: Run | undefined;
@@ -55,6 +56,8 @@ export interface Moment extends Configured {
   hasTools?(): Promise<boolean>;
   /** Runs one part. A fault in it is kept for `mem doctor`, and the other parts go on. */
   attempt<Result>(part: () => Promise<Result>): Promise<Result | undefined>;
+  /** Like `attempt`, for a part that could have refused the call. The user hears of a fault in it. */
+  attemptBlock<Result>(part: () => Promise<Result>): Promise<Result | undefined>;
 }
 
 export function openHome({ home, open }: Surroundings): Place | undefined {

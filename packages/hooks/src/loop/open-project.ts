@@ -1,10 +1,11 @@
 import type { Config } from "@mem/core";
-import { CONFIG_PATH, memoryRoots, messageOf } from "@mem/core/internal";
+import { CONFIG_PATH, MemError, memoryRoots, messageOf } from "@mem/core/internal";
 import type { MatcherOptions } from "@mem/triggers";
 import { type RestoredMatcher, restoreMatcherFrom } from "@mem/triggers/internal";
 import { shortHash } from "../hash.js";
 import { personalMemoriesFolder } from "../learning/places.js";
 import { rememberProject } from "../state/activity.js";
+import { type HookFault, toFault } from "../state/faults.js";
 import { cacheFolder, type ProjectFacts, readFacts, readMatcher, writeCache } from "./cache-file.js";
 import { type FoundStore, findStores } from "./find-stores.js";
 import type { Place, Surroundings } from "./moment.js";
@@ -24,43 +25,79 @@ export interface OpenProject extends ProjectFacts {
   indexPath?: string;
 }
 
+/** The rules as they were last read without a fault. They stand in for what an outage hides. */
+export interface LastGood {
+  config: Config;
+  matcher: RestoredMatcher;
+}
+
+const lastGood = new WeakMap<Surroundings, LastGood>();
+const storageIds = new WeakMap<object, string>();
+
 /** The config and the matcher. They come from the cache if no file that they were made from has changed. */
 export async function openProject(
   around: Surroundings,
   program: Program,
-  cwd: string | undefined,
-  options: MatcherOptions & { report(error: unknown): void },
+  folders: readonly string[],
+  report: (error: unknown) => undefined,
 ): Promise<OpenProject> {
-  const { cache, state, project } = around;
-  const stores = await findStores(around, cwd, options.report);
+  const { cache, state, storage, project } = around;
+  const options: MatcherOptions = {
+    now: around.now,
+    root: project.root || storage.root,
+    resolvePath: project.root ? storage.resolvePath : undefined,
+    onDiagnostic: ({ file, code, message }) => report(new MemError(code, `${file}: ${message}`)),
+  };
+  const outages: HookFault[] = [];
+  const stores = await findStores(around, folders, (error) => outages.push(toFault(error)));
   const folder = cacheFolder([project.root, ...stores.map(({ dir }) => dir)]);
+  const owner = project.root || storage.root || `${idOf(storage)} ${idOf(state)}`;
   const origin = `${program.revision}\n${shortHash(await configSource(around))}`;
 
-  const cached = await readFacts(cache, folder).catch(options.report);
-  if (cached?.origin === origin && cached.fingerprint === (await fingerprintOf(around, stores, cached.config))) {
-    const bytes = await readMatcher(cache, cached).catch(options.report);
-    const matcher = bytes && restoreMatcherFrom(bytes, options);
-    if (matcher) return { ...cached, matcher, stores, indexPath: `${cached.matcherFile.path}-search` };
+  const facts = await readFacts(cache, folder).catch(report);
+  const cached = facts?.owner === owner ? facts : undefined;
+  const bytes = cached && (await readMatcher(cache, cached).catch(report));
+  const matcher = bytes && restoreMatcherFrom(bytes, options);
+  const earlier = cached && matcher ? { config: cached.config, matcher } : lastGood.get(around);
+  if (cached?.origin === origin && matcher && outages.length === 0) {
+    if (cached.fingerprint === (await fingerprintOf(around, stores, cached.config))) {
+      lastGood.set(around, { config: cached.config, matcher });
+      return { ...cached, matcher, stores, indexPath: `${cached.matcherFile.path}-search` };
+    }
   }
 
   const parts = await program.loadParts();
-  const { config, faults } = await parts.readConfig(around);
+  const fallback = lastGood.get(around) ?? earlier;
+  const settings = await parts.readConfig(around, fallback);
   // Taken before the files are read, so that an edit made meanwhile shows on the next event.
-  const fingerprint = await fingerprintOf(around, stores, config);
-  const { isComplete, ...compiled } = await parts.compileProject(around, stores, config);
-  compiled.faults.push(...faults);
+  const fingerprint = await fingerprintOf(around, stores, settings.config);
+  const { isComplete, ...compiled } = await parts.compileProject(around, { stores, settings, outages, fallback });
+  const fresh = restoreMatcherFrom(compiled.matcher, options) as RestoredMatcher;
   // What was compiled during an outage must not outlast it.
-  if (isComplete && faults.length === 0)
-    await writeCache(cache, folder, { ...compiled, origin, fingerprint }).catch(options.report);
-  if (project.root !== "") await rememberProject(state, project).catch(options.report);
-  return { ...compiled, matcher: restoreMatcherFrom(compiled.matcher, options) as RestoredMatcher, stores };
+  if (isComplete) {
+    lastGood.set(around, { config: compiled.config, matcher: fresh });
+    await writeCache(cache, folder, { ...compiled, owner, origin, fingerprint }).catch(report);
+  }
+  if (project.root !== "") await rememberProject(state, project).catch(report);
+  return { ...compiled, matcher: fresh, stores };
+}
+
+/** Two storages can give the same stamps for different files, so neither may read what the other cached. */
+function idOf(storage: object): string {
+  if (!storageIds.has(storage)) storageIds.set(storage, crypto.randomUUID());
+  return storageIds.get(storage) as string;
 }
 
 async function configSource({ config, storage }: Surroundings): Promise<string> {
   if (config) return JSON.stringify(config);
-  const stamp = storage.fingerprint?.(CONFIG_PATH, false);
-  if (stamp !== undefined) return stamp;
-  return storage.read(CONFIG_PATH).then((bytes) => (bytes ? `file ${new TextDecoder().decode(bytes)}` : ""), messageOf);
+  try {
+    const stamp = storage.fingerprint?.(CONFIG_PATH, false);
+    if (stamp !== undefined) return stamp;
+    const bytes = await storage.read(CONFIG_PATH);
+    return bytes ? `file ${new TextDecoder().decode(bytes)}` : "";
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 async function fingerprintOf(

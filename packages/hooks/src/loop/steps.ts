@@ -1,4 +1,5 @@
 import { maskSecrets } from "@mem/core/internal";
+import { isShellTool } from "@mem/core/internal/shell";
 import type { HookEvent } from "../hook-event.js";
 import { recordOf, textOf } from "../json-values.js";
 import type { OpenRun, Step } from "../state/session.js";
@@ -11,7 +12,7 @@ const LONGEST_MASKED = 20_000;
 
 /** The command that a call runs, or the file that it changes, relative to the project if it is inside. */
 export function actionOf({ tool_name = "", tool_input = {} }: HookEvent, root: string): Pick<Step, "command" | "file"> {
-  if (tool_name === "Bash") return { command: textOf(tool_input.command) };
+  if (isShellTool(tool_name)) return { command: textOf(tool_input.command) };
   if (!WRITING_TOOLS.includes(tool_name)) return {};
   const path = textOf(tool_input.file_path ?? tool_input.notebook_path)?.replaceAll("\\", "/");
   const prefix = `${root.replaceAll("\\", "/")}/`;

@@ -1,49 +1,82 @@
-import { type Config, createConfig } from "@mem/core";
-import { loadLibraryConfig } from "@mem/core/internal/formats";
+import type { Diagnostic } from "@mem/core";
 import { HOST_SKILL_FOLDERS, projectSkillFolders } from "@mem/router/internal";
 import { serializeMatcher, type TriggerStore } from "@mem/triggers";
 import type { ProjectFacts } from "../loop/cache-file.js";
 import type { Surroundings } from "../loop/moment.js";
+import type { LastGood } from "../loop/open-project.js";
+import type { StoredRule } from "../loop/told.js";
+import type { Warning } from "../loop/warn-user.js";
 import { type HookFault, toFault } from "../state/faults.js";
-import { forDelivery, loadRules } from "./open-memories.js";
+import { findBrokenBlocks } from "./broken-blocks.js";
+import { forDelivery, loadRules, PERSONAL_LESSONS } from "./open-memories.js";
+import type { Settings } from "./read-config.js";
 
-/** With the user's switches unreadable, memories still advise, and nothing is blocked or written. */
-const ADVICE_ONLY = {
-  blocking: false,
-  citations: false,
-  skillRuns: false,
-  suggestions: false,
-  guards: false,
-  skillDrafts: false,
-  learn: "off",
-} as const;
+interface Sources {
+  stores: readonly TriggerStore[];
+  settings: Settings;
+  /** Why some stores could not be looked for. */
+  outages: readonly HookFault[];
+  fallback: LastGood | undefined;
+}
+
 /** Unlike a mistake in a file, these can pass without the file changing. */
 const READ_FAILURE = /^(?:storage_|unreadable_file$)/;
-
-export async function readConfig(around: Surroundings): Promise<{ config: Config; faults: HookFault[] }> {
-  try {
-    return { config: around.config ?? (await loadLibraryConfig(around.storage)), faults: [] };
-  } catch (error) {
-    return { config: createConfig({ hooks: ADVICE_ONLY }), faults: [toFault(error)] };
-  }
-}
+const MOST_FAULTS = 5;
 
 export async function compileProject(
   around: Surroundings,
-  stores: readonly TriggerStore[],
-  config: Config,
+  { stores, settings, outages, fallback }: Sources,
 ): Promise<ProjectFacts & { matcher: Uint8Array; isComplete: boolean }> {
+  const { config } = settings;
   const isOn = config.hooks.enabled && config.hooks.triggers;
-  const nothing = { rules: [], watches: [], diagnostics: [] };
-  const { rules, watches, diagnostics } = isOn ? await loadRules({ ...around, config }, stores) : nothing;
-  const failures = diagnostics.filter(({ code }) => READ_FAILURE.test(code) || code === "invalid_path");
+  const down = [...outages, ...(settings.isOutage && settings.fault ? [settings.fault] : [])];
+  const loaded = isOn
+    ? await loadRules({ ...around, config }, stores).catch((error) => void down.push(toFault(error)))
+    : undefined;
+  const { rules = [], watches = [], diagnostics = [] } = loaded ?? {};
+  const failures = diagnostics.filter(({ code }) => READ_FAILURE.test(code));
+  const isComplete = down.length === 0 && failures.length === 0;
+  const isHidden = ({ path }: StoredRule): boolean =>
+    down.length > 0 || failures.some(({ file }) => !file.endsWith(".md") || path.endsWith(file));
+  const kept = isOn && !isComplete && fallback ? missingFrom(rules, fallback).filter(isHidden) : [];
+  const all = [...rules.map(forDelivery), ...kept];
+
+  const unread = [...down, ...failures.map(asFault)].slice(0, MOST_FAULTS);
+  const links = diagnostics
+    .filter(({ code }) => code === "invalid_path")
+    .slice(0, MOST_FAULTS)
+    .map(asFault);
+  const broken = (await findBrokenBlocks(around, stores, rules, diagnostics)).slice(0, MOST_FAULTS).map(asFault);
+  const warnings: Warning[] = [
+    ...unread
+      .filter(({ message }) => !message.startsWith(PERSONAL_LESSONS))
+      .slice(0, 1)
+      .map((fault) => ({ ...fault, kind: fallback ? ("stale" as const) : ("lapse" as const) })),
+    ...[...links, ...broken].map((fault) => ({ ...fault, kind: "lapse" as const })),
+  ];
+  const mistakes = settings.fault && !settings.isOutage ? [settings.fault] : [];
   return {
     config,
     watches,
     skillFolders: { project: [...projectSkillFolders(config), "skills/auto-draft"], home: [...HOST_SKILL_FOLDERS] },
-    awaitsTools: rules.some(({ events, triggerPretool }) => events.includes("Stop") && triggerPretool.length > 0),
-    faults: failures.slice(0, 5).map(({ file, code, message }) => ({ code, message: `${file}: ${message}` })),
-    matcher: serializeMatcher(rules.map(forDelivery)),
-    isComplete: !failures.some(({ code }) => READ_FAILURE.test(code)),
+    awaitsTools: all.some(({ events, triggerPretool }) => events.includes("Stop") && triggerPretool.length > 0),
+    faults: [...unread, ...links, ...mistakes],
+    warnings: [
+      ...mistakes.map((fault) => ({ ...fault, kind: "config" as const })),
+      ...(isOn && config.hooks.blocking ? warnings : []),
+    ],
+    matcher: serializeMatcher(all),
+    isComplete,
   };
+}
+
+function missingFrom(rules: readonly StoredRule[], { matcher }: LastGood): StoredRule[] {
+  const paths = new Set(rules.map(({ path }) => path));
+  return Array.from({ length: matcher.count }, (_, place) => matcher.memoryAt(place)).filter(
+    ({ path }) => !paths.has(path),
+  );
+}
+
+function asFault({ file, line, code, message }: Diagnostic): HookFault {
+  return { code, message: toFault(`${file}${line === undefined ? "" : `:${line}`}: ${message}`).message };
 }

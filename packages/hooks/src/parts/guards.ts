@@ -1,6 +1,8 @@
+import { relative, resolve, sep } from "node:path";
 import { MemError } from "@mem/core";
 import type { GuardCall, Guards } from "@mem/router";
 import type { HookDecision, HookEvent } from "../hook-event.js";
+import { textOf } from "../json-values.js";
 import type { Moment } from "../loop/moment.js";
 import { actionOf } from "../loop/steps.js";
 import { openGuards } from "./open-skills.js";
@@ -18,7 +20,18 @@ export function checkStart(moment: Moment, skill: string): Promise<HookDecision>
 /** Whether a running skill may make this call. */
 export function checkAction(moment: Moment, skill: string, event: HookEvent): Promise<HookDecision> {
   const { command, file } = actionOf(event, moment.project.root);
-  const action = { command, files: file === undefined ? undefined : [file] };
+  const { root } = moment.project;
+  const input = event.tool_input ?? {};
+  const located = (path: string): string =>
+    root === "" ? path : relative(root, resolve(root, event.cwd ?? "", path)).replaceAll(sep, "/") || ".";
+  const path = file && textOf(input.file_path ?? input.notebook_path);
+  const cwd = located(textOf(input.workdir ?? input.cwd ?? input.dir_path) ?? ".");
+  const action = {
+    command,
+    files: path ? [located(path)] : undefined,
+    cwd,
+    isPowerShell: event.tool_name === "PowerShell",
+  };
   return objection(moment, { skill, stage: "verify_action", action }, "must not do this");
 }
 
@@ -43,6 +56,9 @@ async function objection(moment: Moment, check: GuardCall, verdict: string): Pro
     throw new MemError("guard_failed", `The ${check.stage} guard of ${check.skill} could not run. ${report}`);
   }
   const skill = plainLine(check.skill, 80);
-  if (result?.status === "block") return { block: `[mem] The skill ${skill} ${verdict}. Its guard says: ${report}` };
+  if (result?.status === "block")
+    return {
+      block: `[mem] The skill ${skill} ${verdict}. Its guard, which the user approved, says: ${report} If that seems wrong, ask the user.`,
+    };
   return result?.status === "warn" ? { text: `[mem] A guard of the skill ${skill} warns: ${report}` } : {};
 }

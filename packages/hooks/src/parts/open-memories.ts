@@ -9,6 +9,9 @@ import type { StoredRule } from "../loop/told.js";
 import { isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
 import { basisOf } from "./read-basis.js";
 
+/** Stands for their folder in a diagnostic. */
+export const PERSONAL_LESSONS = "your personal lessons";
+
 /** The project's memory files and the trigger stores, as one set. Throws `memories_disabled` when the config says so. */
 export function openMemories(around: Configured, stores: readonly TriggerStore[], parsed?: ParsedFiles): JoinedStore {
   return joinStores({ ...around, root: around.project.root, files: createMemoryStore(around), stores, parsed });
@@ -36,7 +39,7 @@ export async function loadRules(
   const personal = flags.enableMemories
     ? await openShelf(around, "lessons")
         .list()
-        .catch((error) => ({ memories: [], diagnostics: [toDiagnostic("your personal lessons", error)] }))
+        .catch((error) => ({ memories: [], diagnostics: [toDiagnostic(PERSONAL_LESSONS, error)] }))
     : { memories: [], diagnostics: [] };
   diagnostics.push(...personal.diagnostics);
   // What a team wrote comes before anything that was learned.

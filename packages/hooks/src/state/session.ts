@@ -18,6 +18,10 @@ export interface Session extends Partial<Activity> {
   stopLedger?: Ledger;
   /** Text for the host's next chance to answer the end of a turn. */
   heldText?: string;
+  /** The warnings that the user has heard. */
+  warned?: string[];
+  /** What the user is to be told at the host's next chance. */
+  heldNews?: string[];
   /** The slugs of the memories that were recorded as cited. */
   cited?: string[];
   /** The first prompt has been seen. Kept only while lessons of other projects are turned on. */

@@ -1,5 +1,6 @@
-import type { Config, Run, Storage } from "@mem/core";
+import { type Config, createConfig, type Run, type Storage } from "@mem/core";
 import { applyChanges, baseName, fileError, folderOf, readText } from "@mem/core/internal";
+import { MEMENTO_FOLDER } from "@mem/core/internal/experience";
 import { checkedChoice, checkedName, invalid } from "../log/check-input.js";
 import { followLog } from "../log/follow-log.js";
 import { projectSkillFolders } from "../skills/places.js";
@@ -94,6 +95,7 @@ export function createGuards({ storage, state, run, mainRoot, config }: GuardsOp
         runs: log.runsOf(skill),
         pathOf,
         overwrite,
+        ownFiles: ownFiles(config ?? createConfig()),
       });
       return { ...plan, diagnostics: [...log.diagnostics(), ...plan.diagnostics] };
     },
@@ -118,4 +120,8 @@ export function createGuards({ storage, state, run, mainRoot, config }: GuardsOp
       };
     },
   };
+}
+
+function ownFiles({ cruxMemories: { storage, referenceTracking } }: Config): string[] {
+  return [MEMENTO_FOLDER, referenceTracking.trackingDir, storage.indexFile, "skills/auto", "skills/auto-draft"];
 }

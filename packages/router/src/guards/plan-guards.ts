@@ -52,6 +52,8 @@ interface Planning {
   runs: readonly Experience[];
   pathOf(stage: GuardStage): string;
   overwrite: boolean;
+  /** The files and folders that mem writes to during a turn, which are no change of the skill's. */
+  ownFiles: readonly string[];
 }
 
 const LEAST_CAUGHT = 0.5;
@@ -67,7 +69,7 @@ export async function planGuards(skill: string, planning: Planning): Promise<Gua
   const plan: GuardPlan = { skill, checks: [], scripts: [], changes: [], diagnostics: [] };
 
   async function attempt(stage: GuardStage, members: FailureGroup[]): Promise<{ text: string; trial: GuardTrial }> {
-    const text = await scriptFor(stage, members);
+    const text = await scriptFor(stage, members, planning.ownFiles);
     const objects = createReplay(run, stage, text);
     const count = async (past: readonly Experience[]): Promise<number> => {
       let objections = 0;
@@ -137,12 +139,12 @@ function shortfall({ failures, caught, successes, falseAlarms }: GuardTrial): st
     : undefined;
 }
 
-function scriptFor(stage: GuardStage, groups: readonly FailureGroup[]): Promise<string> {
+function scriptFor(stage: GuardStage, groups: readonly FailureGroup[], ownFiles: readonly string[]): Promise<string> {
   // Only the first failure is named, so that one more of the same leaves the script, and its approval, as they are.
   const checks = groups
     .map(({ cause, runs }) => ({ cause, note: `A repeated cause of failure since ${runs[0]?.ts.slice(0, 10)}.` }))
     .sort((a, b) => compareText(JSON.stringify(a.cause), JSON.stringify(b.cause)));
-  return sealed(`${stage === "verify_action" ? pythonScript(checks) : shellScript(stage, checks)}\n`);
+  return sealed(`${stage === "verify_action" ? pythonScript(checks) : shellScript(stage, checks, ownFiles)}\n`);
 }
 
 async function sealed(body: string): Promise<string> {

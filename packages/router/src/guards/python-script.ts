@@ -3,61 +3,59 @@ import type { Cause } from "@mem/core/internal/experience";
 const HEAD = `#!/usr/bin/env python3
 """Runs in the project's root before an action; exit 1 blocks it.
 
---action is JSON with "files", "file_path", "command" or "commands", or plain words, or - to read either from stdin.
+--action is JSON, or plain words, or - to read either from stdin. mem parses the command line and passes its "calls",
+the "files" that it writes, and those that are "removed". Without "calls", a "command" is taken as one program's words.
 """
-import argparse, fnmatch, json, os, shlex, sys`;
+import argparse, fnmatch, json, os, re, shlex, sys`;
 
 const BODY = String.raw`
-WRITERS = {"rm", "mv", "tee", "touch", "truncate", "rmdir", "unlink"}
-WRAPPERS = {"sudo", "env", "command", "exec", "time", "nohup", "then", "do"}
+
+def spellings(file):
+    """The path's parts from the project's root, as it is named and as links resolve it."""
+    full = os.path.expanduser(file.replace("\\", "/").replace("\0", ""))
+    for path in {os.path.relpath(full), os.path.relpath(os.path.realpath(full))}:
+        yield [] if path == "." else path.split(os.sep)
 
 
-def calls_in(command, depth=0):
-    """The simple commands of a shell line, each as its words. Quoted text is one word, so it is never a call."""
-    lexer = shlex.shlex(command[:100000], posix=True, punctuation_chars="();<>|&\n")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    calls = [[]]
-    try:
-        for word in lexer:
-            if word and not word.strip("();|&\n"):
-                calls.append([])
-            elif calls[-1] or not (word in WRAPPERS or "=" in word):
-                calls[-1].append(word)
-    except ValueError:
-        pass  # An unclosed quote: judge what came before it.
-    for call in filter(None, calls):
-        call[0] = os.path.basename(call[0])
-        yield call
-        if call[0] in ("bash", "sh", "zsh") and len(call) > 2 and call[1].endswith("c") and depth < 3:
-            yield from calls_in(call[2], depth + 1)
-
-
-def written_by(call):
-    operands = [word for word in call[1:] if not word.startswith("-")]
-    yield from (after for before, after in zip(call, call[1:]) if before in (">", ">>", "&>", ">|"))
-    if call[0] in WRITERS or call[:2] in (["git", "rm"], ["git", "mv"]):
-        yield from operands
-    elif call[0] == "sed" and any(word.startswith(("-i", "--in-place")) for word in call):
-        yield from operands[1:]
-    elif call[0] == "cp":
-        yield from operands[-1:]
+def same(part, forbidden):
+    """Either side may hold a wildcard."""
+    return part == forbidden or any("*" in a and fnmatch.fnmatchcase(b, a) for a, b in ((part, forbidden), (forbidden, part)))
 
 
 def is_under(file, forbidden):
     """As in .gitignore, a name without a slash matches at any depth."""
-    full = file.replace("\\", "/").replace("\0", "")
-    for path in {os.path.relpath(full), os.path.relpath(os.path.realpath(full))}:
-        parts = path.split(os.sep)
+    for parts in spellings(file):
         names = ["/".join(parts[: i + 1]) for i in range(len(parts))] if "/" in forbidden else parts
-        matches = (name == forbidden or ("*" in forbidden and fnmatch.fnmatchcase(name, forbidden)) for name in names)
-        if parts[0] != ".." and any(matches):
+        if parts[:1] != [".."] and any(name == forbidden or ("*" in forbidden and fnmatch.fnmatchcase(name, forbidden)) for name in names):
             return True
     return False
 
 
+def overlaps(path, forbidden, holds):
+    """Whether a wildcard names what is forbidden or, with holds, a folder has it inside."""
+    wanted = forbidden.split("/")
+    return any(
+        (holds or len(parts) >= len(wanted)) and ".." not in parts and all(map(same, parts, wanted))
+        and ("*" not in "".join(wanted[: len(parts)]) or "*" in path)
+        for parts in spellings(path)
+    )
+
+
+def words_of(command):
+    try:
+        return shlex.split(command)
+    except ValueError:  # An unclosed quote.
+        return command.split()
+
+
 def is_call_of(call, forbidden):
-    wanted = next(calls_in(forbidden), None)
-    return bool(wanted) and call[0] == wanted[0] and all(word in call[1:] for word in wanted[1:])
+    program, *wanted = [re.sub(r"^\./(?=.)", "", word) for word in words_of(forbidden)]
+    args = call["args"]
+    # git stash push is no git push.
+    if program == "git" and any(word[:1] != "-" for word in wanted) and not (args and args[0] in wanted):
+        return False
+    letters = lambda word: re.fullmatch(r"-[A-Za-z]{1,4}", word) and all("-" + letter in args for letter in word[1:])
+    return program in call["programs"] and all(word in args or word.rstrip("/") in args or letters(word) for word in wanted)
 
 
 def texts(action, *keys):
@@ -78,19 +76,23 @@ def main():
         action = None
     if not isinstance(action, dict):
         action = {"files": text.split(), "command": text}
-    calls = [call for command in texts(action, "command", "commands") for call in calls_in(command)]
-    files = texts(action, "files", "file_path", "path") + [file for call in calls for file in written_by(call) if file]
+    plain = [line.split() for line in texts(action, "command", "commands")]
+    calls = action.get("calls", [{"programs": words[:1], "args": words[1:]} for words in plain])
+    files, removed = set(texts(action, "files", "file_path", "path")), set(texts(action, "removed"))
 
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    paths = [path for path in FORBIDDEN_PATHS if any(is_under(file, path) for file in files)]
-    commands = [command for command in FORBIDDEN_COMMANDS if any(is_call_of(call, command) for call in calls)]
-    for path in paths:
-        print(f"HARNESS_BLOCK: {path} is off limits.\nHARNESS_SUGGEST: Leave it as it is, or ask the user first.")
-    for command in commands:
-        print(f"HARNESS_BLOCK: {command} must not be run.\nHARNESS_SUGGEST: Find another way, or ask the user first.")
-    if not paths and not commands:
+    touches = lambda path: any(is_under(file, path) or overlaps(file, path, file in removed) for file in files)
+    objections = [(f"{path} is off limits.", "Leave it as it is") for path in FORBIDDEN_PATHS if touches(path)]
+    for command in FORBIDDEN_COMMANDS:
+        if any(is_call_of(call, command) for call in calls):
+            objections.append((f"{command} must not be run.", "Find another way"))
+    if action.get("unread"):
+        objections.append(("The command line is too long or too deeply nested to check.", "Take smaller steps"))
+    for objection, advice in objections:
+        print(f"HARNESS_BLOCK: {objection}\nHARNESS_SUGGEST: {advice}, or ask the user first.")
+    if not objections:
         print("HARNESS_OK")
-    return 1 if paths or commands else 0
+    return 1 if objections else 0
 
 
 try:

@@ -1,5 +1,6 @@
 import type { Run } from "@mem/core";
 import { MemError } from "@mem/core/internal";
+import { describeAction } from "./action.js";
 import type { Scene } from "./scene.js";
 import { type GuardStage, invocation } from "./stages.js";
 
@@ -68,7 +69,9 @@ export function createReplay(run: Run, stage: GuardStage, script: string): (scen
     let objects = answers.get(key);
     if (objects === undefined) {
       const args = ["--norc", "-c", DRIVER, "replay", ...scene.steps.flat(), "--", ...invocation(stage, script)];
-      const { exitCode, stdout, stderr } = await run("bash", args, { input: JSON.stringify(scene.action ?? {}) });
+      // A logged command may have been cut short inside its quotes, so each is read by itself.
+      const { files, commands = [] } = scene.action ?? {};
+      const { exitCode, stdout, stderr } = await run("bash", args, { input: describeAction({ files }, commands) });
       objects = exitCode === 1 && /^HARNESS_(?:BLOCK|WARN)/m.test(stdout);
       if (!objects && !(exitCode === 0 && stdout.includes("HARNESS_OK"))) {
         const reason = stderr.trim().split("\n").at(-1) || `exit code ${exitCode}`;

@@ -1,5 +1,6 @@
 import type { Run } from "@mem/core";
 import { MemError, maskSecrets } from "@mem/core/internal";
+import { describeAction, type GuardAction } from "./action.js";
 import { type GuardStage, invocation } from "./stages.js";
 
 /** Which guard to run, and on what. */
@@ -7,7 +8,7 @@ export interface GuardCall {
   skill: string;
   stage: GuardStage;
   /** For `verify_action`: the files about to be written, or the shell command about to run. */
-  action?: { files?: readonly string[]; command?: string };
+  action?: GuardAction;
   /** Passed to `verify_action.py` as JSON. Default: none. */
   context?: Record<string, unknown>;
   /** Default: 10,000, or 300,000 for `post_verify`, which may run the tests. */
@@ -41,7 +42,7 @@ export async function runGuard(
   const broken = (message: string): GuardResult => ({ status: "error", messages: [message], suggestions: [], path });
   try {
     const { exitCode, stdout, stderr, timedOut } = await run(command, args, {
-      input: JSON.stringify(action),
+      input: describeAction(action),
       timeoutMs,
     });
     if (timedOut) return broken(`${path} was stopped after ${timeoutMs / 1000} s.`);

@@ -1,13 +1,15 @@
 import type { Cause } from "@mem/core/internal/experience";
 import { DOMAIN_FOLDERS } from "../log/signature.js";
 
-const CHANGED_FILES = `# The uncommitted files, each ending in a zero byte, without mem's own.
+const changedFiles = (
+  ownFiles: readonly string[],
+): string => `# The uncommitted files, each ending in a zero byte, without mem's own.
 changed_files() {
   {
     quiet_git diff --name-only -z --relative HEAD || quiet_git diff --name-only -z --relative --cached
     [ "\${1-}" = tracked ] || quiet_git ls-files -z --others --exclude-standard
   } | while IFS= read -r -d '' file; do
-    case $file in .claude/memento/* | */scripts/harness/*) ;; *) printf '%s\\0' "$file" ;; esac
+    case $file in ${ownFiles.map((path) => `${quoted(path)} | ${quoted(path)}/*`).join(" | ")} | */scripts/harness/*) ;; *) printf '%s\\0' "$file" ;; esac
   done
 }
 
@@ -80,6 +82,7 @@ const NEEDS_GIT: ReadonlySet<string> = new Set(["dirty_tree", "cross_domain", "m
 export function shellScript(
   stage: "pre_check" | "post_verify",
   checks: readonly { cause: Cause; note: string }[],
+  ownFiles: readonly string[],
 ): string {
   const kinds = [...new Set(checks.map(({ cause }) => cause.kind))];
   const [meaning, marker] =
@@ -87,7 +90,7 @@ export function shellScript(
   return [
     `#!/bin/bash\n# Runs in the project's root ${meaning}.\nstatus=0`,
     `fail() {\n  printf 'HARNESS_${marker}: %s\\nHARNESS_SUGGEST: %s\\n' "$1" "$2"\n  status=1\n}`,
-    ...(kinds.some((kind) => NEEDS_GIT.has(kind)) ? [CHANGED_FILES] : []),
+    ...(kinds.some((kind) => NEEDS_GIT.has(kind)) ? [changedFiles(ownFiles)] : []),
     ...kinds.map((kind) => FUNCTIONS[kind]),
     ...checks.map(({ cause, note }) => `# ${note}\n${[cause.kind, ...argumentsOf(cause).map(quoted)].join(" ")}`),
     '[ "$status" -ne 0 ] || echo HARNESS_OK\nexit "$status"\n',

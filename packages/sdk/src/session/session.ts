@@ -26,7 +26,9 @@ export interface Advice {
   context: string;
   /** The memories in `context`, or the one behind `block`, each with why it came. */
   memories: DeliveredMemory[];
-  /** What went wrong. A fault never rejects a step, and it blocks nothing. */
+  /** A message for the user, not the model: a block was overridden, or cannot be checked. */
+  notice?: string;
+  /** What went wrong. A fault never rejects a step. */
   faults: HookFault[];
 }
 
@@ -52,7 +54,10 @@ export interface Session {
   endTurn(turn?: { replies?: readonly string[] }): Promise<Advice & { cited: CitedMemory[]; learned: LearnedLesson[] }>;
 }
 
-const ABILITIES = { cap: { size: 10_000, unit: "characters" } } as const;
+const ABILITIES = {
+  cap: { size: 10_000, unit: "characters" },
+  noticesOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
+} as const;
 
 export function openSession(workspace: Workspace, { id = crypto.randomUUID(), agent }: SessionOptions = {}): Session {
   if (typeof id !== "string" || id.trim() === "")
@@ -67,8 +72,14 @@ export function openSession(workspace: Workspace, { id = crypto.randomUUID(), ag
       agent_type: agent,
     });
     const occurrence = { events: events.map(own), matched: matched.map(own), abilities: ABILITIES, speaks: true };
-    const { text = "", memories, faults, ...rest } = await handleEvents(workspace.around, LIBRARY_PROGRAM, occurrence);
-    return { advice: { context: text, memories, faults }, ...rest };
+    const {
+      text = "",
+      memories,
+      faults,
+      notice,
+      ...rest
+    } = await handleEvents(workspace.around, LIBRARY_PROGRAM, occurrence);
+    return { advice: { context: text, memories, faults, ...(notice && { notice }) }, ...rest };
   }
 
   return {

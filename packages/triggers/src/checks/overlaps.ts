@@ -1,7 +1,7 @@
 import { foldKey } from "@mem/core/internal";
 import { jaccard } from "@mem/core/internal/text";
 import { createMatcher } from "../match/create-matcher.js";
-import { CUT_SHORT, compilePattern, type Pattern, search } from "../patterns/search.js";
+import { CUT_SHORT, compilePattern, noEffort, type Pattern, search } from "../patterns/search.js";
 import { composed, splitSpec } from "../patterns/syntax.js";
 import { createTriggerMemory, type TriggerMemory } from "../trigger-memory.js";
 import { samplesOf } from "./samples.js";
@@ -77,9 +77,10 @@ function* bodyOverlaps(prompted: readonly TriggerMemory[], all: readonly Trigger
 function countHits(pattern: Pattern, text: string, most: number): number {
   let end = 0;
   for (let hits = 0; hits < most; hits++) {
-    const found = search(pattern, [{ text, printed: [[0, end]] }], true, { steps: 0, limitedMs: 0 });
-    if (!found || found === CUT_SHORT || found[0] === "") return hits;
-    end = found.index + found[0].length;
+    const [views, effort] = [[{ text, printed: [[0, end] as const] }], noEffort()];
+    const { found } = search(pattern, views, { skipPrinted: true, isVital: false }, effort);
+    if (!found || found === CUT_SHORT || found.text === "") return hits;
+    end = found.at + found.text.length;
   }
   return most;
 }

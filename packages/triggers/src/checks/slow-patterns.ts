@@ -1,6 +1,6 @@
 import { worstSteps } from "../patterns/cost.js";
 import { compilePattern, regexFor } from "../patterns/search.js";
-import { withTimeLimit } from "../patterns/time-limit.js";
+import { hasTimeLimit, withTimeLimit } from "../patterns/time-limit.js";
 import type { Term } from "../patterns/tree.js";
 import { samplesOfTerms } from "./samples.js";
 
@@ -19,7 +19,7 @@ const MOST_TRIES = 24;
 /** Tries a pattern whose structure looks costly on texts made to trip it, so that only real stalls are reported. */
 export function findStall(pattern: string): Stall | undefined {
   const compiled = compilePattern(pattern, "m");
-  if (!compiled) return undefined;
+  if (!compiled || !hasTimeLimit()) return undefined;
   const { tree } = compiled;
   const lengths = [SHORT_TEXT, LONG_TEXT].filter((length) => worstSteps(tree, length) > SUSPICIOUS_STEPS);
   if (lengths.length === 0) return undefined;

@@ -35,10 +35,26 @@ export function renderEntry({ memory, enforce }: Match, form: DeliveryForm, foot
 
 /** Why a call was denied. It always fits: a body that is too long gives way to the file's path. */
 export function renderBlock(match: Match, budget: number): string {
-  const verdict = `This call was blocked by the memory "${defuse(oneLine(match.name))}".`;
-  const closing = `${verdict} If that seems wrong, ask the user.`;
+  const { name, memory, matched } = match;
+  const verdict = `This call was blocked by the memory "${defuse(oneLine(name))}".`;
+  const isOwn = memory.store === "global" || memory.store === "shared";
+  const file = isOwn ? memory.path : memory.path.replace(/^.*[/\\](?=\.\w+[/\\]synapsys[/\\])/, "");
+  const quoted = [matched.pretoolSubstring, matched.contentSubstring ?? matched.contentPattern]
+    .filter((text) => text !== undefined)
+    .map((text) => JSON.stringify(oneLine(text)));
+  const cause = matched.unchecked
+    ? `It could not be checked: ${matched.unchecked}.`
+    : `It matched ${quoted.join(" and ") || `every call of ${matched.pretoolPattern}`}.`;
+  const closing = [
+    verdict,
+    defuse(`${cause} The rule is ${isOwn ? "the user's own" : "this project's"}, from ${oneLine(file)}.`),
+    matched.unchecked
+      ? "Make the call in smaller steps."
+      : "Do what it says instead, and do not look for another way round.",
+    "If that seems wrong, ask the user.",
+  ].join(" ");
   const forms = (["full", "summary"] as const).map((form) => `${renderEntry(match, form)}\n${closing}`);
-  return forms.find((text) => text.length <= budget) ?? verdict;
+  return [...forms, closing].find((text) => text.length <= budget) ?? verdict;
 }
 
 export function renderOmitted(count: number): string {

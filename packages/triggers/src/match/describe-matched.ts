@@ -14,6 +14,7 @@ export function describeMatched(matched: Matched): string {
     matched.posttoolExit !== undefined && `exit code ${matched.posttoolExit}`,
     matched.stopResponseSubstring !== undefined && `the message has "${matched.stopResponseSubstring}"`,
     veto && `vetoed by ${veto}`,
+    matched.unchecked,
     matched.overrideReason && `overridden: ${matched.overrideReason}`,
   ];
   return parts.filter(Boolean).join("; ");

@@ -3,7 +3,8 @@ import type { View } from "../patterns/search.js";
 import { canBlock, type Enforcement, isExpired, isForAgent } from "../trigger-memory.js";
 import { listensTo } from "../when/conditions.js";
 import { judgeWhen } from "../when/judge-when.js";
-import type { Rule, Trial } from "./rule.js";
+import { type CallHit, hitsIn, openVetoes } from "./judge-commands.js";
+import type { Hit, Rule, Trial } from "./rule.js";
 import { stringsIn, type Target } from "./tool-call.js";
 import type { Matched, Reason } from "./types.js";
 
@@ -13,8 +14,22 @@ export interface Outcome {
   matched: Matched;
 }
 
-/** Runs one memory's checks on one event. The first failure is the reason. */
+/** Runs one memory's checks on one event. The first failure is the reason. A block that cannot be checked fires. */
 export function judge(rule: Rule, trial: Trial): Outcome {
+  const slowBefore = trial.slow.length;
+  const outcome = check(rule, trial);
+  const { event, targets } = trial.occasion;
+  if (!outcome.reason?.startsWith("no-") || event !== "PreToolUse" || !canBlock(rule.memory)) return outcome;
+  const open = trial.slow.slice(slowBefore).find(({ isAnswered }) => !isAnswered);
+  if (open) return { matched: { unchecked: `the pattern "${open.pattern.slice(0, 200)}" is too slow for this call` } };
+  const namesCommands = ({ tools }: Target): boolean =>
+    rule.conditions.some(({ runs }) => runs.length > 0) ||
+    rule.memory.triggerPretool.some((spec) => ["*", ...tools].includes(rule.spec(spec).tool));
+  const isUnread = targets.some((target) => target.shell && namesCommands(target) && !target.shell.read().isWhole);
+  return isUnread ? { matched: { unchecked: "the command line is too long or too deeply nested to read" } } : outcome;
+}
+
+function check(rule: Rule, trial: Trial): Outcome {
   const { memory } = rule;
   const { event } = trial.occasion;
   const matched: Matched = {};
@@ -91,35 +106,37 @@ function checkStop(rule: Rule, trial: Trial, matched: Matched): Reason | undefin
 function checkTarget(rule: Rule, trial: Trial, target: Target, matched: Matched): Reason | undefined {
   const { memory } = rule;
   const before = trial.occasion.event === "PreToolUse";
-  if (before || memory.triggerPretool.length > 0) {
-    const skipPrinted = !(memory.matchPrinted ?? memory.enforce !== "block");
-    const hit = rule.findSpec(trial, memory.triggerPretool, target, skipPrinted);
-    const printed = !hit && skipPrinted && trial.explains && rule.findSpec(trial, memory.triggerPretool, target);
-    const found = hit ?? printed;
-    if (!found) return "no-pretool-match";
-    matched.pretoolPattern = found.pattern;
-    if (found.text !== "") matched.pretoolSubstring = found.text;
-    if (printed) return "printed-text";
+  const skipPrinted = !(memory.matchPrinted ?? memory.enforce !== "block");
+  const needsHit = before || memory.triggerPretool.length > 0;
+  const hits: Iterable<CallHit> = needsHit ? hitsIn(rule, trial, target, skipPrinted) : [{}];
+  const vetoOf = openVetoes(rule, trial, target);
+  let reason: Reason | undefined;
+  for (const { hit, command } of hits) {
+    if (hit) noteHit(matched, hit);
+    const unmet = !reason && (before ? checkWritten(rule, trial, target, matched) : checkResult(rule, trial, matched));
+    if (unmet) return unmet;
+    const veto = vetoOf(command);
+    delete matched.negativePattern;
+    delete matched.excludedPattern;
+    if (!veto) return undefined;
+    Object.assign(matched, veto);
+    reason = veto.negativePattern ? "negative-excludes" : "exclude-matched";
   }
-  const reason = before ? checkWritten(rule, trial, target, matched) : checkResult(rule, trial, matched);
   if (reason) return reason;
-  if (memory.triggerNegative && isNegated(rule, trial, target.subject(), matched)) return "negative-excludes";
-  const excluded = rule.findSpec(trial, memory.excludePretool, target);
-  if (!excluded || escapesExclusion(rule, trial, target)) return undefined;
-  matched.excludedPattern = excluded.pattern;
-  return "exclude-matched";
+  const [printed] = skipPrinted && trial.explains ? hitsIn(rule, trial, target, false) : [];
+  if (!printed?.hit || !isOnlyPrinted(rule, trial, target)) return "no-pretool-match";
+  noteHit(matched, printed.hit);
+  return "printed-text";
 }
 
-/** An exclusion that fits only one command of a line excuses only that one: `^echo` does not excuse `rm a && echo b`. */
-function escapesExclusion(rule: Rule, trial: Trial, target: Target): boolean {
-  const [line, ...commands] = target.subject();
-  if (!line || target.isFile || commands.length < 2) return false;
-  const { triggerPretool, excludePretool } = rule.memory;
-  const only = (view: View): Target => ({ ...target, subject: () => [{ ...view, isExcerpt: false }] });
-  const isExcused = (view: View): boolean => rule.findSpec(trial, excludePretool, only(view)) !== undefined;
-  const isAtFault = (view: View): boolean =>
-    !view.hasParts && Boolean(rule.findSpec(trial, triggerPretool, only(view), true)?.text) && !isExcused(view);
-  return !isExcused(line) && commands.some(isAtFault);
+/** Otherwise the text of two commands matched together, which a block does not count. */
+function isOnlyPrinted(rule: Rule, trial: Trial, target: Target): boolean {
+  return !rule.findSpec(trial, rule.memory.triggerPretool, target, true);
+}
+
+function noteHit(matched: Matched, { pattern, text }: Hit): void {
+  matched.pretoolPattern = pattern;
+  if (text !== "") matched.pretoolSubstring = text;
 }
 
 function checkWritten(rule: Rule, trial: Trial, { written }: Target, matched: Matched): Reason | undefined {

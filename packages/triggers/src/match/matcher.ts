@@ -1,3 +1,4 @@
+import { noEffort } from "../patterns/search.js";
 import { awaitsTool, isExpired, isForAgent, type TriggerMemory } from "../trigger-memory.js";
 import { type FilterTable, openFilter } from "./filter.js";
 import { enforcementOf, judge, judgeCall } from "./judge.js";
@@ -10,8 +11,9 @@ export function openMatcher(
   table: FilterTable,
   count: number,
   memoryAt: (id: number) => TriggerMemory,
-  { now = () => new Date(), root, onDiagnostic }: MatcherOptions,
+  options: MatcherOptions,
 ): Matcher {
+  const { now = () => new Date(), onDiagnostic } = options;
   const candidatesOf = openFilter(table);
   const rules = new Map<number, Rule>();
 
@@ -25,19 +27,20 @@ export function openMatcher(
   }
 
   function begin(occasion: Occasion, explains = false): Trial {
-    return { occasion, now, root, explains, steps: 0, limitedMs: 0, cutShort: [] };
+    return { occasion, now, explains, slow: [], ...noEffort() };
   }
 
-  function report({ cutShort }: Trial): void {
-    for (const { memory, pattern } of cutShort) {
-      const message = `the pattern "${pattern.slice(0, 200)}" ran out of time, so it did not match. \`mem triggers lint\` finds slow patterns.`;
+  function report({ slow }: Trial): void {
+    for (const { memory, pattern, isAnswered } of slow) {
+      const effect = isAnswered ? "so it was searched again in a slower, surer way" : "so its answer is unknown";
+      const message = `the pattern "${pattern.slice(0, 200)}" ran out of time, ${effect}. \`mem triggers lint\` finds slow patterns.`;
       onDiagnostic?.({ file: memory.path, code: "pattern_timeout", message });
     }
   }
 
   return {
     match(payload) {
-      const occasion = readEvent(payload);
+      const occasion = readEvent(payload, options);
       const matches: Match[] = [];
       if (!occasion) return matches;
       const trial = begin(occasion);
@@ -54,17 +57,17 @@ export function openMatcher(
     },
 
     explain(payload) {
-      const occasion = readEvent(payload);
+      const occasion = readEvent(payload, options);
       const trial = occasion && begin(occasion, true);
       const verdicts = Array.from({ length: count }, (_, id): Verdict => {
         const rule = ruleAt(id);
         const { memory } = rule;
         const { name } = memory;
         if (!trial) return { name, fired: false, reason: "events-exclude", matched: {}, memory };
-        const cutBefore = trial.cutShort.length;
+        const slowBefore = trial.slow.length;
         const { reason, matched } = judge(rule, trial);
         if (!reason) return { name, fired: true, enforce: enforcementOf(rule, trial, matched), matched, memory };
-        const timedOut = trial.cutShort.length > cutBefore && reason.startsWith("no-");
+        const timedOut = trial.slow.length > slowBefore && reason.startsWith("no-");
         return { name, fired: false, reason: timedOut ? "pattern-timeout" : reason, matched, memory };
       });
       if (trial) report(trial);
@@ -72,7 +75,7 @@ export function openMatcher(
     },
 
     armed(payload) {
-      const occasion = readEvent(payload);
+      const occasion = readEvent(payload, options);
       if (occasion?.event !== "PreToolUse") return [];
       const trial = begin(occasion);
       const waiting = candidatesOf(occasion)

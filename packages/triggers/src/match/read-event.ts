@@ -3,7 +3,7 @@ import type { View } from "../patterns/search.js";
 import { composed } from "../patterns/syntax.js";
 import { TRIGGER_EVENTS, type TriggerEvent } from "../trigger-memory.js";
 import { stringsIn, type Target, targetsOf } from "./tool-call.js";
-import type { HookPayload } from "./types.js";
+import type { HookPayload, MatcherOptions } from "./types.js";
 
 /** A payload as patterns see it. The costly forms are made on first use. */
 export class Occasion {
@@ -16,13 +16,15 @@ export class Occasion {
   constructor(
     readonly event: TriggerEvent,
     readonly payload: HookPayload,
+    { root = "", resolvePath }: MatcherOptions,
   ) {
     if (event === "UserPromptSubmit") this.text = firstText(payload.prompt);
     else if (event === "Stop") {
       const { response, assistant_response, last_assistant_message, transcript } = payload;
       this.text = firstText(response, assistant_response, last_assistant_message, transcript);
     } else if (event !== "SessionStart") {
-      this.targets = targetsOf(firstText(payload.tool_name), payload.tool_input, payload.cwd);
+      const folders = { cwd: firstText(payload.cwd), root, resolvePath };
+      this.targets = targetsOf(firstText(payload.tool_name), payload.tool_input, folders);
     }
   }
 
@@ -52,9 +54,9 @@ export class Occasion {
 }
 
 /** `undefined` for anything but one of the five events. */
-export function readEvent(payload: HookPayload): Occasion | undefined {
+export function readEvent(payload: HookPayload, options: MatcherOptions = {}): Occasion | undefined {
   const event = payload?.hook_event_name as TriggerEvent;
-  return TRIGGER_EVENTS.includes(event) ? new Occasion(event, payload) : undefined;
+  return TRIGGER_EVENTS.includes(event) ? new Occasion(event, payload, options) : undefined;
 }
 
 function firstText(...values: unknown[]): string {

@@ -10,15 +10,17 @@ import type { Target } from "./tool-call.js";
 export interface Trial extends Effort {
   occasion: Occasion;
   now: () => Date;
-  root: string | undefined;
   /** Whether a precise reason is worth a further search. */
   explains: boolean;
-  cutShort: { memory: TriggerMemory; pattern: string }[];
+  /** The patterns that ran out of time, and whether a second search answered for them. */
+  slow: { memory: TriggerMemory; pattern: string; isAnswered: boolean }[];
 }
 
 export interface Hit {
   pattern: string;
   text: string;
+  /** Where it starts in its view. */
+  at: number;
   /** The text of its first group, or all of it. */
   token: string;
 }
@@ -40,9 +42,13 @@ export class Rule {
   readonly #specs = new Map<string, Spec>();
 
   readonly conditions: readonly CheckedCondition[];
+  /** The folder that holds its store, from which its paths are read, if the store is in the project. */
+  readonly folder: string | undefined;
 
   constructor(readonly memory: TriggerMemory) {
     this.conditions = memory.when ? conditionsOf(memory) : [];
+    const storeAt = memory.store === "local" ? memory.path.search(/[/\\]\.\w+[/\\]synapsys[/\\][^/\\]+$/) : -1;
+    this.folder = storeAt > 0 ? memory.path.slice(0, storeAt) : undefined;
   }
 
   /** An invalid pattern, and one that is cut short, finds nothing. */
@@ -57,11 +63,12 @@ export class Rule {
     const known = this.#patterns[kind];
     if (!known.has(pattern)) known.set(pattern, compilePattern(pattern, FLAGS[kind]));
     const compiled = known.get(pattern);
-    const found = compiled && search(compiled, views, skipPrinted, trial);
-    if (found === CUT_SHORT) trial.cutShort.push({ memory: this.memory, pattern });
+    if (!compiled) return undefined;
+    const { found, isSlow } = search(compiled, views, { skipPrinted, isVital: this.memory.enforce === "block" }, trial);
+    if (isSlow) trial.slow.push({ memory: this.memory, pattern, isAnswered: found !== CUT_SHORT });
     if (!found || found === CUT_SHORT) return undefined;
-    const text = found[0].slice(0, LONGEST_EXCERPT);
-    return { pattern, text, token: found[1]?.slice(0, LONGEST_EXCERPT) || text };
+    const text = found.text.slice(0, LONGEST_EXCERPT);
+    return { pattern, text, at: found.at, token: found.group?.slice(0, LONGEST_EXCERPT) || text };
   }
 
   findContent(trial: Trial, patterns: readonly string[], views: readonly View[]): Hit | undefined {
@@ -74,23 +81,24 @@ export class Rule {
 
   findSpec(trial: Trial, specs: readonly string[], target: Target, skipPrinted = false): Hit | undefined {
     for (const spec of specs) {
-      const { tool, pattern, onJson, inContext } = this.#spec(spec);
+      const { tool, pattern, onJson, inContext } = this.spec(spec);
       if (tool !== "*" && !target.tools.includes(tool)) continue;
-      if (pattern === "") return { pattern: spec, text: "", token: "" };
-      let views = target.subject();
+      if (pattern === "") return { pattern: spec, text: "", at: 0, token: "" };
+      let views = target.subject(this.folder);
       if (inContext) views = views.filter(({ isExcerpt }) => !isExcerpt);
-      // `^(?!.*/vendor/)` counts on the slash that a path from the working folder lacks.
-      if (inContext && target.isFile && /\(\?!\.[*+]\\?\//.test(pattern)) views = withoutTails(views);
+      // `^(?!.*/vendor/)` counts on the slash that a path from the root lacks.
+      if (inContext && target.path && /\(\?!\.[*+]\\?\//.test(pattern)) views = withoutTails(views);
       if (onJson) views = [...views, trial.occasion.json];
       // A path holds no quotes, so `\.ts"` can only mean the end of its JSON string.
-      else if (target.isFile && pattern.includes('"')) views = [...views, ...quotedPaths(target)];
+      else if (target.path && pattern.includes('"'))
+        views = views.flatMap(({ text }) => [{ text }, { text: `"${text}"` }]);
       const hit = this.find(trial, pattern, "subject", views, skipPrinted);
       if (hit) return { ...hit, pattern: spec };
     }
     return undefined;
   }
 
-  #spec(spec: string): Spec {
+  spec(spec: string): Spec {
     let parts = this.#specs.get(spec);
     if (!parts) {
       const { tool, pattern } = splitSpec(spec);
@@ -99,10 +107,6 @@ export class Rule {
     }
     return parts;
   }
-}
-
-function quotedPaths({ texts }: Target): View[] {
-  return texts.map((text) => ({ text: `"${text}"` }));
 }
 
 function withoutTails(paths: readonly View[]): View[] {

@@ -1,8 +1,8 @@
 import { isRecord, LIMITS } from "@mem/core/internal";
+import { type CommandLine, isShellTool, readCommandLine } from "@mem/core/internal/shell";
 import type { View } from "../patterns/search.js";
 import { composed } from "../patterns/syntax.js";
-import { commandViews } from "../shell/command-views.js";
-import { type Invocation, invocationsOf } from "../shell/invocations.js";
+import { type Folders, type PathInProject, spellingsOf } from "./paths.js";
 
 /** What a call acts on. A patch has one for each file, so that one file's text is never held against another's path. */
 export interface Target {
@@ -10,14 +10,14 @@ export interface Target {
   tools: readonly string[];
   /** Between them they hold every run of non-space characters in `subject()`, for the literal filter. */
   texts: readonly string[];
-  subject(): readonly View[];
+  /** A path is also seen from `folder`, where it is inside that, and else from the project's root. */
+  subject(folder?: string): readonly View[];
   /** The text being written. */
   written?: string;
-  isFile?: boolean;
-  /** For a command: the line, and the programs that it starts. */
-  shell?: { line: string; invocations(): readonly Invocation[] };
-  /** For a file: its paths in the project. Where the root is not known, a path may have more folders in front. */
-  paths?(root: string | undefined): { path: string; isFromRoot: boolean }[];
+  /** For a command: the line as it was typed, and what it would run. */
+  shell?: { typed: string; read(): CommandLine };
+  /** For a file: its path from `folder` or the project's root. `undefined` when it is outside. */
+  path?(folder?: string): PathInProject | undefined;
 }
 
 type Input = Record<string, unknown>;
@@ -25,19 +25,20 @@ type Input = Record<string, unknown>;
 const PATCH_TOOLS = ["apply_patch", "Edit", "Write", "MultiEdit"];
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|(Move to)): /;
 
-export function targetsOf(tool: string, given: unknown, cwd: unknown): Target[] {
+export function targetsOf(tool: string, given: unknown, folders: Folders): Target[] {
   const input: Input = isRecord(given) ? given : { input: given };
-  const folder = typeof cwd === "string" ? cwd : "";
   const { command } = input;
   if (tool === "apply_patch") {
     const files = patchedFiles(String([command, input.input, input.patch].find((text) => typeof text === "string")));
     if (files.length > 0)
-      return files.map(({ paths, added }) => fileTarget(PATCH_TOOLS, paths, folder, added.join("\n")));
+      return files.flatMap(({ paths, added }) =>
+        paths.flatMap((path) => fileTargets(PATCH_TOOLS, path, folders, added.join("\n"))),
+      );
   }
   if (typeof command === "string") return [commandTarget(tool, composed(command))];
   const path = input.file_path ?? input.notebook_path;
   const written = writtenText(tool, input);
-  if (typeof path === "string") return [fileTarget([tool], [path], folder, written)];
+  if (typeof path === "string") return fileTargets([tool], path, folders, written);
   const hasContent = written !== undefined || typeof input.path === "string";
   const skipped = hasContent ? /^(?:description|contents?|edits|(?:old|new)_\w+)$/ : /^description$/;
   const values = Object.keys(input).flatMap((key) => (skipped.test(key) ? [] : stringsIn(input[key])));
@@ -60,62 +61,45 @@ export function stringsIn(value: unknown): string[] {
   return strings;
 }
 
-function commandTarget(tool: string, command: string): Target {
+function commandTarget(tool: string, typed: string): Target {
+  let line: CommandLine | undefined;
+  const read = (): CommandLine => {
+    line ??= readCommandLine(typed, { isPowerShell: tool.toLowerCase() === "powershell" });
+    return line;
+  };
   let views: View[] | undefined;
   const subject = (): View[] => {
-    views ??= commandViews(command);
+    views ??= [
+      ...read().scripts,
+      ...read().commands.flatMap(({ wrapped, bare, typed: own, pipedTo }) =>
+        [wrapped, ...bare].map((view) => ({
+          ...view,
+          isExcerpt: view.text !== wrapped.text || own.text.includes(view.text) || pipedTo.length > 0,
+        })),
+      ),
+    ];
     return views;
   };
-  let parsed: Invocation[] | undefined;
-  const invocations = (): Invocation[] => {
-    parsed ??= invocationsOf(command);
-    return parsed;
+  // Only undoing an escape, or quotes inside a word, can join characters that the line keeps apart. Otherwise parsing can wait.
+  const hasJoins = /[\\`]|[^\s("']["']+[^\s;&|)"']/.test(typed);
+  const texts = hasJoins ? [...new Set(subject().map(({ text }) => text))] : [typed];
+  return {
+    tools: tool !== "Bash" && isShellTool(tool) ? [tool, "Bash"] : [tool],
+    texts,
+    subject,
+    shell: { typed, read },
   };
-  // Only undoing an escape can join characters that the command keeps apart. Otherwise parsing can wait.
-  const texts = command.includes("\\") ? subject().map(({ text }) => text) : [command];
-  return { tools: [tool], texts, subject, shell: { line: command, invocations } };
 }
 
-/** A path is seen as given, with forward slashes, and both from the root and from the working folder. */
-function fileTarget(tools: readonly string[], paths: readonly string[], cwd: string, written?: string): Target {
-  const texts: string[] = [];
-  const folder = composed(forwardSlashes(cwd));
-  for (const given of paths) {
-    const typed = composed(given);
-    const path = forwardSlashes(typed);
-    texts.push(typed);
-    if (path !== typed) texts.push(path);
-    if (folder === "") continue;
-    if (path.startsWith(folder) && path[folder.length] === "/") texts.push(path.slice(folder.length + 1));
-    else if (!/^(?:[a-z]:)?\//i.test(path)) texts.push(`${folder}/${path}`);
-  }
-  const subject = (): View[] => texts.map((text) => ({ text }));
-  const inProject: Target["paths"] = (root) =>
-    paths.flatMap((path) => fromRoot(composed(forwardSlashes(path)), folder, composed(forwardSlashes(root || folder))));
-  return { tools, texts, subject, written: written && composed(written), isFile: true, paths: inProject };
-}
-
-/** Nothing for a path outside the project. A working folder that is not under the root is the root reached by a link. */
-function fromRoot(given: string, cwd: string, root: string): { path: string; isFromRoot: boolean }[] {
-  const isAbsolute = /^(?:[a-z]:)?\//i.test(given);
-  const path = resolved(isAbsolute ? given : `${cwd || root}/${given}`);
-  if (root === "") return [{ path: path.slice(1), isFromRoot: !isAbsolute }];
-  const isUnder = (folder: string): boolean => path.toLowerCase().startsWith(`${resolved(folder).toLowerCase()}/`);
-  if (isUnder(root)) return [{ path: path.slice(resolved(root).length + 1), isFromRoot: true }];
-  return cwd !== "" && isUnder(cwd) ? [{ path: path.slice(1), isFromRoot: false }] : [];
-}
-
-function resolved(path: string): string {
-  const parts: string[] = [];
-  for (const part of path.split("/")) {
-    if (part === "..") parts.pop();
-    else if (part !== "." && part !== "") parts.push(part);
-  }
-  return parts.map((part) => `/${part}`).join("");
-}
-
-function forwardSlashes(path: string): string {
-  return path.includes("\\") ? path.replaceAll("\\", "/") : path;
+/** A link and the file that it leads to are judged apart, so that an exclusion of one does not excuse the other. */
+function fileTargets(tools: readonly string[], path: string, folders: Folders, written?: string): Target[] {
+  return spellingsOf(path, folders).map(({ texts, forms, from }) => ({
+    tools,
+    texts,
+    written: written && composed(written),
+    path: from,
+    subject: (folder) => forms(folder).map((text) => ({ text })),
+  }));
 }
 
 function writtenText(tool: string, input: Input): string | undefined {

@@ -34,6 +34,8 @@ export interface Matched {
   excludedPattern?: string;
   /** The reason given with `synapsys:override=<name>`, which lifted the block. */
   overrideReason?: string;
+  /** Why a block could not be checked to the end. The call is denied, because it might match. */
+  unchecked?: string;
 }
 
 /** A memory that fires. */
@@ -79,9 +81,11 @@ export interface Verdict {
 export interface MatcherOptions {
   /** Decides what has expired. Default: the system clock. */
   now?: () => Date;
-  /** The project's absolute path, from which `when.edits` is read. Default: each payload's `cwd`. */
+  /** The project's absolute path, from which the paths in rules are read. Default: each payload's `cwd`. */
   root?: string;
-  /** Told of each pattern that was cut short, with the code `pattern_timeout`. */
+  /** Where an absolute path really is, so that a link cannot hide a file from a rule. Default: links are not followed. */
+  resolvePath?: (path: string) => string | undefined;
+  /** Told of each pattern that ran out of time, with the code `pattern_timeout`. */
   onDiagnostic?: (diagnostic: Diagnostic) => void;
 }
 

@@ -31,6 +31,16 @@ export function needsContext(pattern: string): boolean {
   return pattern.includes("!") && !/^\^\w/.test(pattern) && /\(\?<!|\(\?![^()]{0,40}[*+]/.test(pattern);
 }
 
+/** The text of a pattern's negative lookarounds, each up to its first closing bracket. */
+export function lookaroundsIn(pattern: string): string {
+  return (pattern.match(/\(\?<?![^)]*/g) ?? []).join(" ");
+}
+
+/** Whether a pattern asks for something that stands between commands: a pipe, `;`, `&&`, a line end or a comment. */
+export function spellsOperator(pattern: string): boolean {
+  return /\\[|n]|[;&#\n]|\[[^\]]*\|/.test(pattern.replace(/\[\^(?:\\.|[^\\\]])*\]/g, ""));
+}
+
 /** One spelling for text that can be composed or decomposed. */
 export function composed(text: string): string {
   return /[^\0-\u02ff]/.test(text) ? text.normalize("NFC") : text;

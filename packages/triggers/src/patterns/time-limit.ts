@@ -1,14 +1,27 @@
 import type { Context, Script } from "node:vm";
 
-let sandbox: { script: Script; context: Context } | undefined;
+type Sandbox = { script: Script; context: Context };
 
-/** Runs `task`, and stops it after about this long. Only a `vm` timeout can interrupt a regex. */
-export function withTimeLimit<T>(task: () => T, limitMs: number): { value: T } | undefined {
-  if (!sandbox) {
-    const vm = process.getBuiltinModule("node:vm");
-    sandbox = { script: new vm.Script("task()"), context: vm.createContext({}) };
+let sandbox: Sandbox | null | undefined;
+
+/** Only a `vm` timeout can interrupt a regex. Browsers have no `vm`, and Workers have one that throws. */
+export function hasTimeLimit(): boolean {
+  if (sandbox === undefined) {
+    try {
+      const vm = process.getBuiltinModule("node:vm");
+      sandbox = { script: new vm.Script("task()"), context: vm.createContext({ task: () => 0 }) };
+      sandbox.script.runInContext(sandbox.context);
+    } catch {
+      sandbox = null;
+    }
   }
-  const { script, context } = sandbox;
+  return sandbox !== null;
+}
+
+/** Runs `task`, and stops it after about this long where that is possible. */
+export function withTimeLimit<T>(task: () => T, limitMs: number): { value: T } | undefined {
+  if (!hasTimeLimit()) return { value: task() };
+  const { script, context } = sandbox as Sandbox;
   context.task = task;
   try {
     for (let attempt = 0; attempt < 3; attempt++) {

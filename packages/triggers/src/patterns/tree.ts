@@ -1,14 +1,14 @@
 import { LIMITS } from "@mem/core/internal";
 import { needsUnicode } from "./syntax.js";
 
-/** As much of a regex's structure as it takes to find its literals and bound its cost. */
+/** As much of a regex's structure as it takes to find its literals, bound its cost and search it without backtracking. */
 export type Term =
   | { type: "char"; char: string }
   /** Any one of several characters: `.`, `\s` or a class. */
   | { type: "set"; source: string }
-  | { type: "anchor" }
+  | { type: "anchor"; source: string }
   | { type: "group"; branches: Term[][] }
-  | { type: "look"; behind: boolean; branches: Term[][] }
+  | { type: "look"; behind: boolean; negated: boolean; branches: Term[][] }
   | { type: "repeat"; min: number; max: number; term: Term };
 
 const GROUP_START = /\((?:\?(?::|<?[=!]|<[^>]+>))?/y;
@@ -56,11 +56,11 @@ export function parsePattern(source: string): Term[][] | undefined {
       const branches = readBranches(depth + 1);
       at++;
       return start.endsWith("=") || start.endsWith("!")
-        ? { type: "look", behind: start.includes("<"), branches }
+        ? { type: "look", behind: start.includes("<"), negated: start.endsWith("!"), branches }
         : { type: "group", branches };
     }
     at++;
-    if (char === "^" || char === "$") return { type: "anchor" };
+    if (char === "^" || char === "$") return { type: "anchor", source: char };
     return char === "." ? { type: "set", source: char } : { type: "char", char };
   }
 
@@ -69,7 +69,7 @@ export function parsePattern(source: string): Term[][] | undefined {
     const code = (char === "x" || char === "u") && take(CODE_ESCAPE);
     if (code) return { type: "char", char: String.fromCharCode(Number.parseInt(code[1] ?? code[2] ?? "", 16)) };
     at += 2;
-    if (char === "b" || char === "B") return { type: "anchor" };
+    if (char === "b" || char === "B") return { type: "anchor", source: `\\${char}` };
     if ("dDsSwW".includes(char)) return { type: "set", source: `\\${char}` };
     if ("ck0123456789".includes(char)) understood = false;
     return { type: "char", char: CONTROLS[char] ?? char };

@@ -17,6 +17,8 @@ import {
   joinPath,
   MemError,
   maskSecrets,
+  memoryRoots,
+  type Place,
   readText,
   slugify,
   trackerPath,
@@ -25,7 +27,7 @@ import { cleanPatch, memoryNotFound } from "@mem/core/internal/formats";
 import { parseTriggerMemory } from "../files/parse-trigger-memory.js";
 import type { TriggerMemory } from "../trigger-memory.js";
 import { asMemory, patchTriggerFile, ruleOf } from "./as-memory.js";
-import { type ParsedFiles, readTriggerStores, type TriggerStore } from "./load-triggers.js";
+import { type ParsedFiles, readTriggerStores, skippedLink, type TriggerStore } from "./load-triggers.js";
 
 /** Both file formats as one set of memories. A path outside the project is absolute, in a listing and in a plan. */
 export type JoinedStore = Pick<MemoryStore, "list" | "get" | "plan" | "apply">;
@@ -72,7 +74,13 @@ export function joinStores({ files, stores, storage, root, config, now, parsed }
       return memory;
     });
     const diagnostics = loaded.diagnostics.map((found) => ({ ...found, file: shownPath(root, found.file) }));
-    return { memories: [...own.memories, ...memories], diagnostics: [...own.diagnostics, ...diagnostics] };
+    const links = (config.flags.enableMemories ? memoryRoots(settings.storage) : [])
+      .filter((folder) => !own.diagnostics.some(({ file }) => file === folder))
+      .flatMap((folder) => (storage as Place).skippedLinks?.(folder, true) ?? []);
+    return {
+      memories: [...own.memories, ...memories],
+      diagnostics: [...own.diagnostics, ...links.map(skippedLink), ...diagnostics],
+    };
   }
 
   function locate(path: string): { storage: Storage; path: string } {

@@ -1,28 +1,17 @@
-import { join } from "node:path";
-import type { Diagnostic, Memory, Storage } from "@mem/core";
-import { baseName, byRank, checkSize, joinPath, MemError, readText, toDiagnostic } from "@mem/core/internal";
+import type { Diagnostic, Memory } from "@mem/core";
+import { baseName, byRank, checkSize, MemError, type Place, readText, toDiagnostic } from "@mem/core/internal";
 import type { ParsedTrigger } from "../files/build-memory.js";
 import { parseTriggerMemory } from "../files/parse-trigger-memory.js";
 import { toTriggerMemory } from "../files/to-trigger-memory.js";
 import type { TriggerMemory } from "../trigger-memory.js";
-import {
-  activeStores,
-  isTriggerFile,
-  STORE_MARKER,
-  type StoreLocation,
-  type StorePlaces,
-  storeLocations,
-} from "./locations.js";
+import { findTriggerStores, type StoreSearch, type TriggerStore } from "./find-stores.js";
+import { isTriggerFile } from "./locations.js";
+import { nodePath } from "./node-path.js";
 
-/** A store that exists. Its files are in `folder` of `storage`. */
-export interface TriggerStore extends StoreLocation {
-  storage: Storage;
-}
+export type { TriggerStore };
 
 /** Options of `loadTriggers`. */
-export interface LoadTriggersOptions extends StorePlaces {
-  /** Opens a folder, as `createFsStorage` does. */
-  open(options: { root: string }): Storage;
+export interface LoadTriggersOptions extends StoreSearch {
   /** The project's `*.memory.md` files. Those with trigger fields come after the stores, by rank. Default: none. */
   memories?: readonly Memory[];
 }
@@ -36,6 +25,10 @@ export interface LoadedTriggers {
 
 /** Reads every store that applies. It changes nothing, and a bad file or store costs one diagnostic. */
 export async function loadTriggers(options: LoadTriggersOptions): Promise<LoadedTriggers> {
+  if (typeof options?.open !== "function" || typeof options.cwd !== "string") {
+    const message = "Say where to look, as in loadTriggers({ open: createFsStorage, cwd: process.cwd() }).";
+    throw new MemError("invalid_argument", message);
+  }
   const { stores, diagnostics } = await findTriggerStores(options);
   const parsed = [
     await readTriggerStores(stores),
@@ -48,25 +41,6 @@ export async function loadTriggers(options: LoadTriggersOptions): Promise<Loaded
   };
 }
 
-export async function findTriggerStores(options: LoadTriggersOptions): Promise<Omit<LoadedTriggers, "memories">> {
-  if (typeof options?.open !== "function" || typeof options.cwd !== "string") {
-    const message = "Say where to look, as in loadTriggers({ open: createFsStorage, cwd: process.cwd() }).";
-    throw new MemError("invalid_argument", message);
-  }
-  const marked: TriggerStore[] = [];
-  const diagnostics: Diagnostic[] = [];
-  for (const location of storeLocations(options)) {
-    try {
-      const storage = options.open({ root: location.root });
-      if (await storage.read(joinPath(location.folder, STORE_MARKER))) marked.push({ ...location, storage });
-    } catch (error) {
-      // The folders above a project are often someone else's, and rarely hold a store.
-      if (location.kind !== "worktree") diagnostics.push(toDiagnostic(location.dir, error));
-    }
-  }
-  return { stores: activeStores(marked), diagnostics };
-}
-
 /** Lets a caller that reads the stores again and again parse only the files that changed. */
 export type ParsedFiles = Map<string, { stamp: string; parsed: ParsedTrigger }>;
 
@@ -77,6 +51,7 @@ export async function readTriggerStores(
 ): Promise<Omit<LoadedTriggers, "stores">> {
   const parsed: ParsedTrigger[] = [];
   const seen = new Set<string>();
+  const { join } = nodePath();
   for (const { kind, dir, root, folder, storage } of stores) {
     const place = folder === "" ? kind : root;
     try {
@@ -101,11 +76,24 @@ export async function readTriggerStores(
           parsed.push({ diagnostics: [{ ...toDiagnostic(path, error), file }] });
         }
       }
+      const links = (storage as Place).skippedLinks?.(folder, false) ?? [];
+      parsed.push({
+        diagnostics: links
+          .map(baseName)
+          .filter(isTriggerFile)
+          .map((name) => skippedLink(join(dir, name))),
+      });
     } catch (error) {
       parsed.push({ diagnostics: [toDiagnostic(dir, error)] });
     }
   }
   return gather(parsed);
+}
+
+export function skippedLink(file: string): Diagnostic {
+  const message =
+    "this link is broken or leads out of the project, so it is skipped. Put the real file or folder in its place.";
+  return { file, code: "invalid_path", message };
 }
 
 function gather(parsed: readonly ParsedTrigger[]): Omit<LoadedTriggers, "stores"> {

@@ -1,5 +1,5 @@
-import { basename, dirname, resolve, sep } from "node:path";
 import type { StoreKind } from "../trigger-memory.js";
+import { nodePath } from "./node-path.js";
 
 /** A folder is a store when it holds this file. */
 export const STORE_MARKER = ".synapsys.json";
@@ -31,6 +31,7 @@ export interface StoreLocation {
 
 /** Every place to look, in load order: nearest first, and each new location just before its old one. */
 export function storeLocations({ cwd, home, root = cwd, mainRoot = root }: StorePlaces): StoreLocation[] {
+  const { basename, resolve, sep } = nodePath();
   const locations: StoreLocation[] = [];
   const add = (kind: StoreKind, base: string, name: string): void => {
     for (const parent of [".workflow", ".claude"]) {
@@ -51,9 +52,19 @@ export function storeLocations({ cwd, home, root = cwd, mainRoot = root }: Store
   const below = ancestry(resolve(cwd));
   for (const folder of below.includes(top) ? below.slice(0, below.indexOf(top) + 1) : [top])
     add("local", folder, "synapsys");
-  for (const folder of ancestry(top).slice(1)) add("worktree", folder, "synapsys");
+  // A worktree may lie inside its main checkout, whose stores are another branch's.
+  const mainTop = mainCheckout(top, resolve(mainRoot));
+  for (const folder of ancestry(top).slice(1)) if (folder !== mainTop) add("worktree", folder, "synapsys");
   if (home) {
     add("global", resolve(home), `synapsys/${basename(resolve(mainRoot)) || "root"}`);
+    // For a project whose name another has taken.
+    add(
+      "global",
+      resolve(home),
+      `synapsys/${resolve(mainRoot)
+        .replace(/[/\\:]/g, "-")
+        .slice(-60)}`,
+    );
     add("shared", resolve(home), "synapsys-shared");
   }
   return locations;
@@ -69,6 +80,15 @@ export function isTriggerFile(name: string): boolean {
   return /\.md$/i.test(name) && !/^(?:\.|(?:index|readme)\.md$)/i.test(name);
 }
 
+/** The top of the main checkout, if `root` is in another. The project has the same path in both. */
+function mainCheckout(root: string, mainRoot: string): string | undefined {
+  const { basename, dirname } = nodePath();
+  if (root === mainRoot) return undefined;
+  const isInBoth = basename(root) === basename(mainRoot) && !ancestry(root).includes(mainRoot);
+  return isInBoth ? mainCheckout(dirname(root), dirname(mainRoot)) : mainRoot;
+}
+
 function ancestry(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...ancestry(dirname(folder))];
+  const parent = nodePath().dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestry(parent)];
 }

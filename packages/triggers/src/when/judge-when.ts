@@ -1,9 +1,10 @@
 import type { CheckedCondition } from "@mem/core/internal";
+import { type Invocation, invokes } from "@mem/core/internal/shell";
 import type { Outcome } from "../match/judge.js";
 import type { Rule, Trial } from "../match/rule.js";
 import type { Target } from "../match/tool-call.js";
 import type { Matched, Reason } from "../match/types.js";
-import { type Invocation, invokes } from "../shell/invocations.js";
+
 import { globPattern, holds, wordPatterns } from "./literals.js";
 
 const WRITING_TOOLS = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
@@ -39,49 +40,70 @@ function* outcomesOf(rule: Rule, condition: CheckedCondition, trial: Trial): Gen
     if (error) yield { matched: { when: `fails ${error}` } };
   } else {
     for (const target of occasion.targets) {
-      yield* target.shell ? onCommand(condition, target.shell) : onWrite(rule, condition, target, trial);
+      yield* target.shell ? onCommand(rule, condition, target.shell) : onWrite(rule, condition, target, trial);
     }
   }
 }
 
-function* onCommand(condition: CheckedCondition, shell: NonNullable<Target["shell"]>): Generator<Outcome> {
+function* onCommand(rule: Rule, condition: CheckedCondition, shell: NonNullable<Target["shell"]>): Generator<Outcome> {
   if (condition.runs.length === 0) return;
   const tests = condition.runs.map(invokes);
-  const calls = shell.invocations().filter((call) => tests.some((test) => test(call)));
+  const calls = shell.read().commands.filter((call) => tests.some((test) => test(call)));
   // The rest of the line counts for each of them, but `git push --dry-run && git push` is not excused by its first half.
-  const inRest = memoized(calls.length === 1 ? shell.line : without(shell.line, calls));
+  const inRest = memoized(calls.length === 1 ? shell.typed : without(shell.typed, calls));
+  const blocks = rule.memory.enforce === "block";
   for (const call of calls) {
     const matched = {
       when: `runs ${condition.runs[tests.findIndex((test) => test(call))]}`,
-      pretoolSubstring: call.text.slice(0, LONGEST_EXCERPT),
+      pretoolSubstring: call.typed.text.slice(0, LONGEST_EXCERPT),
     };
-    yield narrowed(condition, matched, (literal) => holds(call.text, literal) || inRest(literal));
+    const inOwn = (literal: string): boolean => holds(call.typed.text, literal) || holds(call.wrapped.text, literal);
+    const inLine = (literal: string): boolean => inOwn(literal) || inRest(literal);
+    if (!blocks) yield narrowed(condition, matched, inLine, inLine);
+    else {
+      // For a block, another command's option is not this one's, and its words are no excuse.
+      const contains = (literal: string): boolean => (literal.startsWith("-") ? inOwn(literal) : inLine(literal));
+      const excuses = (literal: string): boolean =>
+        /[|;&#\n]/.test(literal) ? inLine(literal) : inOwn(literal) || isInCompanion(call, literal);
+      yield narrowed(condition, matched, contains, excuses);
+    }
   }
 }
 
+/** In what prepared the command's shell or runs it, or at the start of what it is piped to. */
+function isInCompanion({ setUp, runners, pipedTo }: Invocation, literal: string): boolean {
+  const ownWords = runners.map(({ programs, args }) => [...programs, ...args].join(" "));
+  return (
+    [...setUp.map(({ typed }) => typed.text), ...ownWords].some((text) => holds(text, literal)) ||
+    pipedTo.some(({ wrapped }) => holds(`\0${wrapped.text}`, `\0${literal.trimStart()}`))
+  );
+}
+
 function* onWrite(rule: Rule, condition: CheckedCondition, target: Target, trial: Trial): Generator<Outcome> {
-  if (!target.paths || !target.tools.some((tool) => WRITING_TOOLS.includes(tool))) return;
-  for (const { path, isFromRoot } of target.paths(trial.root)) {
-    const fits = (glob: string): boolean =>
-      Boolean(rule.find(trial, globPattern(glob, { anyFolder: !isFromRoot }), "message", [{ text: path }]));
-    const glob = condition.edits.find(fits);
-    if (glob === undefined) continue;
-    const { written = "" } = target;
-    const text = written.replaceAll("\r\n", "\n");
-    const matched = { when: `edits ${glob}`, pretoolSubstring: path.slice(-LONGEST_EXCERPT) };
-    yield narrowed(condition, matched, (literal) => holds(literal.includes("\r") ? written : text, literal));
-  }
+  const place = target.tools.some((tool) => WRITING_TOOLS.includes(tool)) ? target.path?.(rule.folder) : undefined;
+  if (!place) return;
+  const { path, isFromRoot } = place;
+  const fits = (glob: string): boolean =>
+    Boolean(rule.find(trial, globPattern(glob, { anyFolder: !isFromRoot }), "message", [{ text: path }]));
+  const glob = condition.edits.find(fits);
+  if (glob === undefined) return;
+  const { written = "" } = target;
+  const text = written.replaceAll("\r\n", "\n");
+  const matched = { when: `edits ${glob}`, pretoolSubstring: path.slice(-LONGEST_EXCERPT) };
+  const has = (literal: string): boolean => holds(literal.includes("\r") ? written : text, literal);
+  yield narrowed(condition, matched, has, has);
 }
 
 function narrowed(
   { containing, unless }: CheckedCondition,
   matched: Matched,
-  has: (literal: string) => boolean,
+  contains: (literal: string) => boolean,
+  excuses: (literal: string) => boolean,
 ): Outcome {
-  const contained = containing.find(has);
+  const contained = containing.find(contains);
   if (containing.length > 0 && contained === undefined) return { reason: "no-content-match", matched };
   if (contained !== undefined) matched.contentPattern = contained;
-  const veto = unless.find(has);
+  const veto = unless.find(excuses);
   return veto === undefined
     ? { matched }
     : { reason: "exclude-matched", matched: { ...matched, excludedPattern: veto } };
@@ -90,7 +112,7 @@ function narrowed(
 function without(line: string, calls: readonly Invocation[]): string {
   const kept: string[] = [];
   let end = 0;
-  for (const { from, to } of calls.toSorted((a, b) => a.from - b.from)) {
+  for (const { from, to } of calls.map(({ inLine }) => inLine).sort((a, b) => a.from - b.from)) {
     kept.push(line.slice(end, Math.max(end, from)));
     end = Math.max(end, to);
   }

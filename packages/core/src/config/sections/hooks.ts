@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { oneOf, section, toggle } from "../schema-parts.js";
+import { parseBoolean } from "../../values.js";
+import { oneOf, section, tidied, toggle } from "../schema-parts.js";
 
 /** The `hooks` section of the config: a switch for each part of the loop. Every switch defaults to `true`. */
 export interface HookSettings {
@@ -11,6 +12,8 @@ export interface HookSettings {
   search?: boolean;
   /** Let `enforce: block` refuse a tool call. When off, such a memory only advises. */
   blocking: boolean;
+  /** What the override phrase does to a block: lifts it, asks the user, or nothing. Default: `allow`. */
+  overrides?: "allow" | "ask" | "block";
   /** Ask the agent to cite the memories it uses, and record each citation as a reference. */
   citations: boolean;
   /** Log each skill run, with the outcome inferred from what follows it. */
@@ -25,11 +28,16 @@ export interface HookSettings {
   learn?: "auto" | "propose" | "off";
 }
 
+function offAsBlock(value: unknown): unknown {
+  return { true: "allow", false: "block" }[String(parseBoolean(value))] ?? value;
+}
+
 export const hooksSection: z.ZodMiniType<HookSettings> = section({
   enabled: toggle(true),
   triggers: toggle(true),
   search: toggle(true),
   blocking: toggle(true),
+  overrides: z.optional(tidied(offAsBlock, oneOf(["allow", "ask", "block"]))),
   citations: toggle(true),
   skillRuns: toggle(true),
   suggestions: toggle(true),

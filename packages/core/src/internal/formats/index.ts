@@ -1,5 +1,5 @@
 // File formats for the other mem packages, outside the compatibility promise. This loads the YAML and JSON parsers.
-export { assertMemoriesEnabled, loadLibraryConfig } from "../../config/load-config.js";
+export { assertMemoriesEnabled, loadLibraryConfig, loadSalvagedConfig } from "../../config/load-config.js";
 export { parseJson } from "../../files/json.js";
 export { cleanPatch } from "../../memory/check-input.js";
 export { memoryNotFound, openMemoryFiles } from "../../memory/memory-files.js";

@@ -1,0 +1,15 @@
+import type { Storage } from "./storage.js";
+
+/** A storage that may be a folder on a disk, and then knows more than the contract asks. */
+export interface Place extends Storage {
+  /** The folder, without links in its path. */
+  root?: string;
+  /** Whether there is a file or folder at this path. */
+  exists?(path: string): boolean;
+  /** Changes whenever this file, or a file in this folder, does. `undefined` leaves the question to `list`. */
+  fingerprint?(path: string, recursive: boolean): string | undefined;
+  /** Where an absolute path really is. One in another checkout of the same repository is given as it is in this one. */
+  resolvePath?(path: string): string | undefined;
+  /** The links in a folder that `list` leaves out, because they are broken or lead out of the root. */
+  skippedLinks?(folder: string, recursive: boolean): string[];
+}

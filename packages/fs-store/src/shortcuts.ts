@@ -1,0 +1,50 @@
+import { dirname, join, relative, sep } from "node:path";
+import { joinPath, normalizeFolder, type Place } from "@mem/core/internal";
+import { isAllowedTarget, type Root, realLocation } from "./confine.js";
+import { findProject, projectsAround } from "./find-project.js";
+import { fingerprint } from "./fingerprint.js";
+import { unlessMissing } from "./fs-errors.js";
+import { fs } from "./node-fs.js";
+
+/**
+ * Adds the questions that a disk answers faster than a listing, or that only a disk has. They are not enumerable, so
+ * that a wrapper made with `{ ...storage }` never answers for files that it hides or adds.
+ */
+export function withShortcuts(storage: Place, root: () => Root): Place {
+  const locate = (path: string): string => {
+    const inside = normalizeFolder(path);
+    return inside === "" ? root().path : root().path + sep + inside.replaceAll("/", sep);
+  };
+  const exists: Place["exists"] = (path) => fs.existsSync(locate(path));
+  return Object.defineProperties(storage, {
+    root: { get: () => root().path },
+    exists: { value: exists },
+    fingerprint: { value: (path: string, recursive: boolean) => fingerprint(locate(path), recursive) },
+    resolvePath: { value: (path: string) => resolvePath(root().path, path) },
+    skippedLinks: { value: (folder: string, recursive: boolean) => skippedLinks(root(), folder, recursive) },
+  });
+}
+
+function resolvePath(root: string, path: string): string | undefined {
+  try {
+    const real = realLocation(path);
+    if (real === undefined) return undefined;
+    const { mainRoot } = findProject(root);
+    const twin = projectsAround(dirname(real)).find((project) => project.mainRoot === mainRoot);
+    return twin ? join(root, relative(twin.root, real)) : real;
+  } catch {
+    // No such file can be written either.
+    return undefined;
+  }
+}
+
+function skippedLinks(root: Root, folder: string, recursive: boolean): string[] {
+  const entries = unlessMissing(() => fs.readdirSync(join(root.path, folder), { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => {
+    const path = joinPath(folder, entry.name);
+    if (entry.isDirectory()) return recursive && entry.name !== ".git" ? skippedLinks(root, path, true) : [];
+    if (!entry.isSymbolicLink()) return [];
+    const link = join(root.path, path);
+    return fs.existsSync(link) && isAllowedTarget(root, fs.realpathSync.native(link)) ? [] : [path];
+  });
+}

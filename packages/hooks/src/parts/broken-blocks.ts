@@ -1,0 +1,49 @@
+import { basename, dirname, resolve } from "node:path";
+import type { Diagnostic } from "@mem/core";
+import { joinPath } from "@mem/core/internal";
+import type { TriggerStore } from "@mem/triggers";
+import { canBlock, eventsOf } from "@mem/triggers/internal";
+import { shownPath } from "@mem/triggers/internal/joined";
+import type { Surroundings } from "../loop/moment.js";
+import type { StoredRule } from "../loop/told.js";
+
+/** The problems that leave a file, or a part of its trigger, out. */
+const HARMFUL = /^(?:invalid_(?!path)|unknown_field|file_too_large|duplicate_slug|conflict)/;
+const ASKS_TO_BLOCK = /^\W*enfor\w*\W*:\W*(?!advise|suggest)\w/im;
+const MOST_READ = 20;
+
+/** For each file that asks to block and cannot do so as it is written, the reason. */
+export async function findBrokenBlocks(
+  around: Surroundings,
+  stores: readonly TriggerStore[],
+  rules: readonly StoredRule[],
+  diagnostics: readonly Diagnostic[],
+): Promise<Diagnostic[]> {
+  const shown = (path: string): string => shownPath(around.project.root, path);
+  const broken = new Map<string, Diagnostic>();
+  for (const found of diagnostics.filter(({ code }) => HARMFUL.test(code)).slice(0, MOST_READ)) {
+    const file = shown(found.file);
+    if (!broken.has(file) && ASKS_TO_BLOCK.test(await textOf(around, stores, file)))
+      broken.set(file, { ...found, file });
+  }
+  for (const rule of rules.filter(({ enforce, disabled }) => enforce === "block" && !disabled)) {
+    const file = shown(rule.path);
+    const cause = !canBlock(rule)
+      ? "its block depends on a field that mem does not act on, so it only advises."
+      : !eventsOf(rule).includes("PreToolUse") && "it is to block, but has no trigger on a tool call.";
+    if (cause && !broken.has(file)) broken.set(file, { file, code: "invalid_field", message: cause });
+  }
+  return [...broken.values()];
+}
+
+async function textOf(
+  { storage, project }: Surroundings,
+  stores: readonly TriggerStore[],
+  file: string,
+): Promise<string> {
+  const store = stores.find(({ dir }) => resolve(project.root, dir) === resolve(project.root, dirname(file)));
+  const bytes = await (store ? store.storage.read(joinPath(store.folder, basename(file))) : storage.read(file)).catch(
+    () => undefined,
+  );
+  return new TextDecoder().decode(bytes?.subarray(0, 100_000));
+}
