@@ -47,6 +47,76 @@ test.each([
   expect(maskSecrets(template.replace("§", filler(16)))).toBe(template.replace("§", "[REDACTED]"));
 });
 
+const COMMAND_LINES = [
+  "DB_PASSWORD_PROD=§ ./deploy.sh",
+  "DB_PASSWORD_ADMIN=§ make seed",
+  "DB_PASSWORD_STAGE=§ make seed",
+  "env PGPASSWORD=§ psql -h db",
+  "export SMTP_PASS_2='§'",
+  "API_KEY_STAGING=§ npm start",
+  "SECRET_KEY_BASE=§ rails s",
+  "docker run -e MYSQL_ROOT_PASSWORD=§ -p 3306:3306 mysql",
+  '$env:DB_PASSWORD = "§"',
+  "redis-cli -h cache -a § ping",
+  "redis-cli -h cache \\\n  -a '§' ping",
+  "kubectl exec cache -- /usr/bin/redis-cli AUTH §",
+  "redis-server --requirepass §",
+  `psql -c "ALTER USER app WITH PASSWORD '§'"`,
+  "create role app login password '§';",
+  "CREATE USER 'app'@'%' IDENTIFIED WITH caching_sha2_password BY '§';",
+  "CREATE LOGIN app WITH PASSWORD = '§';",
+  "mysqldump -u root -p§ shop",
+  "mongosh -u app -p § shop",
+  'sqlcmd -S db -U sa -P "§"',
+  "az login --service-principal -u app -p § --tenant t",
+  "helm registry login r.example -u ann -p §",
+  "helm install db --set auth.password=§",
+  "kubectl create secret generic db --from-literal=password=§",
+  "wget --user ann --password § https://files.example",
+  "gpg --batch --passphrase § -d a.gpg",
+  "sshpass -p § ssh -p 2222 ann@host",
+  "ldapsearch -D cn=admin -w § -b dc=shop",
+  "curl -su 'ann:§' https://api.example",
+  "http -a ann:§ api.example",
+  "smbclient //files/share -U ann%§",
+  "unzip -P § a.zip",
+  "openssl pkcs12 -export -passout pass:§",
+  "keytool -list -storepass §",
+  "htpasswd -bc .htpasswd ann §",
+  "echo § | docker login -u ann --password-stdin",
+  "echo '§' | sudo -S apt update",
+  "aws configure set aws_secret_access_key §",
+  "gh secret set DEPLOY --body §",
+  "ConvertTo-SecureString '§' -AsPlainText",
+  "mvn -Ddb.password=§ verify",
+  "Server=db;User Id=sa;Password=§;Encrypt=true",
+];
+
+test.each(COMMAND_LINES)("any password in %j is masked, and the rest stays", (template) => {
+  for (const password of ["swordfish", "Tr0ub4dor!3", "84629173055", "blue-horse-staple", filler(24)]) {
+    const masked = template.replace("§", "[REDACTED]");
+    expect(maskSecrets(template.replace("§", password))).toBe(masked);
+    expect(maskSecrets(masked)).toBe(masked);
+  }
+});
+
+test.each(COMMAND_LINES)("a variable in %j is left alone", (template) => {
+  const text = template.replace("§", () => "$VALUE");
+  expect(maskSecrets(text)).toBe(text);
+});
+
+test.each([
+  ["deploy it, the password is §", "hunter22"],
+  ["no, use password § instead", "hunter22"],
+  ["the password for the staging db is §.", "p@ssword"],
+  ["change the password to '§'", "blue horse"],
+  ['PGPASSWORD="§" psql', "my long password"],
+  ['dbPasswordProd: "§"', "swordfish"],
+  ["curl -H 'Cookie: §' shop.example", "sid=a81bc77d02"],
+])("%s is masked", (template, password) => {
+  expect(maskSecrets(template.replace("§", password))).toBe(template.replace("§", "[REDACTED]"));
+});
+
 test("a value is masked whole, past an escaped quote and however long it is", () => {
   expect(maskSecrets(String.raw`{"password": "a\"${filler(16)}"}`)).toBe('{"password": "[REDACTED]"}');
   expect(maskSecrets(`TOKEN=${filler(200).repeat(50)} next`)).toBe("TOKEN=[REDACTED] next");
@@ -79,6 +149,38 @@ test.each([
   "mkdir -p build && mysql -p shop",
   "git clone ssh://git@git.example:2222/shop",
   "see the task-admin-dashboard-for-all-the-teams branch",
+  'fetch(url, { credentials: "include" })',
+  "credentials: 'same-origin'",
+  "pad_token=eos_token",
+  "tokenizer.pad_token = tokenizer.eos_token",
+  'eos_token="</s>", stop_token="stop"',
+  "GOOGLE_APPLICATION_CREDENTIALS=./keys/sa.json",
+  'GOOGLE_APPLICATION_CREDENTIALS="/etc/gcp/sa-2024.json"',
+  "SSH_PRIVATE_KEY=~/.ssh/id_ed25519",
+  "DB_PASSWORD_FILE=/run/secrets/db",
+  "TOKEN_URL=https://login.example/oauth2/token",
+  "PASSWORD_MIN_LENGTH=1024 TOKEN_TTL=3600 MAX_TOKENS=4096 TOKENIZERS_PARALLELISM=false",
+  "SECRET_NAME=prod-db-2024",
+  'secretName: "shop-tls-2024"',
+  'tokenizer="gpt2-medium"',
+  'token_type: "Bearer"',
+  "connect(user=user, password=db_password, api_key=api_key)",
+  "Client(credentials=creds, token=accessToken)",
+  "const token = authorizationHeaderValue",
+  "PASSWORD=settings.DB_PASSWORD",
+  'errors = { password: "Password is too short" }',
+  "id-token: write",
+  "secrets: inherit",
+  "git config credential.helper=store",
+  "Pass it with the --password flag, or use redis-cli -a with a variable",
+  "psql --no-password shop",
+  "docker login --password-stdin registry.example",
+  "docker run --name mysql -p3306:3306 mysql",
+  "redis-cli ping && ls -a build",
+  "zip -r site.zip public; grep -P 'a.b' notes",
+  "docker run -u 1000:1000 curlimages/curl -s https://shop.example",
+  "the password is argon2id hashed; send the password to them",
+  "a user is identified by email",
 ])("%s is left alone", (text) => {
   expect(maskSecrets(text)).toBe(text);
 });
@@ -118,6 +220,13 @@ test.each([
   "://a:",
   "curl -u ",
   "mysql -p",
+  "redis-cli -a ",
+  'zip "',
+  "echo a",
+  "password_",
+  "password for a ",
+  "user a password '",
+  "config set ",
   "SG.",
   "-----BEGIN PRIVATE KEY-----",
 ])("a megabyte of %s is scanned", (unit) => {

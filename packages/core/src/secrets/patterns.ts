@@ -59,15 +59,17 @@ export const LABELLED_SHAPES: readonly RegExp[] = [
   /(\bAuthorization\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?:Bearer|Basic|Token) )[\w.~+/-]{8,9999}=*/gi,
   /(\bBearer )(?=[\w.~+/-]{0,100}\d)[\w.~+/-]{20,9999}=*/g,
   /(<(?:password|passphrase|secret|token|apiKey)>)(?![$[{])[^\s<]{4,9999}(?=<\/)/gi,
-  /( (?:-u|--user)(?<=\bcurl\b[^\n]{0,300})[ =]["']?[^\s:]{1,100}:)(?![$<{])[^\s"']+/g,
-  /( -p(?<=\b(?:mysql(?:dump|admin)?|mariadb)\b[^\n;&|]{0,200})["']?)(?![$<{])[^\s"'`]{4,9999}/g,
-  /(\b(?:sshpass|docker login(?: \S{1,100}){0,4}?) -p ["']?)(?![$<{])[^\s"'`]{4,9999}/g,
+  /(\b(?:(?:with|encrypted|login|(?:user|role) \S{1,80}) password|identified (?:with \w{1,40} )?by(?: password)?|set password(?: for \S{1,80})? ?=) {1,4}E?\\?["'])(?![$<{%[])(?:[^'"\\\n]|''|\\(?!["'])){1,999}/gi,
+  /(\bPASSWORD(?: {1,4}|\()')(?![$<{%[])(?:[^'\n]|''){1,999}(?=')/g,
+  /(\bIDENTIFIED BY )(?!PASSWORD|RANDOM)\w[^\s;"'`]{3,999}/g,
+  /(\b(?:echo(?: -n)?|printf(?: ["']?%s(?:\\n)?["']?)?) ["']?)(?![$<{%[-])[^\n"'|]{3,200}?(?=["']? ?\| ?(?:sudo -k?S|(?:sudo )?chpasswd|[^\n|]{0,200}--(?:password-stdin|with-token)))/g,
+  /(["'](?:Set-)?Cookie: )(?![$<{])[\w.-]{1,60}=(?![$<{])[^\n"']{8,9999}/gi,
 ];
 
 /** A PEM private key, to its end line or, when that was cut off, to the end of its Base64. */
 export const PRIVATE_KEY =
   /-----BEGIN ?[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END ?[A-Z0-9 ]{0,40}-----|(?:(?:[\s>]|\\[nr]){1,40}[A-Za-z0-9+/=]{16,9999}){1,500})/g;
 
-/** The end of a name that says "this holds a secret", then `=`, `:`, `is` or a space. */
+/** The word of a name that says "this holds a secret", the rest of that name, then `=`, `:`, `is` or a space. */
 export const SECRET_NAME =
-  /(passw(?:or)?d|passphrase|pwd|[_-]pass|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|master|license)[_ -]?key(?:[_-]base)?|_auth|_key)((?:\\?["'`])?\]?\*{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:)(?:\*\*(?= ))?[ \t]{0,20}`?|(?: is| was)? `?)/gi;
+  /(passw(?:or)?d|passphrase|pwd|[_-]pass(?![a-z])|requirepass|_pw(?!d)|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|master|license)[_ -]?key|_auth|_key)((?:(?![_-]?(?:passw|secret|token|(?:api|access)[_-]?key)|_key|_pass|_pwd)[\w-]){0,30})(?![\w-])((?:\\?["'`])?\]?\*{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:)(?:\*\*(?= ))?[ \t]{0,20}`?|(?:(?: (?:for|of|on|to)(?: [\w.@-]{1,30}){1,3}?)? (?:is|was|should be)(?: now| actually)?:?| to)? `?)/gi;
