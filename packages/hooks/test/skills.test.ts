@@ -15,8 +15,9 @@ const SKILLS = {
   ...skill(".claude/skills", "review", "Review a pull request for bugs."),
 };
 const loaded = after("Skill", { skill: "deploy" });
-const runsIn = async (session: Parameters<typeof createExperienceLog>[0]) =>
-  (await createExperienceLog({ storage: session.storage }).read()).entries;
+const runsIn = async (session) =>
+  (await createExperienceLog({ storage: session.storage, state: session.state, mainRoot: session.root }).read())
+    .entries;
 const jsonl = (rows: object[]) => rows.map((row) => JSON.stringify(row)).join("\n");
 
 describe("a skill run", () => {

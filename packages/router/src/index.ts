@@ -24,6 +24,7 @@ export {
   type RunReference,
 } from "./log/experience-log.js";
 export { type InferredOutcome, inferOutcome, signalsFromPrompt } from "./log/outcome.js";
+export type { OwnLogOptions } from "./log/own-log.js";
 export { extractSignature } from "./log/signature.js";
 export type { Band, RankedSkill, Route, SimilarTask } from "./route/route.js";
 export { createRouter, type RouteOptions, type Router, type RouterOptions } from "./router.js";

@@ -6,9 +6,10 @@ import { type Health, healthOf } from "./insight/health.js";
 import { type Profile, profileOf } from "./insight/profile.js";
 import { PROFILE_FROM, REFRESH_EVERY, saveProfile } from "./insight/profile-file.js";
 import { type Reflection, reflectOn } from "./insight/reflect.js";
-import { checkedChoice, checkedName, checkedText, maskedList, type VerdictInput } from "./log/check-input.js";
+import { checkedChoice, checkedName, checkedText, invalid, maskedList, type VerdictInput } from "./log/check-input.js";
 import { createExperienceLog, overridden, type RunInput, type RunReference } from "./log/experience-log.js";
 import { followLog } from "./log/follow-log.js";
+import type { OwnLogOptions } from "./log/own-log.js";
 import { readTask, type TaskReading, taskOf } from "./log/signature.js";
 import { indexDescriptions } from "./route/descriptions.js";
 import { learningStrategy } from "./route/learning.js";
@@ -19,7 +20,7 @@ import { catalogue } from "./skills/catalogue.js";
 import { discoverSkills, type Skill } from "./skills/discover-skills.js";
 
 /** Options of `createRouter`. */
-export interface RouterOptions {
+export interface RouterOptions extends OwnLogOptions {
   /** Rooted at the project. */
   storage: Storage;
   /** Default: the skills that `discoverSkills` finds in `storage`. Skills that a rule names are added. */
@@ -65,13 +66,16 @@ export interface Router {
 /** Reads the project's experience log and indexes the skills. */
 export async function createRouter(options: RouterOptions): Promise<Router> {
   const { storage, config = createConfig(), now = () => new Date() } = options;
-  const writer = createExperienceLog({ storage, now });
+  if (typeof storage?.append !== "function") throw invalid("storage", "a Storage", storage);
   const strategy = checkedChoice("strategy", options.strategy ?? config.router.strategy, ["learning", "memento"]);
   const found = options.skills
     ? { skills: options.skills, diagnostics: [] }
     : await discoverSkills({ storage, config });
   const skills = catalogue(found.skills, config);
-  const log = followLog(storage);
+  const writer = createExperienceLog({ ...options, skills, now });
+  const log = followLog(storage, options);
+  // A profile is a file in the project, so it is made from what the project's log says.
+  const sharedLog = options.state ? followLog(storage) : log;
   await log.catchUp();
   const descriptions = indexDescriptions(skills);
   const score =
@@ -83,7 +87,8 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
   }
 
   async function save(skill: string): Promise<void> {
-    unsaved.set(skill, await saveProfile(storage, skill, log.runsOf(skill)));
+    await sharedLog.catchUp();
+    unsaved.set(skill, await saveProfile(storage, skill, sharedLog.runsOf(skill)));
   }
 
   async function afterWriting({ skill, status }: Experience): Promise<void> {
@@ -134,7 +139,8 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
       const run = log.entries().findLast(isIt);
       if (!run)
         throw new MemError("run_not_found", `The log has no run ${id}. \`mem profile SKILL\` lists a skill's runs.`);
-      await writer.correct(run, { commands: run.commands, files: run.files, ...verdict });
+      const isPrivate = verdict.private || log.isPrivate(run.id);
+      await writer.correct(run, { commands: run.commands, files: run.files, ...verdict, private: isPrivate });
       await log.catchUp();
       const corrected = log.entries().findLast(isIt) ?? run;
       await afterWriting(corrected);

@@ -18,7 +18,7 @@ export async function openRouter(workspace: Workspace, { strategy, drafts }: Rou
   const configured = await workspace.configured();
   const found = await findSkills(configured);
   const skills = [...found.skills, ...(drafts ? await findDrafts(configured, found.skills) : [])];
-  const router = await createRouter({ ...configured, skills, strategy });
+  const router = await createRouter({ ...configured, mainRoot: configured.project.mainRoot, skills, strategy });
   return {
     ...router,
     get diagnostics() {

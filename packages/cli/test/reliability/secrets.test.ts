@@ -41,7 +41,8 @@ test("no hook copies one into the log, the state, the cache or the model's conte
   }
   expect(told).toContain("Ask first.");
   expect(told).not.toMatch(TRACE);
-  expect(project.read(".claude/memento/experience.jsonl")).toContain("[REDACTED]");
+  const [, ownLog] = [...filesBelow(project.home)].find(([path]) => path.endsWith(".v1.jsonl"));
+  expect(ownLog).toContain("[REDACTED]");
 });
 
 test("extraction sends a model none, from the work item or from a stored memory", async () => {

@@ -7,6 +7,7 @@ import {
   SIGNAL_FIELDS,
   type Signals,
   STATUSES,
+  type TaskSignature,
   TRIGGERS,
   type Verdict,
 } from "./experience.js";
@@ -15,7 +16,9 @@ type Fields = Record<string, unknown>;
 
 /** A run, a verdict on an earlier run, or the reason why the line is neither. */
 export type ParsedLine =
-  { run: Experience } | { corrects: string; skill: string; verdict: Verdict } | { damage: string };
+  | { run: Experience }
+  | { id: string; corrects: string; skill: string; signature?: TaskSignature; verdict: Verdict }
+  | { damage: string };
 
 const SIGNALS = Object.entries(SIGNAL_FIELDS) as [keyof Signals, string][];
 const NO_FIELDS: Fields = {};
@@ -34,25 +37,33 @@ export function parseLine(line: string): ParsedLine {
   const verdict = readVerdict(fields);
   if (!verdict) return { damage: `"outcome.status" is not one of ${STATUSES.join(", ")}` };
   const corrects = textOf(fields.corrects);
-  if (corrects) return { corrects, skill, verdict };
+  const id = textOf(fields.id) ?? "";
+  if (corrects) {
+    const signature = isRecord(fields.task_signature) ? readSignature(fields) : undefined;
+    return { id, corrects, skill, signature, verdict };
+  }
   const ts = parseUtcMoment(textOf(fields.ts) ?? "");
   if (!ts) return { damage: '"ts" is not a time such as 2026-03-25T14:30:00+09:00' };
 
-  const signature = section(fields.task_signature);
   const run = verdict as Experience;
-  run.id = textOf(fields.id) ?? "";
+  run.id = id;
   run.ts = ts;
   run.skill = skill;
   run.trigger = choiceOf(fields.trigger, TRIGGERS) ?? "user_explicit";
-  run.signature = {
-    intent: wordOf(signature.intent),
-    scale: wordOf(signature.scale),
-    domain: textOf(signature.domain) ?? "",
-    keywords: listOf(signature.keywords) ?? [],
-  };
+  run.signature = readSignature(fields);
   run.terms = textOf(fields.task_terms)?.split(" ") ?? [];
   run.context = isRecord(fields.context) ? fields.context : {};
   return { run };
+}
+
+function readSignature(fields: Fields): TaskSignature {
+  const { intent, scale, domain, keywords } = section(fields.task_signature);
+  return {
+    intent: wordOf(intent),
+    scale: wordOf(scale),
+    domain: textOf(domain) ?? "",
+    keywords: listOf(keywords) ?? [],
+  };
 }
 
 function readVerdict(fields: Fields): Verdict | undefined {

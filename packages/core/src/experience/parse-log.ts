@@ -2,6 +2,7 @@ import { type Diagnostic, fileError } from "../diagnostic.js";
 import { detectEncoding } from "../files/encoding.js";
 import { LINE_FEED } from "../storage/contract-checks.js";
 import { EXPERIENCE_PATH, type Experience, type Verdict } from "./experience.js";
+import { type OwnLines, withOwnText } from "./own-text.js";
 import { type ParsedLine, parseLine } from "./parse-line.js";
 
 export const LOG_LIMITS = { fileBytes: 256 * 1024 * 1024, lineCharacters: 1024 * 1024, diagnostics: 100 } as const;
@@ -37,7 +38,7 @@ export function checkLogSize(size: number, file: string): void {
   throw fileError("file_too_large", file, message);
 }
 
-export function createLogParser(file = EXPERIENCE_PATH): LogParser {
+export function createLogParser(file = EXPERIENCE_PATH, ownLines?: OwnLines): LogParser {
   const entries: Experience[] = [];
   const positions = new Map<string, number>();
   const damaged: Diagnostic[] = [];
@@ -51,7 +52,8 @@ export function createLogParser(file = EXPERIENCE_PATH): LogParser {
     return { file, line, code: "damaged_line", message: `skipped, because ${reason}. Correct or delete the line.` };
   }
 
-  function take(parsed: ParsedLine, changed: number[]): void {
+  function take(shared: ParsedLine, changed: number[]): void {
+    const parsed = ownLines ? withOwnText(shared, ownLines) : shared;
     if ("damage" in parsed) report(parsed.damage);
     else if ("run" in parsed) {
       // Hand-numbered ids can repeat. A verdict then means the latest run of that skill with the id.

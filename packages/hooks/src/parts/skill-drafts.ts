@@ -2,7 +2,7 @@ import { MemError } from "@mem/core";
 import { type CompletionReport, type CompletionStatus, parseDirective } from "@mem/skill-lifecycle";
 import type { HookEvent } from "../hook-event.js";
 import type { Moment } from "../loop/moment.js";
-import { errorOf } from "../loop/steps.js";
+import { errorOf, maskedStart } from "../loop/steps.js";
 import { openLifecycle } from "./open-skills.js";
 import { plainLine } from "./plain-line.js";
 
@@ -21,7 +21,7 @@ export async function reportSubagent(moment: Moment, event: HookEvent, turn: rea
       typeof calls === "number"
         ? calls
         : calls.map((call) => ({ name: call.tool_name || "unknown", input: call.tool_input, error: errorOf(call) })),
-    summary: task.slice(0, LONGEST_SUMMARY),
+    summary: maskedStart(task, LONGEST_SUMMARY),
     sessionId: event.session_id,
     runId: event.agent_id && `${event.session_id}/${event.agent_id}`,
   });

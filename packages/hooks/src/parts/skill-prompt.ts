@@ -38,11 +38,12 @@ export async function skillsForPrompt(moment: Moment, prompt: string): Promise<s
 }
 
 async function offerSkill(moment: Moment, prompt: string, installed: readonly Skill[]): Promise<string | undefined> {
-  const { storage, config, now } = moment;
+  const { storage, config, now, state, project } = moment;
   const drafts = (await findDrafts(moment, installed)).map((draft) => ({ ...draft, isDraft: true }));
   const skills: Candidate[] = [...installed, ...drafts];
   if (skills.length === 0) return undefined;
-  const route = await (await createRouter({ storage, config, now, skills })).route(prompt.slice(0, LONGEST_ROUTED));
+  const router = await createRouter({ storage, config, now, skills, state, mainRoot: project.mainRoot });
+  const route = await router.route(prompt.slice(0, LONGEST_ROUTED));
   const skill = skills.find(({ name }) => name === route.skill);
   if (!skill?.path || !isConfident(route)) return undefined;
 

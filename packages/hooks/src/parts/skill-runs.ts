@@ -1,10 +1,11 @@
-import { createExperienceLog, type Signals, signalsFromPrompt } from "@mem/router";
+import { createExperienceLog, type ExperienceLog, type Signals, signalsFromPrompt } from "@mem/router";
 import { isCheckCommand } from "@mem/router/internal";
 import type { HookEvent } from "../hook-event.js";
 import type { Moment } from "../loop/moment.js";
 import { addStep, maskedStart } from "../loop/steps.js";
 import type { LoggedRun, OpenRun, Step } from "../state/session.js";
 import { checkResult, verifiesActions } from "./guards.js";
+import { findSkills } from "./open-skills.js";
 import { countUse } from "./skill-drafts.js";
 
 const MOST_OPEN_RUNS = 5;
@@ -90,7 +91,7 @@ async function logRun(moment: Moment, run: OpenRun, turn: readonly HookEvent[], 
   let runId = `${skill}/${startedAt}`;
   if (moment.config.hooks.skillRuns) {
     const task = turn[0]?.prompt ?? run.task;
-    const entry = await createExperienceLog(moment).log({ skill, task, trigger: run.trigger, ...observed });
+    const entry = await (await openLog(moment)).log({ skill, task, trigger: run.trigger, ...observed, private: true });
     failed = entry.status === "failure" || entry.status === "partial";
     runId = entry.id;
     const brokeDown = entry.status === "failure" && entry.cause !== undefined;
@@ -107,8 +108,13 @@ async function correct(moment: Moment, run: LoggedRun, said: Signals, prompt?: s
   if (!moment.config.hooks.skillRuns || (run.brokeDown && said.userProceeded)) return;
   const feedback = said.userCorrected || said.userPraised ? prompt : undefined;
   const signals = { ...run.observed.signals, ...said };
-  await createExperienceLog(moment).correct(run, { ...run.observed, signals, feedback });
+  await (await openLog(moment)).correct(run, { ...run.observed, signals, feedback, private: true });
   if (said.userCorrected) await countUse(moment, run.skill, "failed", run.id);
+}
+
+async function openLog(moment: Moment): Promise<ExperienceLog> {
+  const { skills } = await findSkills(moment);
+  return createExperienceLog({ ...moment, mainRoot: moment.project.mainRoot, skills });
 }
 
 /** The last test, build or lint command decides the quality gate: an earlier failure was mended. */

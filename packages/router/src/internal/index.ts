@@ -1,3 +1,4 @@
 // Plumbing for the other mem packages, outside the compatibility promise. It loads no third-party library.
 export { isCheckCommand } from "../log/cause.js";
+export { findLoggedText, withdrawLoggedText } from "../log/withdraw-text.js";
 export { HOST_SKILL_FOLDERS, projectSkillFolders } from "../skills/places.js";

@@ -30,6 +30,11 @@ export interface VerdictInput {
   /** Whether there were uncommitted changes when it began. */
   dirtyAtStart?: boolean;
   metrics?: RunMetrics;
+  /**
+   * Keeps commands, output, feedback and the task's words in the user's `state`. The project's log gets the outcome, and
+   * only those words that the skills' names and descriptions have too. Default: `false`.
+   */
+  private?: boolean;
 }
 
 const LONGEST = { name: 200, note: 500, searched: 20_000, files: 200, commands: 50, context: 16_000 };

@@ -7,12 +7,12 @@ import {
   formatRun,
   formatVerdict,
   INTENTS,
-  parseExperienceLog,
   type RunTrigger,
   SCALES,
   type TaskSignature,
   TRIGGERS,
 } from "@mem/core/internal/experience";
+import type { Skill } from "../skills/discover-skills.js";
 import {
   checkedChoice,
   checkedName,
@@ -23,7 +23,9 @@ import {
   toVerdict,
   type VerdictInput,
 } from "./check-input.js";
-import { readWholeLog } from "./follow-log.js";
+import { followLog } from "./follow-log.js";
+import { type OwnLogOptions, openOwnLog } from "./own-log.js";
+import { shareableRun, shareableSignature, shareableVerdict, withTextMark, wordsOfSkills } from "./shareable.js";
 import { readTask } from "./signature.js";
 
 /** One run of a skill. */
@@ -56,16 +58,27 @@ export interface ExperienceLog {
 }
 
 /** Options of `createExperienceLog`. */
-export interface ExperienceLogOptions {
+export interface ExperienceLogOptions extends OwnLogOptions {
   /** Rooted at the project. */
   storage: Storage;
+  /** Their names and descriptions hold the only words that a private run shares. Default: none. */
+  skills?: readonly Skill[];
   /** Default: the system clock. */
   now?: () => Date;
 }
 
 /** Opens the log without reading it, for callers that record runs and do not route. */
-export function createExperienceLog({ storage, now = () => new Date() }: ExperienceLogOptions): ExperienceLog {
+export function createExperienceLog(options: ExperienceLogOptions): ExperienceLog {
+  const { storage, state, skills = [], now = () => new Date() } = options;
   if (typeof storage?.append !== "function") throw invalid("storage", "a Storage", storage);
+  const own = openOwnLog(options);
+
+  async function append(whole: string, shareable: string | undefined): Promise<void> {
+    if (shareable === undefined) return storage.append(EXPERIENCE_PATH, state ? withTextMark(whole, "shared") : whole);
+    await own.append(whole);
+    await storage.append(EXPERIENCE_PATH, withTextMark(shareable, "withheld"));
+  }
+
   return {
     async log(input) {
       const skill = checkedName(input?.skill);
@@ -80,16 +93,25 @@ export function createExperienceLog({ storage, now = () => new Date() }: Experie
         context: maskedContext(input.context ?? {}),
         ...verdict,
       };
-      await storage.append(EXPERIENCE_PATH, formatRun(run));
+      await append(formatRun(run), input.private ? formatRun(shareableRun(run, wordsOfSkills(skills))) : undefined);
       return run;
     },
 
-    async correct(run, verdict) {
-      const head = { skill: checkedName(run?.skill), corrects: checkedName(run.id, "id"), signature: run.signature };
-      await storage.append(EXPERIENCE_PATH, formatVerdict({ ...stamp(now()), ...head }, toVerdict(verdict)));
+    async correct(run, input) {
+      const head = { ...stamp(now()), skill: checkedName(run?.skill), corrects: checkedName(run.id, "id") };
+      const [verdict, words] = [toVerdict(input), wordsOfSkills(input.private ? skills : [])];
+      const signature = run.signature && shareableSignature(run.signature, words);
+      await append(
+        formatVerdict({ ...head, signature: run.signature }, verdict),
+        input.private ? formatVerdict({ ...head, signature }, shareableVerdict(verdict, words)) : undefined,
+      );
     },
 
-    read: async () => parseExperienceLog(await readWholeLog(storage)),
+    async read() {
+      const log = followLog(storage, options);
+      await log.catchUp();
+      return { entries: [...log.entries()], diagnostics: log.diagnostics() };
+    },
   };
 }
 

@@ -4,8 +4,10 @@ import {
   createLogParser,
   EXPERIENCE_PATH,
   type Experience,
+  type LogParser,
   MEMENTO_FOLDER,
 } from "@mem/core/internal/experience";
+import { type OwnLogOptions, openOwnLog } from "./own-log.js";
 
 /** The runs of a log that other processes also write. */
 export interface FollowedLog {
@@ -16,6 +18,8 @@ export interface FollowedLog {
   skills(): string[];
   /** One skill's runs with a known outcome, oldest first. The same array comes back until they change. */
   runsOf(skill: string): readonly Experience[];
+  /** Whether the text of this run is in the user's own log. */
+  isPrivate(id: string): boolean;
   diagnostics(): Diagnostic[];
 }
 
@@ -29,8 +33,10 @@ export async function readWholeLog(storage: Storage): Promise<Uint8Array> {
   return (await storage.read(EXPERIENCE_PATH)) ?? new Uint8Array();
 }
 
-export function followLog(storage: Storage): FollowedLog {
-  let parser = createLogParser();
+export function followLog(storage: Storage, options: OwnLogOptions = {}): FollowedLog {
+  const own = openOwnLog(options);
+  const newParser = (): LogParser => createLogParser(EXPERIENCE_PATH, options.state && own.lineOf);
+  let parser = newParser();
   let [offset, overlap] = [0, new Uint8Array()];
   let turn: Promise<void> = Promise.resolve();
   const positions = new Map<string, number[]>();
@@ -40,11 +46,12 @@ export function followLog(storage: Storage): FollowedLog {
     let bytes = offset === 0 ? undefined : await storage.read(EXPERIENCE_PATH, { offset: offset - overlap.length });
     if (!bytes || !overlap.every((byte, i) => bytes?.[i] === byte)) {
       bytes = await readWholeLog(storage);
-      [parser, offset, overlap] = [createLogParser(), 0, new Uint8Array()];
+      [parser, offset, overlap] = [newParser(), 0, new Uint8Array()];
       positions.clear();
       known.clear();
     }
     if (bytes.length === overlap.length) return;
+    await own.catchUp();
     const before = parser.entries.length;
     const { consumed, changed } = parser.feed(bytes.subarray(overlap.length));
     const end = overlap.length + consumed;
@@ -52,8 +59,8 @@ export function followLog(storage: Storage): FollowedLog {
     for (const position of changed) known.delete((parser.entries[position] as Experience).skill);
     for (let position = before; position < parser.entries.length; position++) {
       const { skill } = parser.entries[position] as Experience;
-      const own = positions.get(skill);
-      if (own) own.push(position);
+      const earlier = positions.get(skill);
+      if (earlier) earlier.push(position);
       else positions.set(skill, [position]);
     }
   }
@@ -69,12 +76,13 @@ export function followLog(storage: Storage): FollowedLog {
     runsOf(skill) {
       let runs = known.get(skill);
       if (!runs) {
-        const own = positions.get(skill)?.map((position) => parser.entries[position] as Experience);
-        runs = own ? knownInOrder(own) : NO_RUNS;
+        const all = positions.get(skill)?.map((position) => parser.entries[position] as Experience);
+        runs = all ? knownInOrder(all) : NO_RUNS;
         known.set(skill, runs);
       }
       return runs;
     },
+    isPrivate: (id) => own.lineOf(id) !== undefined,
     diagnostics: () => parser.diagnostics(),
   };
 }

@@ -42,7 +42,9 @@ const log = tool(
       commands: z.array(z.string()).optional(),
     },
   },
-  async (context, { skill, task, correct, ...verdict }) => {
+  async (context, { skill, task, correct, ...given }) => {
+    // An agent passes on the user's words and its own commands, which nobody has chosen to share.
+    const verdict = { ...given, private: true };
     if (correct !== undefined) return (await correctRun(context, correct, verdict)).json;
     if (!skill || !task)
       throw new MemError("invalid_argument", "Give the skill and its task, or the id of a run to correct.");
