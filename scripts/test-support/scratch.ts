@@ -10,6 +10,12 @@ export { REPOSITORY };
 export const MEM_BIN: string = join(REPOSITORY, "packages/cli/bin/mem.js");
 export const ENABLED_CONFIG = { ".crux/crux-memories.json": '{ "flags": [{ "enableMemories": "true" }] }\n' };
 
+/** A memory that was cited long ago, which shows that mem has been counting ever since. */
+export const COUNTED_SINCE_2001 = {
+  "memories/core/witness.memory.md": "---\ntitle: Witness\npinned: true\n---\n",
+  ".crux/reference-tracking/witness.refs.yml": "references: 1\nlast_referenced: 2001-01-01\nstrength: 1\n",
+};
+
 type Files = Readonly<Record<string, string | Uint8Array>>;
 
 interface RunOptions {

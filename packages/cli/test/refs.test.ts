@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ENABLED_CONFIG, scratchProject } from "../../../scripts/test-support/scratch.js";
+import { COUNTED_SINCE_2001, ENABLED_CONFIG, scratchProject } from "../../../scripts/test-support/scratch.js";
 
 const TRACKER = ".crux/reference-tracking/pnpm.refs.yml";
 const memory = (title: string, more = "") => `---\ntitle: ${title}\n${more}---\nDetails of it.\n`;
@@ -36,6 +36,7 @@ test("record counts and flags, list shows it, and a rule is written on request",
 test("sleep needs a decision, leaves conflicts alone, and can be undone", () => {
   const project = scratchProject({
     ...PNPM,
+    ...COUNTED_SINCE_2001,
     "memories/core/no-pnpm.memory.md": memory("Never use pnpm here"),
     "memories/redflag/old.memory.md": memory("Fax the report", "created: 2001-01-01\n"),
   });

@@ -47,7 +47,8 @@ export async function livedInProject(suffix = "", name = "shop"): Promise<Scratc
   for (const [i, [type, title, age, references]] of MEMORIES.entries()) {
     const store = createMemoryStore({ storage, now: () => daysAgo(age) });
     const { slug } = await store.create({ type, title: title + suffix, description: title, slug: `memory-${i}` });
-    const tracker = `references: ${references}\nlast_referenced: ${daysAgo(2).toISOString().slice(0, 10)}\n`;
+    const [first, last] = [220, 2].map((days) => daysAgo(days).toISOString().slice(0, 10));
+    const tracker = `references: ${references}\nlast_referenced: ${last}\nrecent_references:\n  - spec: a\n    count: 1\n    last: ${first}\n`;
     if (references > 0) project.write({ [`.crux/reference-tracking/${slug}.refs.yml`]: tracker });
   }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ENABLED_CONFIG, scratchProject } from "../../../scripts/test-support/scratch.js";
+import { COUNTED_SINCE_2001, ENABLED_CONFIG, scratchProject } from "../../../scripts/test-support/scratch.js";
 import { livedInProject, memoryFile } from "./report-project.js";
 
 test("it reports on every library, from any folder, and leaves git status clean", async () => {
@@ -48,6 +48,7 @@ test("markup, control characters and secrets in a title do not reach the page, a
   const token = `ghp_${"a1B2".repeat(9)}`;
   const project = scratchProject({
     ...ENABLED_CONFIG,
+    ...COUNTED_SINCE_2001,
     "memories/idea/a.memory.md": memoryFile(`<b>"bold"</b>\u202e ${token}`, new Date(0)),
     "memories/idea/broken.memory.md": "---\ntitle: [\n---\n",
   });
@@ -65,7 +66,9 @@ test("the page does not grow with the project", () => {
       `memories/idea/m${i}.memory.md`,
       memoryFile(`${i} ${"long ".repeat(count * 2)}`, new Date(0)),
     ]);
-    const { json } = scratchProject({ ...ENABLED_CONFIG, ...Object.fromEntries(files) }).memJson(["report"]);
+    const { json } = scratchProject({ ...ENABLED_CONFIG, ...COUNTED_SINCE_2001, ...Object.fromEntries(files) }).memJson(
+      ["report"],
+    );
     expect(json.memories.idle.total).toBe(count);
     return readFileSync(json.path).length;
   });

@@ -18,6 +18,7 @@ export {
   type ReferenceTracker,
 } from "./tracking/reference-tracker.js";
 export type { Relate } from "./upkeep/find-pairs.js";
+export type { Watched } from "./upkeep/idle-days.js";
 export type { MemoryPair, UpkeepAction, UpkeepPlan } from "./upkeep/plan.js";
 export type { RuleOptions } from "./upkeep/rules.js";
 export { createUpkeep, type Upkeep, type UpkeepOptions } from "./upkeep/upkeep.js";

@@ -37,13 +37,14 @@ export function openProject(
   files: Record<string, string | Uint8Array>,
   cruxMemories: ConfigOverrides["cruxMemories"] = {},
   relate?: Relate,
+  watchedDays = Array.from({ length: 200 }, (_, week) => daysAgo(7 * week - 300)),
 ) {
   const root = scratchFolder();
   writeFiles(root, files);
   const clock = { day: TODAY };
   const storage = createFsStorage({ root, durable: false });
   const options = { storage, config: createConfig({ cruxMemories }), now: () => new Date(clock.day) };
-  const upkeep = createUpkeep({ ...options, relate });
+  const upkeep = createUpkeep({ ...options, relate, watched: { days: watchedDays } });
   return {
     ...options,
     root,

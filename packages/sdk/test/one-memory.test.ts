@@ -111,6 +111,10 @@ test("a trigger file is cited, counted, and kept by sleep and the report", async
 
   await mem.update("pnpm-only", { block: false });
   const text = await read(FILE);
+  for (const month of ["09", "10", "11", "12"]) {
+    now = new Date(`2026-${month}-01`);
+    await mem.session().endTurn({ replies: ["Done."] });
+  }
   now = new Date("2027-01-01");
   expect(await mem.sleep({ yolo: true })).toMatchObject({
     actions: [],

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { createMem } from "@mem/sdk";
 import { expect, test } from "vitest";
-import { REPOSITORY, scratchProject, writeFiles } from "../../../scripts/test-support/scratch.js";
+import { COUNTED_SINCE_2001, REPOSITORY, scratchProject, writeFiles } from "../../../scripts/test-support/scratch.js";
 import { readTree } from "../../cli/test/reliability/crashes/trees.js";
 import { inMemory, memoryFile } from "./support.js";
 
@@ -45,17 +45,18 @@ test("extract uses the model that createMem was given", async () => {
 test("sleep asks first, and applies only the plan that was reviewed", async () => {
   const old = (title) => memoryFile(title, "created: 2001-01-01");
   const { mem, storage } = inMemory({
+    ...COUNTED_SINCE_2001,
     "memories/idea/fax.memory.md": old("Fax it"),
     "memories/idea/telex.memory.md": old("Telex it"),
   });
   const reviewed = await mem.sleep();
-  expect([reviewed.status, (await mem.list()).length]).toEqual(["needs_user_input", 2]);
+  expect([reviewed.status, (await mem.list()).length]).toEqual(["needs_user_input", 3]);
   await storage.update("memories/idea/post.memory.md", () => Buffer.from(old("Post it")));
   expect(await mem.sleep({ reviewed, skip: ["telex"] })).toMatchObject({
     status: "applied",
     actions: [{ slug: "fax" }],
   });
-  expect((await mem.list()).map(({ slug }) => slug)).toEqual(["post", "telex"]);
+  expect((await mem.list()).map(({ slug }) => slug)).toEqual(["witness", "post", "telex"]);
 });
 
 test("crystallize proposes, writes on acceptance, and the notes are then memories", async () => {

@@ -6,6 +6,7 @@ import type { CitedMemory } from "../loop/told.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { updateState } from "../state/state-files.js";
 import { isEchoOfUse } from "../state/uses.js";
+import { noteWatching } from "../state/watched.js";
 import { openMemories } from "./open-memories.js";
 import { isPersonal, withPersonal } from "./personal-lessons.js";
 
@@ -17,6 +18,7 @@ export async function recordCitations(
   turn: readonly HookEvent[],
 ): Promise<CitedMemory[]> {
   const { storage, config, now, state, project } = moment;
+  await moment.attempt(() => noteWatching(moment));
   const said = [...turn, event].flatMap(({ assistant_messages = [] }) => assistant_messages);
   const reply = [...said, event.last_assistant_message ?? ""].join("\n");
   const opening = config.cruxMemories.referenceTracking.indicatorFormat.split("{title}")[0] ?? "";

@@ -2,12 +2,12 @@ import type { Memory, MemoryPatch, MemoryType } from "@mem/core";
 import { isMemoryPath } from "@mem/core/internal";
 import { RawYaml, type Tracker } from "@mem/core/internal/formats";
 import type { Settings } from "../options.js";
+import { dayNumber } from "./idle-days.js";
 import { dayField, neverDecays } from "./memory-fields.js";
 import type { UpkeepAction } from "./plan.js";
 import { stepUp } from "./step-up.js";
 
 const DEMOTIONS: Partial<Record<MemoryType, MemoryType>> = { core: "learning", redflag: "learning", learning: "idea" };
-const DAY_MS = 86_400_000;
 
 /** What should happen to one memory. `patch` carries out `actions`. */
 export interface Verdict {
@@ -16,13 +16,15 @@ export interface Verdict {
   flag?: string;
 }
 
-export function judgeMemory(memory: Memory, tracker: Tracker | undefined, settings: Settings, today: string): Verdict {
+export function judgeMemory(
+  memory: Memory,
+  { tracker, idleDays }: { tracker: Tracker | undefined; idleDays: number },
+  settings: Settings,
+  today: string,
+): Verdict {
   if (memory.type === "archived") return { actions: [] };
-  const since = lastUse(memory, tracker) ?? today;
-  const idleDays = daysBetween(since, today);
-  // Without tracking, every memory would look unused.
-  const canDecay = settings.referenceTracking.enabled && !neverDecays(memory);
-  const isIdle = isIdleSince(since, settings, today);
+  const canDecay = !neverDecays(memory);
+  const isIdle = isIdleFor(idleDays, settings);
   // An idle memory does not rise, or each demotion would be undone by the next sleep.
   const verdict = canDecay && isIdle ? decay(memory, idleDays, settings, today) : rise(memory, tracker, settings);
   // A trigger file records no strength or age, and may be the user's own, so it is never moved unasked.
@@ -33,15 +35,8 @@ export function judgeMemory(memory: Memory, tracker: Tracker | undefined, settin
   return { actions: [], flag: `${verdict.actions[0]?.reason}, but the ${scope} scope is read-only` };
 }
 
-export function isIdleSince(day: string, settings: Settings, today: string): boolean {
-  return (
-    daysBetween(day, today) > Math.min(settings.demoteAfterDaysUnreferenced, settings.archiveAfterDaysUnreferenced)
-  );
-}
-
-function lastUse(memory: Memory, tracker: Tracker | undefined): string | undefined {
-  const cited = tracker?.lastReferenced ?? latest(tracker?.recentReferences.map(({ last }) => last) ?? []);
-  return latest([cited ?? memory.created ?? memory.modified, dayField(memory, "restored_on")]);
+export function isIdleFor(days: number, settings: Settings): boolean {
+  return days > Math.min(settings.demoteAfterDaysUnreferenced, settings.archiveAfterDaysUnreferenced);
 }
 
 function decay(memory: Memory, idleDays: number, settings: Settings, today: string): Verdict {
@@ -92,10 +87,6 @@ function earnedType(start: MemoryType, strength: number, { typeTransitions, type
   return start;
 }
 
-function latest(days: (string | undefined)[]): string | undefined {
-  return days.filter(Boolean).sort().at(-1);
-}
-
 function daysBetween(earlier: string, later: string): number {
-  return Math.round((Date.parse(later) - Date.parse(earlier)) / DAY_MS);
+  return dayNumber(later) - dayNumber(earlier);
 }

@@ -1,10 +1,26 @@
-import { type Diagnostic, type FileChange, MemError, type Memory, type MemoryOperation, type Storage } from "@mem/core";
+import {
+  type Config,
+  type Diagnostic,
+  type FileChange,
+  MemError,
+  type Memory,
+  type MemoryOperation,
+  type Storage,
+} from "@mem/core";
 import { baseName, folderOf, isMemoryType, memoryPath, readText, slugOf, toDiagnostic } from "@mem/core/internal";
-import { loadTrackers, memoryNotFound, parseTracker, type Tracker } from "@mem/core/internal/formats";
+import {
+  loadTrackers,
+  memoryNotFound,
+  parseTracker,
+  settleTracker,
+  type Tracker,
+  withMarks,
+} from "@mem/core/internal/formats";
 import type { Settings, Store } from "../options.js";
 import { foldSlug, orphansAmong } from "../tracking/orphans.js";
 import { editTracker } from "../tracking/write-tracker.js";
 import { findPairs, type Relate } from "./find-pairs.js";
+import { countIdleDays, type Watched } from "./idle-days.js";
 import { judgeMemory, type Verdict } from "./judge-memory.js";
 import { fieldOf } from "./memory-fields.js";
 import type { UpkeepPlan } from "./plan.js";
@@ -13,7 +29,9 @@ import { slugsWithRules } from "./rules.js";
 interface Context {
   storage: Storage;
   store: Store;
+  config: Config;
   settings: Settings;
+  watched: Watched;
   today: string;
   relate: Relate | undefined;
 }
@@ -33,8 +51,12 @@ export async function planSleep(context: Context, skip: readonly string[]): Prom
   const isOpen = ({ slug }: { slug: string }): boolean => !untouched.has(foldSlug(slug));
   const trackersBySlug = new Map(trackers.map((tracker) => [foldSlug(tracker.slug), tracker]));
   const trackerOf = ({ slug }: Memory): Tracker | undefined => trackersBySlug.get(foldSlug(slug));
+  const idleDaysOf = countIdleDays(context.config, trackers, context.watched, today);
   const verdicts = new Map(
-    memories.filter(isOpen).map((memory) => [memory, judgeMemory(memory, trackerOf(memory), settings, today)]),
+    memories.filter(isOpen).map((memory) => {
+      const tracker = trackerOf(memory);
+      return [memory, judgeMemory(memory, { tracker, idleDays: idleDaysOf(memory, tracker) }, settings, today)];
+    }),
   );
 
   const steps: Steps = { actions: [], changes: await planEdits(verdicts, store, diagnostics) };
@@ -115,8 +137,10 @@ async function syncStrength(
   const { path } = tracker;
   const before = await readText(storage, path);
   if (before === undefined) return;
-  const current = parseTracker(before, path);
-  steps.changes.push({ action: "write", path, before, after: editTracker(before, current, { ...current, strength }) });
+  const { text, marks } = settleTracker(before);
+  const current = parseTracker(text, path);
+  const after = withMarks({ text: editTracker(text, current, { ...current, strength }), marks });
+  steps.changes.push({ action: "write", path, before, after });
   if (strength !== memory.strength) return;
   const reason = "the tracker differs from the memory";
   steps.actions.push({ action: "sync_strength", slug: memory.slug, from: tracker.strength ?? 0, to: strength, reason });

@@ -1,10 +1,12 @@
 import { createConfig, createMemoryStore, type FileChange, MemError, type Memory, type MemoryType } from "@mem/core";
-import { applyChanges, formatDay, isMemoryPath, isMemoryType, readText, trackerPath } from "@mem/core/internal";
-import { parseTracker, RawYaml } from "@mem/core/internal/formats";
+import { applyChanges, formatDay, isMemoryPath, isMemoryType, readText } from "@mem/core/internal";
+import { loadTrackers, RawYaml } from "@mem/core/internal/formats";
 import type { RefsOptions } from "../options.js";
+import { foldSlug } from "../tracking/orphans.js";
 import { createReferenceTracker } from "../tracking/reference-tracker.js";
 import type { Relate } from "./find-pairs.js";
-import { isIdleSince } from "./judge-memory.js";
+import { countIdleDays, type Watched } from "./idle-days.js";
+import { isIdleFor } from "./judge-memory.js";
 import { fieldOf } from "./memory-fields.js";
 import type { UpkeepAction, UpkeepPlan } from "./plan.js";
 import { planSleep } from "./plan-sleep.js";
@@ -15,6 +17,8 @@ import { logSleep } from "./sleep-log.js";
 export interface UpkeepOptions extends RefsOptions {
   /** Finds conflicts and near-duplicates. Default: none are listed. */
   relate?: Relate;
+  /** When use could be seen, and what fired. Default: only the dates in the trackers tell. */
+  watched?: Watched;
 }
 
 /** Promotes, retires and restores the memories of one project. Only `apply` writes. */
@@ -35,6 +39,7 @@ export function createUpkeep({
   config = createConfig(),
   now = () => new Date(),
   relate,
+  watched = { days: [] },
   store: given,
 }: UpkeepOptions): Upkeep {
   const settings = config.cruxMemories;
@@ -42,17 +47,22 @@ export function createUpkeep({
   const store = given ?? files;
   const refs = createReferenceTracker({ storage, config, now, store: given });
 
-  /** A plan can wait at a prompt while an agent goes on citing. */
-  async function checkStillIdle(slug: string): Promise<void> {
-    const path = trackerPath(settings, slug);
-    const text = await readText(storage, path);
-    const cited = text === undefined ? undefined : parseTracker(text, path).lastReferenced;
-    if (cited === undefined || isIdleSince(cited, settings, formatDay(now()))) return;
-    throw new MemError("stale_plan", `"${slug}" was cited after this plan was made. Plan again.`, { file: path });
+  /** A plan can wait at a prompt while an agent goes on working. */
+  async function checkStillIdle(slugs: readonly string[]): Promise<void> {
+    if (slugs.length === 0) return;
+    const { trackers } = await loadTrackers(storage, settings);
+    const idleDaysOf = countIdleDays(config, trackers, watched, formatDay(now()));
+    for (const memory of (await store.list()).memories.filter(({ slug }) => slugs.includes(slug))) {
+      const tracker = trackers.find(({ slug }) => foldSlug(slug) === foldSlug(memory.slug));
+      if (isIdleFor(idleDaysOf(memory, tracker), settings)) continue;
+      const message = `"${memory.slug}" was cited or fired after this plan was made. Plan again.`;
+      throw new MemError("stale_plan", message, { file: tracker?.path ?? memory.path });
+    }
   }
 
   return {
-    plan: ({ skip = [] } = {}) => planSleep({ storage, store, settings, today: formatDay(now()), relate }, skip),
+    plan: ({ skip = [] } = {}) =>
+      planSleep({ storage, store, config, settings, watched, today: formatDay(now()), relate }, skip),
 
     async planRestore(slug, options = {}) {
       const archived = await store.get(slug);
@@ -80,8 +90,8 @@ export function createUpkeep({
     },
 
     async apply({ changes, actions }) {
-      for (const { action, slug } of actions ?? [])
-        if (action === "demote" || action === "archive") await checkStillIdle(slug);
+      const decaying = actions?.filter(({ action }) => action === "demote" || action === "archive") ?? [];
+      await checkStillIdle(decaying.map(({ slug }) => slug));
       await applyChanges(storage, changes);
       if (actions?.length) await logSleep(storage, settings, formatDay(now()), actions);
       if (actions || changes.some(({ path }) => isMemoryPath(path))) await files.rebuildIndex();

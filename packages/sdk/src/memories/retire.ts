@@ -1,6 +1,7 @@
 import { createMemoryStore, type FileChange, MemError, type MemoryType, maskSecrets, type Question } from "@mem/core";
 import { slugOf, TRACKER_SUFFIX } from "@mem/core/internal";
 import { type Lesson, relate } from "@mem/extract";
+import { readWatched } from "@mem/hooks/internal/parts";
 import { createUpkeep, type Relate, type UpkeepPlan } from "@mem/refs";
 import { ruleOf } from "@mem/triggers/internal/joined";
 import type { Memories, Workspace } from "../workspace.js";
@@ -106,7 +107,9 @@ export async function sleep(
   workspace: Workspace,
   { yolo, reviewed, skip = [], dryRun }: SleepOptions = {},
 ): Promise<Slept> {
-  const upkeep = createUpkeep({ ...(await workspace.memories()), relate: relateStored });
+  const memories = await workspace.memories();
+  const watched = await readWatched({ state: memories.state, mainRoot: memories.project.mainRoot });
+  const upkeep = createUpkeep({ ...memories, watched, relate: relateStored });
   const plan = reviewed ? withoutSlugs(reviewed, skip) : await upkeep.plan({ skip });
   if (dryRun) return { ...plan, status: "planned" };
   if (!yolo && !reviewed && plan.actions.length > 0)

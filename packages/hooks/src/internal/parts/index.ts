@@ -7,3 +7,4 @@ export { forDelivery, loadRules, openMemories } from "../../parts/open-memories.
 export { findDrafts, findSkills, openGuards, openLifecycle } from "../../parts/open-skills.js";
 export * from "../../parts/personal-lessons.js";
 export { basisOf, type ImportedField, importedOf } from "../../parts/read-basis.js";
+export { readWatched } from "../../state/watched.js";
