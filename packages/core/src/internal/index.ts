@@ -19,4 +19,5 @@ export * from "../storage/contract-checks.js";
 export { inTurn } from "../storage/in-turn.js";
 export type { Place } from "../storage/on-disk.js";
 export * from "../storage/paths.js";
+export { uncounted } from "../union-merge.js";
 export * from "../values.js";

@@ -1,6 +1,13 @@
 import { type Config, createConfig } from "@mem/core";
 import { foldKey, normalizeText } from "@mem/core/internal";
-import { editYamlMap, parseTracker, parseYamlMap, type Referrer } from "@mem/core/internal/formats";
+import {
+  editYamlMap,
+  parseTracker,
+  parseYamlMap,
+  type Referrer,
+  settleTracker,
+  withMarks,
+} from "@mem/core/internal/formats";
 import { rankReferrers, sourceKey } from "./referrers.js";
 import { editTracker } from "./write-tracker.js";
 
@@ -20,21 +27,24 @@ export interface MergeTrackersOptions {
 
 /** Our text with the references that their side added. Throws if any version is damaged. */
 export function mergeTrackers(options: MergeTrackersOptions): string {
-  const { path = "tracker.refs.yml", config = createConfig(), base: baseText = "" } = options;
+  const { path = "tracker.refs.yml", config = createConfig() } = options;
+  const settle = (text = ""): ReturnType<typeof settleTracker> => settleTracker(normalizeText(text));
+  const [{ text: baseText }, our, their] = [settle(options.base), settle(options.ours), settle(options.theirs)];
   const base = baseText.trim() === "" ? undefined : parseTracker(baseText, path);
-  const [ours, theirs] = [parseTracker(options.ours, path), parseTracker(options.theirs, path)];
+  const [ours, theirs] = [parseTracker(our.text, path), parseTracker(their.text, path)];
   const referrers = mergeReferrers(base?.recentReferences ?? [], ours.recentReferences, theirs.recentReferences);
   const changedStrengths = [ours, theirs].flatMap(({ strength }) =>
     strength === base?.strength ? [] : (strength ?? []),
   );
-  const merged = editTracker(normalizeText(options.ours), ours, {
+  const merged = editTracker(our.text, ours, {
     ...ours,
     references: sumIncrements(base?.references ?? 0, ours.references, theirs.references),
     lastReferenced: later(ours.lastReferenced, theirs.lastReferenced),
     strength: changedStrengths.length > 0 ? Math.max(...changedStrengths) : ours.strength,
     recentReferences: rankReferrers(referrers, config.cruxMemories.referenceTracking.maxReferencesStored),
   });
-  return editYamlMap(merged, theirOtherEdits(baseText, merged, options.theirs, path), { file: path });
+  const text = editYamlMap(merged, theirOtherEdits(baseText, merged, their.text, path), { file: path });
+  return withMarks({ text, marks: [...new Set([...our.marks, ...their.marks])] });
 }
 
 function mergeReferrers(base: Referrer[], ours: Referrer[], theirs: Referrer[]): Referrer[] {

@@ -1,5 +1,5 @@
-import { createConfig, type Diagnostic, MemError, type Memory, maskSecrets } from "@mem/core";
-import { foldKey, formatDay, readText, trackerPath, updateText } from "@mem/core/internal";
+import { createConfig, type Diagnostic, MemError, type Memory, maskSecrets, type Storage } from "@mem/core";
+import { foldKey, formatDay, readText, TRACKER_SUFFIX, trackerPath, updateText } from "@mem/core/internal";
 import {
   assertMemoriesEnabled,
   CONVERSATION_KEY,
@@ -7,7 +7,9 @@ import {
   parseTracker,
   REFERRER_KEYS,
   type Referrer,
+  settleTracker,
   type Tracker,
+  withMarks,
 } from "@mem/core/internal/formats";
 import type { RefsOptions, Settings } from "../options.js";
 import { formatIndicator } from "./citations.js";
@@ -83,10 +85,13 @@ export function createReferenceTracker({
         recentReferences: rankReferrers(addReference(old?.recentReferences ?? [], reference), maxReferencesStored),
       });
       let tracker = counted();
-      await updateText(storage, path, (text) => {
-        const old = text === undefined ? undefined : parseTracker(text, path);
+      const mark = (await isMergedByGit(storage)) ? [Math.random().toString(36).slice(2, 7)] : [];
+      await updateText(storage, path, (current) => {
+        const { text, marks } = settleTracker(current ?? "");
+        const old = current === undefined ? undefined : parseTracker(text, path);
         tracker = counted(old);
-        return text !== undefined && old ? editTracker(text, old, tracker) : formatTracker(tracker);
+        const next = old ? editTracker(text, old, tracker) : formatTracker(tracker);
+        return withMarks({ text: next, marks: [...marks, ...mark] });
       });
       const ruleSuggested = tracker.references > promotionToRuleThreshold;
       return { status: "recorded", memory, tracker, indicator: formatIndicator(memory, { config }), ruleSuggested };
@@ -116,6 +121,12 @@ export function createReferenceTracker({
     },
   };
   return refs;
+}
+
+/** Elsewhere a tracker needs no marks, and stays exactly as the original tool writes it. */
+async function isMergedByGit(storage: Storage): Promise<boolean> {
+  const attributes = await readText(storage, ".gitattributes").catch(() => undefined);
+  return attributes?.includes(`${TRACKER_SUFFIX} merge=union`) ?? false;
 }
 
 function toReferrer(source: ReferenceSource | undefined, { unitOfWork }: Settings, today: string): Referrer {

@@ -6,11 +6,14 @@ import { type Finding, failure, ok } from "./finding.js";
 import { checkFaults, checkHooks, checkUserFolders } from "./hook-checks.js";
 import { checkConfig, checkMemories, checkSources, checkTriggers } from "./project-checks.js";
 import { checkSkills } from "./skill-checks.js";
+import { checkConflicts, checkLoggedText, checkMerging } from "./team-checks.js";
 
 /** Options of `doctor`. */
 export interface DoctorOptions {
   /** First forget the faults that hooks and sessions have reported in this project. Default: `false`. */
   clearFaults?: boolean;
+  /** Sets git up as `init` does, untracks generated files, and moves text out of an earlier version's log. Default: `false`. */
+  fix?: boolean;
   /** The program and arguments of `mem-hook`. With it, the agents' settings are checked and a test event is fired. */
   hookCommand?: readonly string[];
 }
@@ -25,7 +28,7 @@ const SHOWN_OVERRIDES = 3;
 
 export async function doctor(workspace: Workspace, options: DoctorOptions = {}): Promise<Checkup> {
   const { around, machine } = workspace;
-  const { hookCommand } = options;
+  const { hookCommand, fix = false } = options;
   const activity = { state: around.state, mainRoot: around.project.mainRoot };
   if (options.clearFaults) await clearFaults(activity);
   const checks: Record<string, () => Promise<Finding[]>> = {
@@ -34,6 +37,9 @@ export async function doctor(workspace: Workspace, options: DoctorOptions = {}):
     sources: () => checkSources(workspace),
     triggers: () => checkTriggers(workspace),
     skills: () => checkSkills(workspace),
+    markers: () => checkConflicts(workspace),
+    merging: () => checkMerging(workspace, fix),
+    log: () => checkLoggedText(workspace, fix),
     hooks: async () => (machine && hookCommand ? checkHooks(machine, hookCommand) : []),
     folders: async () => (machine ? checkUserFolders(machine, around.state) : []),
     faults: () => checkFaults(activity),

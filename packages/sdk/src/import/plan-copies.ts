@@ -41,6 +41,9 @@ export function planFollowing(rule: Rule, copy: Copy, namedFiles: Files): { oper
 
   const { when, ...prose } = Object.fromEntries(written.map((part) => [part, rule[part]]));
   const wrote = { ...imported.wrote, ...Object.fromEntries(written.map((part) => [part, hashPart(rule[part])])) };
+  // Were its lines rewritten for each edit above the rule, any two branches that edit the file would conflict here.
+  const isShifted = !isReworded && rule.file === imported.file && rule.to - rule.from === imported.to - imported.from;
+  const { from, to } = isShifted ? imported : rule;
   const patch: MemoryPatch = {
     ...prose,
     ...(memory.source === imported.file && { source: rule.file }),
@@ -49,7 +52,7 @@ export function planFollowing(rule: Rule, copy: Copy, namedFiles: Files): { oper
       ...(written.includes("when") && { when }),
       // While the rule goes on naming a file that is gone, that is worth saying.
       ...(isReworded && { named_files: namedFiles }),
-      imported: importedField(rule, wrote, agent),
+      imported: importedField({ ...rule, from, to }, wrote, agent),
     },
   };
   return { operation: { action: "update", slug: memory.slug, patch }, kept: isReworded || rule.isAgents ? kept : [] };

@@ -12,7 +12,7 @@ import { planSeenRules, readSeenRules, SEEN_RULES_PATH } from "./seen-rules.js";
 /** The memory that stands for one rule. */
 export interface ImportedRule extends MemoryName {
   source: { file: string; from: number; to: number };
-  /** `moved`: only its lines changed. */
+  /** `moved`: it was rewrapped, or is in another file now. */
   status: "created" | "updated" | "moved" | "unchanged";
   /** Its moments in words. Empty when only search finds it. */
   firesOn: string[];

@@ -2,9 +2,10 @@ import { createConfig, type FileChange, loadConfig } from "@mem/core";
 import { applyChanges, CONFIG_PATH, compareText, readText } from "@mem/core/internal";
 import type { Workspace } from "../workspace.js";
 import { editConfig, newConfig } from "./config-text.js";
+import { planGitFiles } from "./git-files.js";
 import { type Survey, survey } from "./survey.js";
 
-/** What `init` did to the config, and what it found in the project. */
+/** What `init` did to the config and to git's files, and what it found in the project. */
 export interface Initialized {
   status: "created" | "updated" | "unchanged";
   /** The folders that work items are read from. */
@@ -34,6 +35,7 @@ export async function init(workspace: Workspace, { dryRun = false } = {}): Promi
   const before = (await readText(storage, CONFIG_PATH)) ?? null;
   const after = config && before !== null ? editConfig(before, config, found) : newConfig(found);
   const changes: FileChange[] = after === before ? [] : [{ action: "write", path: CONFIG_PATH, before, after }];
+  if (machine) changes.push(...(await planGitFiles(storage, config ?? createConfig())));
   if (!dryRun) await applyChanges(storage, changes);
   return {
     status: before === null ? "created" : changes.length > 0 ? "updated" : "unchanged",

@@ -1,8 +1,8 @@
 import type { Storage } from "@mem/core";
 import { fileError, foldKey, readText, updateText } from "@mem/core/internal";
-import { parseJson } from "@mem/core/internal/formats";
-import { formatJson, formatTime, type JsonFields, jsonFields } from "../json-fields.js";
+import { formatTime, type JsonFields, jsonFields } from "../json-fields.js";
 import { META_FILE, PROMOTION_FILE } from "../workspace.js";
+import { formatMergeable, parseMergeable } from "./mergeable-json.js";
 
 /** `meta.json`: the original tool's fields and ours. */
 export interface Meta {
@@ -37,7 +37,7 @@ export function fileFields(json: unknown, file: string): JsonFields {
 }
 
 export function parseMeta(text: string, file: string): Meta {
-  const fields = fileFields(parseJson(text, file), file);
+  const fields = fileFields(parseMergeable(text, file), file);
   const created = fields.time("created");
   if (!created) throw fields.invalid("created", "a time such as 2026-03-01T09:30:00");
   return {
@@ -63,8 +63,8 @@ export function parseMeta(text: string, file: string): Meta {
 /** The original tool leaves `meta.json` behind on promotion, and a person may add a folder with only a `SKILL.md`. */
 export async function impliedMeta(storage: Storage, folder: string, modifiedAt: Date): Promise<string> {
   const file = `${folder}/${PROMOTION_FILE}`;
-  const fields = fileFields(parseJson((await readText(storage, file)) ?? "{}", file), file);
-  return formatJson({
+  const fields = fileFields(parseMergeable((await readText(storage, file)) ?? "{}", file), file);
+  return formatMergeable({
     created: formatTime(fields.time("original_created") ?? modifiedAt),
     invocation_count: fields.count("final_invocation_count") ?? 0,
   });
@@ -72,10 +72,10 @@ export async function impliedMeta(storage: Storage, folder: string, modifiedAt: 
 
 /** Keeps unknown fields, and the spelling of known ones. */
 export function patchMeta(text: string, file: string, patch: MetaPatch): string {
-  const json = parseJson(text, file) as Record<string, unknown>;
+  const json = parseMergeable(text, file) as Record<string, unknown>;
   const spellings = new Map(Object.keys(json).map((key) => [foldKey(key), key]));
   const changes = Object.entries(patch).map(([key, value]) => [spellings.get(foldKey(key)) ?? key, value]);
-  return formatJson({ ...json, ...Object.fromEntries(changes) });
+  return formatMergeable({ ...json, ...Object.fromEntries(changes) });
 }
 
 /** Changes `meta.json` atomically and returns the result, or `undefined` if the skill has moved away. */

@@ -2,10 +2,11 @@ import { type Diagnostic, MemError } from "@mem/core";
 import { toDiagnostic } from "@mem/core/internal";
 import { emptyTrash, installFolder, utf8 } from "../files/folders.js";
 import { loadSkills, type Shelf } from "../files/load-skills.js";
+import { formatMergeable } from "../files/mergeable-json.js";
 import { dequeue, isSameEntry, readQueue } from "../files/queue.js";
 import { shortHash } from "../hash.js";
 import type { Extraction } from "../input/extraction.js";
-import { formatJson, formatTime } from "../json-fields.js";
+import { formatTime } from "../json-fields.js";
 import { renderSkill } from "../procedure/skill-text.js";
 import { findMatch } from "../recognize/match.js";
 import { FOLDERS, META_FILE, SKILL_FILE, type Workspace } from "../workspace.js";
@@ -96,6 +97,6 @@ function draftFiles(extraction: Extraction): Map<string, Uint8Array> {
   };
   return new Map([
     [SKILL_FILE, utf8(text)],
-    [META_FILE, utf8(formatJson(meta))],
+    [META_FILE, utf8(formatMergeable(meta))],
   ]);
 }

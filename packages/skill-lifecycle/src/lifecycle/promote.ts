@@ -2,8 +2,9 @@ import { MemError } from "@mem/core";
 import { decodeText, readText } from "@mem/core/internal";
 import { digestOf, discardFolder, type Files, holdsFiles, installFolder, readFolder, utf8 } from "../files/folders.js";
 import { loadSkill, type StoredSkill } from "../files/load-skills.js";
+import { formatMergeable } from "../files/mergeable-json.js";
 import { parseMeta, patchMeta, updateMeta } from "../files/meta.js";
-import { formatJson, formatTime } from "../json-fields.js";
+import { formatTime } from "../json-fields.js";
 import { ATTEMPTS, FOLDERS, META_FILE, PROMOTION_FILE, type Workspace } from "../workspace.js";
 import { type Publication, publish } from "./publish.js";
 
@@ -63,7 +64,7 @@ function promotedFiles(source: Files, folder: string): Files | undefined {
     final_invocation_count: invocationCount,
   };
   const meta = patchMeta(text, file, { status: "PROMOTED", promoted_at: undefined, recent_outcomes: undefined });
-  return new Map(source).set(META_FILE, utf8(meta)).set(PROMOTION_FILE, utf8(formatJson(promotion)));
+  return new Map(source).set(META_FILE, utf8(meta)).set(PROMOTION_FILE, utf8(formatMergeable(promotion)));
 }
 
 async function isMarked({ storage }: Workspace, { folder }: StoredSkill): Promise<boolean> {

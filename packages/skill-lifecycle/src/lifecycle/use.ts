@@ -1,4 +1,5 @@
 import { loadSkill, loadSkills, type StoredSkill } from "../files/load-skills.js";
+import { REMEMBERED_RUNS } from "../files/mergeable-json.js";
 import { type Meta, type MetaPatch, updateMeta } from "../files/meta.js";
 import type { Procedure } from "../input/completion.js";
 import { formatTime } from "../json-fields.js";
@@ -10,7 +11,6 @@ import { demotionReason, isReady, restore } from "./moves.js";
 import { movedMeanwhile, promote } from "./promote.js";
 import { type Publication, publish } from "./publish.js";
 
-const REMEMBERED_RUNS = 200;
 const REMEMBERED_WORDINGS = 8;
 const REMEMBERED_OUTCOMES = 100;
 

@@ -35,7 +35,10 @@ async function init(context: Context, { dryRun = false }: { dryRun?: boolean }):
   };
   if (dryRun) return { json, text: formatChanges(changes) };
 
-  const done = `${{ created: "Created", updated: "Updated", unchanged: "Nothing to change in" }[status]} ${join(root, CONFIG_PATH)}`;
+  const gitFiles = changes.map(({ path }) => path).filter((path) => path !== CONFIG_PATH);
+  const verb = status === "created" ? "Created" : changes.length > gitFiles.length ? "Updated" : "Nothing to change in";
+  const merging = `\nAdded lines to ${gitFiles.join(" and ")}, so that branches merge. Commit them.`;
+  const done = `${verb} ${join(root, CONFIG_PATH)}${gitFiles.length > 0 ? merging : ""}`;
   const text = `${done}\n\n${bold("Next")}\n${table(steps.map(({ command, purpose }) => [`  ${command}`, dim(purpose)]))}`;
   const offered = steps.filter(({ run }) => run);
   if (!context.interactive || offered.length === 0) return { json, text };

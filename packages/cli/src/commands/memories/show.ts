@@ -1,3 +1,6 @@
+import type { Storage } from "@mem/core";
+import { readText } from "@mem/core/internal";
+import { findPassage } from "@mem/hooks/internal";
 import { importedOf } from "@mem/hooks/internal/parts";
 import type { MemoryEntry } from "@mem/sdk";
 import type { Command } from "commander";
@@ -15,14 +18,24 @@ export function addShow(program: Command): void {
       action<object, [string]>(async (context, _options, slug) => {
         const memory = await (await context.memories()).show(slug);
         const { firesOn, ...rest } = memory;
-        return { json: { ...rest, id: memory.id ?? null, fires_on: firesOn }, text: formatMemory(memory) };
+        return {
+          json: { ...rest, id: memory.id ?? null, fires_on: firesOn },
+          text: formatMemory(memory, await originOf(memory, context.storage)),
+        };
       }),
     );
 }
 
-function formatMemory(memory: MemoryEntry): string {
+/** A copy keeps the lines that its rule had when it was last reworded, so the present ones are looked up. */
+async function originOf(memory: MemoryEntry, storage: Storage): Promise<string | undefined> {
+  const imported = importedOf(memory);
+  if (!imported) return undefined;
+  const text = await readText(storage, imported.file).catch(() => undefined);
+  return `from ${imported.file}:${(findPassage(text?.split("\n") ?? [], imported) ?? imported).from}`;
+}
+
+function formatMemory(memory: MemoryEntry, origin: string | undefined): string {
   const { title, description, body, type, scope, strength, tags, source, created, modified, id, path } = memory;
-  const origin = importedOf(memory);
   const facts = {
     type,
     scope,
@@ -35,7 +48,7 @@ function formatMemory(memory: MemoryEntry): string {
     file: path,
     [memory.blocks ? "blocks" : "fires on"]: memory.firesOn.join("; "),
     ...memory.fields,
-    imported: origin ? `from ${origin.file}:${origin.from}` : memory.fields.imported,
+    imported: origin ?? memory.fields.imported,
     note: memory.outdated,
 
     ...(memory.personal &&

@@ -1,7 +1,8 @@
 import { readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { createConfig, type FileChange, MemError } from "@mem/core";
+import { createConfig, type FileChange, MemError, type Storage } from "@mem/core";
 import { applyChanges, decodeText, encodeText, messageOf, readText, TRACKER_SUFFIX } from "@mem/core/internal";
+import { createFsStorage } from "@mem/fs-store";
 import { mergeTrackers } from "@mem/refs";
 import type { Command } from "commander";
 import { action, type Reply } from "../../command.js";
@@ -60,12 +61,14 @@ async function merge(
   }
 }
 
-async function setUpMerge({ storage, git }: Context, { dryRun = false }: { dryRun?: boolean }): Promise<Reply> {
-  const before = (await readText(storage, ATTRIBUTES_FILE)) ?? null;
+async function setUpMerge(context: Context, { dryRun = false }: { dryRun?: boolean }): Promise<Reply> {
+  const { git } = context;
+  const { storage, path, isShared } = await attributesFile(context);
+  const before = (await readText(storage, path)) ?? null;
   const lines = before?.trim() ? before.trimEnd().split("\n") : [];
   const changes: FileChange[] = lines.some((line) => line.trim() === ATTRIBUTE)
     ? []
-    : [{ action: "write", path: ATTRIBUTES_FILE, before, after: `${[...lines, ATTRIBUTE].join("\n")}\n` }];
+    : [{ action: "write", path, before, after: `${[...lines, ATTRIBUTE].join("\n")}\n` }];
   // Git may run from an editor whose PATH has neither Node nor mem.
   const program = [process.execPath, realpathSync(process.argv[1] ?? "")].map(quoteForGit).join(" ");
   const [key, driver] = [`merge.${DRIVER}.driver`, `${program} refs merge -- %O %A %B %P`];
@@ -79,8 +82,27 @@ async function setUpMerge({ storage, git }: Context, { dryRun = false }: { dryRu
   if (exitCode !== 0)
     throw new MemError("git_failed", `git could not set ${key}: ${stderr.trim()}. Run this in a git repository.`);
   await applyChanges(storage, changes);
-  const next = `Commit ${ATTRIBUTES_FILE}, and run this once in every other clone.`;
+  const next = isShared
+    ? `Commit ${ATTRIBUTES_FILE}, and run this once in every other clone.`
+    : "Other clones go on merging as `mem init` arranged.";
   return { json, text: `Git now adds up both sides' references when it merges a tracker.\n${next}` };
+}
+
+/** Where `mem init` has arranged the merge, a committed driver would undo that for every clone that lacks it. */
+async function attributesFile({
+  storage,
+  git,
+  project,
+}: Context): Promise<{ storage: Storage; path: string; isShared: boolean }> {
+  const shared = { storage, path: ATTRIBUTES_FILE, isShared: true };
+  if (!(await readText(storage, ATTRIBUTES_FILE))?.includes(`${TRACKER_SUFFIX} merge=union`)) return shared;
+  const { exitCode, stdout } = await git(["rev-parse", "--git-common-dir"]);
+  if (exitCode !== 0) return shared;
+  return {
+    storage: createFsStorage({ root: resolve(project.root, stdout.trim()) }),
+    path: "info/attributes",
+    isShared: false,
+  };
 }
 
 /** Git expands `%` in a driver, then hands it to a POSIX shell on every system. */

@@ -3,6 +3,7 @@ export { assertMemoriesEnabled, loadLibraryConfig, loadSalvagedConfig } from "..
 export { parseJson } from "../../files/json.js";
 export { cleanPatch } from "../../memory/check-input.js";
 export { memoryNotFound, openMemoryFiles } from "../../memory/memory-files.js";
+export { settleTracker, withMarks } from "../../memory/merged-tracker.js";
 export * from "../../memory/tracker.js";
 export * from "../../skills/skill-file.js";
 export * from "../../yaml/fields.js";

@@ -1,0 +1,20 @@
+/**
+ * Git's union merge keeps both sides' lines, and a counter among them shows one side's count at best. Each side also
+ * lists the ids of its latest `window` events, oldest first. This gives the events that the highest count leaves out.
+ */
+export function uncounted(
+  sides: readonly (readonly string[])[],
+  window: number,
+  counts: (id: string) => boolean = () => true,
+): number {
+  const missing = sides.map((side) => {
+    const known = new Set(side);
+    const others = sides.flatMap((other) => {
+      // What comes before the first shared id has only dropped out of a full list.
+      const start = side.length < window ? 0 : other.findIndex((id) => known.has(id));
+      return start < 0 ? [] : other.slice(start);
+    });
+    return new Set(others.filter((id) => !known.has(id) && counts(id))).size;
+  });
+  return missing.length === 0 ? 0 : Math.min(...missing);
+}
