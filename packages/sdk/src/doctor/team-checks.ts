@@ -19,8 +19,9 @@ export async function checkMerging(workspace: Workspace, fix: boolean): Promise<
   if (!machine || !configured) return [];
   const { storage, config } = configured;
   const tracked = await trackedButIgnorable(machine, config);
-  const usesMem = (await storage.read(CONFIG_PATH)) || (await storage.list(MEMENTO_FOLDER)).length > 0;
-  if (!tracked || !usesMem) return [];
+  const hasData =
+    (await storage.read(config.cruxMemories.storage.indexFile)) || (await storage.list(MEMENTO_FOLDER)).length > 0;
+  if (!tracked || !(hasData || (await storage.read(CONFIG_PATH)))) return [];
 
   const changes = await planGitFiles(storage, config);
   const files = changes.map(({ path }) => path).join(" and ");
@@ -31,6 +32,8 @@ export async function checkMerging(workspace: Workspace, fix: boolean): Promise<
     if (files || untracked) return [ok([...done, "Commit this."].filter(Boolean).join(" "))];
   }
   if (changes.length > 0) {
+    const isUnused = !hasData && (await machine.git(["rev-parse", "--verify", "--quiet", "HEAD"])).exitCode !== 0;
+    if (isUnused) return [ok(`There are no branches to merge yet. ${RUN_FIX} before you share this repository.`)];
     const message = "Branches that each save a memory, cite one or use a skill will conflict.";
     return [warning("merge_setup_missing", message, `${RUN_FIX}, which adds lines to ${files}, and commit them.`)];
   }

@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { ENABLED_CONFIG, REPOSITORY, type Scratch, writeFiles } from "../../../../../scripts/test-support/scratch.js";
+import {
+  COUNTED_SINCE_2001,
+  ENABLED_CONFIG,
+  REPOSITORY,
+  type Scratch,
+  writeFiles,
+} from "../../../../../scripts/test-support/scratch.js";
 import { readTree } from "./trees.js";
 
 /** One writing command, and the project that it starts from. */
@@ -43,6 +49,7 @@ function steps(...commands: (string | [command: string, input: string])[]): (pro
 
 const MEMORIES = {
   ...ENABLED_CONFIG,
+  ...COUNTED_SINCE_2001,
   "memories/core/pnpm.memory.md": memory("Use pnpm here"),
   "memories/redflag/fax.memory.md": memory("Fax the report", "type: redflag\ncreated: 2001-01-01\n"),
   "memories/idea/cache.memory.md": memory("Cache the prices", "type: idea\nstrength: 5\n"),
