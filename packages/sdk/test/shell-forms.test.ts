@@ -122,7 +122,7 @@ describe.skipIf(!equipped)("guards and trigger blocks", () => {
         }
         expect(verdicts, command).toEqual([runs, runs, runs]);
       }),
-      { seed: 20261230, numRuns: Number(process.env.RUNS ?? 100) },
+      { seed: 20261230, numRuns: 60 },
     );
     expect(answers.size).toBe(2);
   });

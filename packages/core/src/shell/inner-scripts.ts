@@ -60,8 +60,11 @@ function actionsOfFind(words: readonly Word[]): InnerScript[] {
       actions.push(open);
     }
   }
-  // The words stay in find's own command, so that a rule on `find -exec rm` still sees them.
-  return actions.map((action) => ({ text: action.map(({ text }) => text).join(" "), parts: [] }));
+  // Single words stay in find's own command too, so that a rule on `find -exec rm` still sees them.
+  return actions.map((action) => ({
+    text: action.map(({ text }) => text).join(" "),
+    parts: action.filter(({ text }) => /\s/.test(text)),
+  }));
 }
 
 function isPastOptions(): (word: Word) => boolean {
