@@ -81,7 +81,7 @@ export interface Mem {
   /** Drafts skills from repeated work, and promotes them. */
   skills(): Promise<SkillLifecycle & { settings: Config["skills"] }>;
 
-  /** Writes the config file, and says what there is to take in. The SDK and the hooks work without it, and the `mem` command's memory commands need it. */
+  /** Writes the config file, sets git up to merge, and says what there is to take in. The SDK and the hooks work without it, and the `mem` command's memory commands need it. */
   init(options?: { dryRun?: boolean }): Promise<Initialized>;
   /** Checks the config, the memories and their triggers, and says how to mend what is wrong. */
   doctor(options?: DoctorOptions): Promise<Checkup>;

@@ -10,6 +10,7 @@ import { foldKey, isRecord } from "../values.js";
 import { readFields } from "../yaml/fields.js";
 import { parseYamlMap } from "../yaml/parse.js";
 import { TRACKER_SUFFIX } from "./layout.js";
+import { settleTracker } from "./merged-tracker.js";
 
 /** A conversation or work item that cited a memory. */
 export interface Referrer {
@@ -44,7 +45,7 @@ export const REFERRER_KEYS: readonly string[] = ["count", "last", "context"];
 
 /** Throws for a damaged tracker, which must be reported and never reset. */
 export function parseTracker(text: string, path: string): Tracker {
-  const map = parseYamlMap(text, { file: path });
+  const map = parseYamlMap(settleTracker(text).text, { file: path });
   const fields = readFields(map, { file: path });
   const references = fields.count("references");
   if (references === undefined)

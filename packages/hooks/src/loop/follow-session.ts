@@ -2,6 +2,7 @@ import type { HookDecision, HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
 import { pruneSessions } from "../state/activity.js";
 import { readUserSettings } from "../state/user-settings.js";
+import { noteWatching } from "../state/watched.js";
 import { type Moment, mayHoldFiles, openHome } from "./moment.js";
 import type { OpenProject } from "./open-project.js";
 import type { Parts } from "./parts.js";
@@ -20,7 +21,7 @@ export type Said = ((HookDecision & { cited?: CitedMemory[] }) | undefined)[];
 export function followSession(moment: Moment, facts: OpenProject, event: HookEvent, use: UsePart): Promise<Said> {
   switch (event.hook_event_name) {
     case "SessionStart":
-      return onStart(moment, event, use);
+      return onStart(moment, facts, event, use);
     case "UserPromptSubmit":
       return onPrompt(moment, facts, event, use);
     case "UserPromptExpansion":
@@ -42,7 +43,7 @@ function followsSkills({ config: { hooks } }: Moment): boolean {
   return hooks.skillRuns || hooks.guards || hooks.skillDrafts;
 }
 
-async function onStart(moment: Moment, { source }: HookEvent, use: UsePart): Promise<Said> {
+async function onStart(moment: Moment, { matcher }: OpenProject, { source }: HookEvent, use: UsePart): Promise<Said> {
   if (source === "compact" || source === "clear") {
     await moment.updateSession((session) =>
       Object.assign(session, { ledger: undefined, reminded: undefined, toldToCite: undefined, offered: undefined }),
@@ -50,6 +51,7 @@ async function onStart(moment: Moment, { source }: HookEvent, use: UsePart): Pro
     return [];
   }
   await pruneSessions(moment.state, moment.project.mainRoot, moment.now());
+  if (matcher.count > 0 && !moment.keepsNothing) await noteWatching(moment);
   const hasDrafts = moment.config.hooks.skillDrafts && (await mayHoldFiles(moment.storage, "skills/auto-draft"));
   if (hasDrafts) await use((parts) => parts.tendDrafts(moment));
   return [];

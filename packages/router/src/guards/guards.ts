@@ -85,7 +85,11 @@ export function createGuards({ storage, state, run, mainRoot, config }: GuardsOp
 
   return {
     async plan(skill, { overwrite = false } = {}) {
-      const [installed, home, log] = [await locate(skill), await homeOf(skill), followLog(storage)];
+      const [installed, home, log] = [
+        await locate(skill),
+        await homeOf(skill),
+        followLog(storage, { state, mainRoot }),
+      ];
       await log.catchUp();
       const pathOf = (stage: GuardStage): string => installed.get(stage)?.path ?? `${home}/${scriptName(stage)}`;
       const plan = await planGuards(skill, {
