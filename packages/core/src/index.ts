@@ -16,4 +16,4 @@ export type { Question } from "./question.js";
 export { maskSecrets } from "./secrets/mask.js";
 export { type CopyOptions, type CopyResult, copyStorage } from "./storage/copy.js";
 export { createInMemoryStorage } from "./storage/in-memory.js";
-export type { Storage, StorageEntry } from "./storage/storage.js";
+export type { BatchRequest, BatchResult, Storage, StorageEntry } from "./storage/storage.js";

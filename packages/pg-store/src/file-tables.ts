@@ -1,15 +1,27 @@
 import type { StorageEntry } from "@mem/core";
-import { compareText } from "@mem/core/internal";
+import { compareText, parentsOf } from "@mem/core/adapter";
 import type { Query } from "./pool.js";
 import { quoted } from "./schema.js";
-import { parentsOf } from "./transaction.js";
 
-const CHUNK_BYTES = 2 ** 20;
+export const CHUNK_BYTES: number = 2 ** 20;
+
+/** A file at one moment. */
+export interface Version {
+  stamp: string;
+  bytes: Uint8Array;
+}
+
+type EntryRow = Record<"path" | "stamp" | "size" | "ms", string>;
 
 /** The statements on one namespace's files. Paths are normalised, and a writer holds their locks. */
 export interface FileTables {
   read(path: string, offset: number): Promise<Uint8Array | undefined>;
   list(folder: string, recursive: boolean): Promise<StorageEntry[]>;
+  /** The files that exist among these, and everything below each folder, as of one moment. */
+  readMany(
+    paths: readonly string[],
+    folders: readonly string[],
+  ): Promise<{ versions: Map<string, Version>; listings: StorageEntry[][] }>;
   /** `undefined` for a missing file. An empty one has no `lastByte`. */
   tail(path: string): Promise<{ lastByte: number | undefined } | undefined>;
   /** Whether this is a file, or a folder that holds one. */
@@ -24,6 +36,7 @@ export interface FileTables {
 
 // "0" follows "/", so this range is everything in the folder $2, and the index serves it.
 const BELOW = "(path >= $2 || '/' AND path < $2 || '0')";
+const ENTRY = "path, stamp::text, size::text, floor(extract(epoch FROM modified_at) * 1000)::text AS ms";
 
 // Numbers and times come back as text, since the pool's owner may have changed how `pg` parses them.
 export function fileTables(query: Query, schema: string, namespace: string): FileTables {
@@ -49,16 +62,44 @@ export function fileTables(query: Query, schema: string, namespace: string): Fil
     },
 
     async list(folder, recursive) {
-      const rows = await run<Record<"path" | "stamp" | "size" | "ms", string>>(
-        `SELECT path, stamp::text, size::text, floor(extract(epoch FROM modified_at) * 1000)::text AS ms
-         FROM ${files} WHERE namespace = $1 AND ($2 = '' OR ${BELOW})
+      const rows = await run<EntryRow>(
+        `SELECT ${ENTRY} FROM ${files} WHERE namespace = $1 AND ($2 = '' OR ${BELOW})
          AND ($3 OR strpos(substr(path, length($2) + 2), '/') = 0)`,
         [folder, recursive],
       );
-      // The server orders by UTF-8 bytes, which differs from JavaScript's order for a few characters.
-      return rows
-        .map(({ path, stamp, size, ms }) => ({ path, stamp, size: Number(size), modifiedAt: new Date(Number(ms)) }))
-        .sort((a, b) => compareText(a.path, b.path));
+      return toEntries(rows);
+    },
+
+    // A row is either an entry of the folder at `place`, or about a chunk of a file's bytes.
+    async readMany(paths, folders) {
+      const rows = await run<EntryRow & { place: string | null; bytes: Uint8Array | null }>(
+        `SELECT place::text, ${ENTRY}, NULL::bigint AS part, NULL::bytea AS bytes
+         FROM unnest($3::text[]) WITH ORDINALITY AS asked (folder, place), LATERAL (
+           SELECT * FROM ${files} WHERE namespace = $1 AND folder = ''
+           UNION ALL
+           SELECT * FROM ${files} WHERE namespace = $1 AND path >= folder || '/' AND path < folder || '0' AND folder <> ''
+         ) AS below
+         UNION ALL
+         SELECT NULL, path, stamp::text, NULL, NULL, part, bytes
+         FROM ${files} LEFT JOIN LATERAL (
+           SELECT end_offset / ${CHUNK_BYTES} AS part, string_agg(bytes, '' ORDER BY end_offset) AS bytes
+           FROM ${chunks} WHERE file_id = id GROUP BY 1
+         ) AS parts ON true
+         WHERE namespace = $1 AND path = ANY($2::text[])
+         ORDER BY part`,
+        [paths, folders],
+      );
+      const listed = folders.map((): EntryRow[] => []);
+      const found = new Map<string, { stamp: string; parts: Uint8Array[] }>();
+      for (const row of rows) {
+        if (row.place !== null) listed[Number(row.place) - 1]?.push(row);
+        else if (!found.has(row.path)) found.set(row.path, { stamp: row.stamp, parts: [] });
+        if (row.bytes) found.get(row.path)?.parts.push(row.bytes);
+      }
+      return {
+        versions: new Map([...found].map(([path, { stamp, parts }]) => [path, { stamp, bytes: joined(parts) }])),
+        listings: listed.map(toEntries),
+      };
     },
 
     async tail(path) {
@@ -101,6 +142,13 @@ export function fileTables(query: Query, schema: string, namespace: string): Fil
       );
     },
   };
+}
+
+// The server orders by UTF-8 bytes, which differs from JavaScript's order for a few characters.
+function toEntries(rows: readonly EntryRow[]): StorageEntry[] {
+  return rows
+    .map(({ path, stamp, size, ms }) => ({ path, stamp, size: Number(size), modifiedAt: new Date(Number(ms)) }))
+    .sort((a, b) => compareText(a.path, b.path));
 }
 
 function joined(parts: readonly Uint8Array[]): Uint8Array {

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Storage } from "@mem/core";
+import type { BatchRequest, BatchResult, Storage } from "@mem/core";
 import {
   appendedBytes,
   checkedOffset,
@@ -10,10 +10,12 @@ import {
   normalizeMove,
   normalizePath,
   pathConflictError,
-} from "@mem/core/internal";
-import { type FileTables, fileTables } from "./file-tables.js";
+} from "@mem/core/adapter";
+import { type FileTables, fileTables, type Version } from "./file-tables.js";
 import { type PgPool, surviveLostConnections, withConnection } from "./pool.js";
+import { createRecentFiles } from "./recent-files.js";
 import { migrate } from "./schema.js";
+import { swapFile } from "./swap-file.js";
 import { inTransaction, pathLocks } from "./transaction.js";
 
 /** Options of `createPgStorage`. */
@@ -25,6 +27,8 @@ export interface PgStorageOptions {
   /** The PostgreSQL schema that holds the tables. Default: `"mem"`. */
   schema?: string;
 }
+
+type Change = Parameters<Storage["update"]>[1];
 
 // PostgreSQL cuts a longer identifier short. A namespace and a path must fit one index entry.
 const MOST_BYTES = { schema: 63, namespace: 255, path: 2048 };
@@ -52,15 +56,55 @@ export function createPgStorage(options: PgStorageOptions): Storage {
 
   async function writing(paths: string[], work: (tables: FileTables) => Promise<void>): Promise<void> {
     paths.forEach(checkLength);
+    paths.forEach(recent.forget);
     await ready();
     const locks = pathLocks(schema, namespace, paths);
     await inTransaction(pool, locks, (query) => work(fileTables(query, schema, namespace)));
   }
 
-  return {
+  const recent = createRecentFiles();
+
+  async function readMany(request: BatchRequest): Promise<BatchResult> {
+    const [files, folders] = [request.files.map(storedPath), request.folders.map(normalizeFolder)];
+    const { versions, listings } = await reading((tables) => tables.readMany(files, folders));
+    recent.note(files, versions);
+    return { files: files.map((file) => versions.get(file)?.bytes.slice()), folders: listings };
+  }
+
+  async function latest(file: string): Promise<Version | undefined> {
+    const { versions } = await reading((tables) => tables.readMany([file], []));
+    recent.note([file], versions);
+    return versions.get(file);
+  }
+
+  /** An update that holds no lock while `change` runs. `false` means that nothing was written. */
+  async function tryUpdate(file: string, change: Change): Promise<boolean> {
+    const known = recent.get(file);
+    const current = known ? known.version : await latest(file);
+    let next: Uint8Array | undefined;
+    // Only a write checks that the remembered version is still the stored one, so the other outcomes start again.
+    const again = (): Promise<boolean> => {
+      recent.forget(file);
+      return tryUpdate(file, change);
+    };
+    try {
+      next = change(current?.bytes.slice());
+    } catch (error) {
+      if (known) return again();
+      throw error;
+    }
+    if (isSame(current?.bytes, next)) return known ? again() : true;
+    recent.forget(file);
+    const bytes = next && new Uint8Array(next);
+    const swapped = await swapFile({ pool, schema, namespace }, file, current?.stamp, bytes);
+    if (swapped) recent.note([file], new Map(bytes && [[file, { stamp: swapped.stamp, bytes }]]));
+    return swapped !== undefined;
+  }
+
+  const storage: Storage = {
     async read(path, { offset } = {}) {
-      const [file, start] = [normalizePath(path), checkedOffset(offset)];
-      return reading((tables) => tables.read(file, start));
+      const [file, start] = [storedPath(path), checkedOffset(offset)];
+      return start === 0 ? (await latest(file))?.bytes.slice() : reading((tables) => tables.read(file, start));
     },
 
     async list(prefix, { recursive = false } = {}) {
@@ -69,11 +113,14 @@ export function createPgStorage(options: PgStorageOptions): Storage {
     },
 
     async update(path, change) {
-      const file = normalizePath(path);
+      const file = storedPath(path);
+      checkLength(file);
+      if (await tryUpdate(file, change)) return;
+      // Under the lock, a writer that lost a race cannot lose again.
       await writing([file], async (tables) => {
         const current = await tables.read(file, 0);
         const next = change(current?.slice());
-        if (current && next && Buffer.compare(current, next) === 0) return;
+        if (isSame(current, next)) return;
         if (current) await tables.remove(file);
         else if (next) await checkWritable(tables, file);
         if (next) await tables.extend(file, next);
@@ -100,6 +147,17 @@ export function createPgStorage(options: PgStorageOptions): Storage {
       });
     },
   };
+  // Not enumerable: a wrapper such as `{ ...storage, read }` must not be bypassed by a method that it does not know.
+  return Object.defineProperty(storage, "readMany", { value: readMany, writable: true, configurable: true });
+}
+
+/** As the server spells it, which turns a lone surrogate into U+FFFD. */
+function storedPath(path: string): string {
+  return normalizePath(path).replace(/\p{Cs}/gu, "\uFFFD");
+}
+
+function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a && b ? Buffer.compare(a, b) === 0 : a === b;
 }
 
 async function checkWritable(tables: FileTables, path: string): Promise<void> {

@@ -15,8 +15,8 @@ export interface PgPool {
   on?(event: "error" | "connect", listener: (subject: unknown) => void): unknown;
 }
 
-/** Runs one statement. It rejects with a `MemError`. */
-export type Query = <Row>(sql: string, values?: unknown[]) => Promise<Row[]>;
+/** Makes one round trip, and gives the rows of its last statement. It rejects with a `MemError`. */
+export type Query = <Row>(sql: string, values?: unknown[], step?: "query" | "commit") => Promise<Row[]>;
 
 const ignore = (): void => {};
 const guardedPools = new WeakSet<PgPool>();
@@ -39,12 +39,12 @@ export async function withConnection<T>(pool: PgPool, use: (query: Query) => Pro
   let isBroken = false;
   client.on("error", ignore);
   try {
-    return await use(async <Row>(sql: string, values?: unknown[]) => {
+    return await use(async <Row>(sql: string, values?: unknown[], step: "query" | "commit" = "query") => {
       try {
-        return (await client.query(sql, values)).rows as Row[];
+        return [await client.query(sql, values)].flat().at(-1)?.rows as Row[];
       } catch (error) {
         isBroken = true;
-        throw explained(error, sql === "COMMIT" ? "commit" : "query");
+        throw explained(error, step);
       }
     });
   } finally {

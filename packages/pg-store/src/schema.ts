@@ -1,4 +1,4 @@
-import { MemError } from "@mem/core/internal";
+import { MemError } from "@mem/core/adapter";
 import { type PgPool, type Query, withConnection } from "./pool.js";
 import { inTransaction, lockKey } from "./transaction.js";
 
@@ -32,7 +32,11 @@ export function quoted(identifier: string): string {
 
 /** Tables that are up to date are only read, so a role without the right to create them can use them. */
 export async function migrate(pool: PgPool, schema: string): Promise<void> {
-  if ((await withConnection(pool, (query) => versionOf(query, schema))) === MIGRATIONS.length) return;
+  const found = await withConnection(pool, (query) => storedVersion(query, schema)).catch((error: unknown) => {
+    // The tables may be missing. Any other refusal comes again below.
+    if (!MemError.is(error, "storage_failed")) throw error;
+  });
+  if (found === MIGRATIONS.length) return;
   await inTransaction(pool, new Map([[lockKey(schema), true]]), async (query) => {
     const current = await versionOf(query, schema);
     // Even with IF NOT EXISTS, this would need a right on the whole database.
@@ -48,7 +52,10 @@ export async function migrate(pool: PgPool, schema: string): Promise<void> {
 
 async function versionOf(query: Query, schema: string): Promise<number> {
   const find = "SELECT FROM pg_catalog.pg_tables WHERE schemaname = $1 AND tablename = 'mem_versions'";
-  if ((await query(find, [schema])).length === 0) return 0;
+  return (await query(find, [schema])).length === 0 ? 0 : storedVersion(query, schema);
+}
+
+async function storedVersion(query: Query, schema: string): Promise<number> {
   const [row] = await query<{ version: unknown }>(`SELECT max(version) AS version FROM ${quoted(schema)}.mem_versions`);
   const version = Number(row?.version);
   if (version <= MIGRATIONS.length) return version;

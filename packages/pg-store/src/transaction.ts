@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { folderOf } from "@mem/core/internal";
+import { parentsOf } from "@mem/core/adapter";
 import { type PgPool, type Query, withConnection } from "./pool.js";
 
 /** Advisory locks by key: `true` is exclusive, `false` shared. */
@@ -7,7 +7,7 @@ export type Locks = ReadonlyMap<bigint, boolean>;
 
 // Read committed, whatever the server's default, so that statements after the locks see the last holder's writes.
 // The idle limit frees the locks of a client that froze, and is the shorter, so that those who wait get their turn.
-const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED;
+const SETTINGS = `SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   SET LOCAL lock_timeout = '60s';
   SET LOCAL idle_in_transaction_session_timeout = '30s';
   SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';`;
@@ -29,20 +29,10 @@ export function pathLocks(schema: string, namespace: string, paths: readonly str
   return new Map([...paths.flatMap(parentsOf).map(lock(false)), ...paths.map(lock(true))]);
 }
 
-export function parentsOf(path: string): string[] {
-  const parents: string[] = [];
-  for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder)) parents.push(folder);
-  return parents;
-}
-
 /** Resolves once the work is durable. An error thrown by `work` passes through, and nothing is written. */
 export function inTransaction(pool: PgPool, locks: Locks, work: (query: Query) => Promise<void>): Promise<void> {
-  // One order for everyone rules out deadlocks.
-  const locking = [...locks]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([key, exclusive]) => `SELECT pg_advisory_xact_lock${exclusive ? "" : "_shared"}('${key}'::bigint);`);
   return withConnection(pool, async (query) => {
-    await query(BEGIN + locking.join(""));
+    await query(`BEGIN; ${opening(locks)}`);
     try {
       await work(query);
     } catch (error) {
@@ -50,6 +40,19 @@ export function inTransaction(pool: PgPool, locks: Locks, work: (query: Query) =
       await query("ROLLBACK").catch(() => {});
       throw error;
     }
-    await query("COMMIT");
+    await query("COMMIT", undefined, "commit");
   });
+}
+
+/** Runs statements as one transaction in one round trip, and gives the rows of the last. They can have no parameters. */
+export function atOnce<Row>(pool: PgPool, locks: Locks, statements: string): Promise<Row[]> {
+  return withConnection(pool, (query) => query<Row>(opening(locks) + statements, undefined, "commit"));
+}
+
+function opening(locks: Locks): string {
+  // One order for everyone rules out deadlocks.
+  const locking = [...locks]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([key, exclusive]) => `SELECT pg_advisory_xact_lock${exclusive ? "" : "_shared"}('${key}'::bigint);`);
+  return SETTINGS + locking.join("");
 }

@@ -3,6 +3,7 @@ import { type Diagnostic, toDiagnostic } from "../diagnostic.js";
 import { MemError } from "../errors.js";
 import { checkSize } from "../files/encoding.js";
 import { readText } from "../files/text-files.js";
+import { originOf, readAhead } from "../storage/batch.js";
 import { compareText } from "../storage/paths.js";
 import type { Storage, StorageEntry } from "../storage/storage.js";
 import { nearestNames } from "../text/similarity.js";
@@ -46,10 +47,10 @@ export function openMemoryFiles(storage: Storage, settings: MemorySettings): Mem
     ];
   }
 
-  async function parse({ path, size }: StorageEntry): Promise<Parsed> {
+  async function parse(source: Storage, { path, size }: StorageEntry): Promise<Parsed> {
     try {
       checkSize(size, path);
-      const text = await readText(storage, path);
+      const text = await readText(source, path);
       return text === undefined ? { diagnostics: [] } : parseMemory(text, { path, agentMemoriesDir });
     } catch (error) {
       // A lost connection is not a bad file: carrying on would pass off part of the store as the whole.
@@ -59,14 +60,19 @@ export function openMemoryFiles(storage: Storage, settings: MemorySettings): Mem
   }
 
   async function load(): Promise<MemoryListing> {
-    const last = caches.get(storage);
+    const last = caches.get(originOf(storage));
     const cache = last?.agentMemoriesDir === agentMemoriesDir ? last.files : undefined;
     const fresh: Cache = new Map();
     const bySlug = new Map<string, Memory>();
     const diagnostics: Diagnostic[] = [];
-    for (const entry of await entries()) {
+    const listed = await entries();
+    const source = await readAhead(
+      storage,
+      listed.filter(({ path, stamp }) => cache?.get(path)?.stamp !== stamp),
+    );
+    for (const entry of listed) {
       const known = cache?.get(entry.path);
-      const parsed = known?.stamp === entry.stamp ? known : { ...(await parse(entry)), stamp: entry.stamp };
+      const parsed = known?.stamp === entry.stamp ? known : { ...(await parse(source, entry)), stamp: entry.stamp };
       fresh.set(entry.path, parsed);
       diagnostics.push(...parsed.diagnostics);
       if (!parsed.memory) continue;
@@ -74,7 +80,7 @@ export function openMemoryFiles(storage: Storage, settings: MemorySettings): Mem
       if (first) diagnostics.push(shadowed(entry.path, first));
       else bySlug.set(parsed.memory.slug, parsed.memory);
     }
-    caches.set(storage, { agentMemoriesDir, files: fresh });
+    caches.set(originOf(storage), { agentMemoriesDir, files: fresh });
     return { memories: [...bySlug.values()].sort((a, b) => compareText(a.path, b.path)), diagnostics };
   }
 

@@ -67,14 +67,15 @@ export function createMemoryStore({
     plan: (operations) => planChanges(operations, { storage, settings, files, today: formatDay(now()) }),
     async apply({ changes }) {
       await applyChanges(storage, changes);
-      await store.rebuildIndex();
+      const written = changes.map((change) => (change.action === "move" ? change.to : change.path));
+      await rebuildIndex(storage, settings, now(), written);
     },
     create: async (input) => (await planAndApply({ action: "create", input })) as Memory,
     update: async (slug, patch) => (await planAndApply({ action: "update", slug, patch })) as Memory,
     async forget(slug) {
       await planAndApply({ action: "forget", slug });
     },
-    rebuildIndex: () => rebuildIndex(storage, settings, files, now()),
+    rebuildIndex: () => rebuildIndex(storage, settings, now()),
   };
   return store;
 }

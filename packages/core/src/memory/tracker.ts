@@ -4,6 +4,7 @@ import { type Diagnostic, fileError, toDiagnostic } from "../diagnostic.js";
 import { MemError } from "../errors.js";
 import { checkSize } from "../files/encoding.js";
 import { readText } from "../files/text-files.js";
+import { originOf, readAhead } from "../storage/batch.js";
 import { baseName } from "../storage/paths.js";
 import type { Storage } from "../storage/storage.js";
 import { foldKey, isRecord } from "../values.js";
@@ -38,6 +39,11 @@ export interface Tracker {
   /** The top referrers, in the file's order. */
   recentReferences: Referrer[];
 }
+
+type ParsedTrackers = Map<string, { stamp: string; tracker: Tracker }>;
+
+/** Every save rebuilds the index, which holds each memory's count. */
+const parsedTrackers = new WeakMap<Storage, ParsedTrackers>();
 
 export const CONVERSATION_KEY = "conversation_id";
 /** The keys of a referrer beside the one that names it. */
@@ -90,16 +96,32 @@ export async function loadTrackers(
 ): Promise<{ trackers: Tracker[]; diagnostics: Diagnostic[] }> {
   const trackers: Tracker[] = [];
   const diagnostics: Diagnostic[] = [];
-  for (const { path, size } of await storage.list(settings.referenceTracking.trackingDir)) {
-    if (!path.endsWith(TRACKER_SUFFIX)) continue;
+  const known = parsedTrackers.get(originOf(storage));
+  const fresh: ParsedTrackers = new Map();
+  const all = await storage.list(settings.referenceTracking.trackingDir);
+  const entries = all.filter(({ path }) => path.endsWith(TRACKER_SUFFIX));
+  const source = await readAhead(
+    storage,
+    entries.filter(({ path, stamp }) => known?.get(path)?.stamp !== stamp),
+  );
+  for (const { path, size, stamp } of entries) {
     try {
-      checkSize(size, path);
-      const text = await readText(storage, path);
-      if (text !== undefined) trackers.push(parseTracker(text, path));
+      const earlier = known?.get(path);
+      const tracker = earlier?.stamp === stamp ? earlier.tracker : await readTracker(source, path, size);
+      if (!tracker) continue;
+      fresh.set(path, { stamp, tracker });
+      trackers.push({ ...tracker, recentReferences: tracker.recentReferences.map((referrer) => ({ ...referrer })) });
     } catch (error) {
       if (!MemError.is(error) || error.file !== path) throw error;
       diagnostics.push(toDiagnostic(path, error));
     }
   }
+  parsedTrackers.set(originOf(storage), fresh);
   return { trackers, diagnostics };
+}
+
+async function readTracker(storage: Storage, path: string, size: number): Promise<Tracker | undefined> {
+  checkSize(size, path);
+  const text = await readText(storage, path);
+  return text === undefined ? undefined : parseTracker(text, path);
 }

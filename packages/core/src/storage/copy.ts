@@ -1,13 +1,12 @@
 import { Buffer } from "node:buffer";
 import type { Config } from "../config/config.js";
-import { CONFIG_PATH } from "../config/config-path.js";
 import { loadConfig } from "../config/load-config.js";
 import { createConfig } from "../config/parse-config.js";
 import { MemError } from "../errors.js";
-import { MEMENTO_FOLDER } from "../experience/experience.js";
-import { memoryRoots } from "../memory/layout.js";
+import { ownPaths } from "./own-paths.js";
 import { folderOf, normalizeFolder } from "./paths.js";
 import type { Storage } from "./storage.js";
+import { HOST_SKILL_FOLDERS } from "./store-folders.js";
 
 /** Options of `copyStorage`. */
 export interface CopyOptions {
@@ -28,11 +27,6 @@ export interface CopyResult {
   unchanged: string[];
 }
 
-const TRIGGER_STORES = [".workflow/synapsys", ".claude/synapsys"];
-const LIFECYCLE_FOLDERS = ["manual", "auto", "auto-draft", "archive-draft", ".staging"].map((name) => `skills/${name}`);
-const HOST_SKILL_FOLDERS = ["claude", "agents", "codex", "cursor", "gemini", "opencode"].map(
-  (host) => `.${host}/skills`,
-);
 const NAMED_CONFLICTS = 5;
 
 /**
@@ -67,20 +61,8 @@ export async function copyStorage(options: CopyOptions): Promise<CopyResult> {
 }
 
 /** Skills are part of the store: the router ranks them, and their folders hold guards and publishing receipts. */
-function storePaths({ cruxMemories: { storage, referenceTracking }, router }: Config): string[] {
-  return [
-    CONFIG_PATH,
-    ...memoryRoots(storage),
-    storage.indexFile,
-    storage.archiveDir,
-    storage.compressionSourceArchive,
-    referenceTracking.trackingDir,
-    MEMENTO_FOLDER,
-    ...TRIGGER_STORES,
-    ...LIFECYCLE_FOLDERS,
-    ...HOST_SKILL_FOLDERS,
-    ...router.skillDirs,
-  ];
+function storePaths(config: Config): string[] {
+  return [...ownPaths(config), ...HOST_SKILL_FOLDERS, ...config.router.skillDirs];
 }
 
 async function filesAt(storage: Storage, roots: readonly string[]): Promise<string[]> {

@@ -1,8 +1,8 @@
 import { MemError } from "../errors.js";
+import { originOf } from "./batch.js";
 import type { Storage } from "./storage.js";
+import { LEASE_FILE } from "./store-folders.js";
 
-/** Git never lists a file of this name, so one that a killed process left stays out of `git status`. */
-const LEASE_FILE = ".mem-lock/turn/.git";
 const LEASE_MS = 4000;
 const MOST_ATTEMPTS = 20;
 
@@ -36,13 +36,14 @@ export function inTurn<Plan>(
       }
     }
   };
-  const result = (queues.get(storage) ?? Promise.resolve()).then(run, run);
-  queues.set(storage, result);
+  const result = (queues.get(originOf(storage)) ?? Promise.resolve()).then(run, run);
+  queues.set(originOf(storage), result);
   return result;
 }
 
 /** A holder is taken for dead once this waiter has seen it for its whole lease, so no two clocks need agree. */
 async function take(storage: Storage, lease: string): Promise<void> {
+  if (await swap(storage, "", lease)) return;
   let seen = { holder: "", since: 0 };
   for (;;) {
     const holder = await holderOf(storage);
@@ -54,7 +55,7 @@ async function take(storage: Storage, lease: string): Promise<void> {
 }
 
 async function holderOf(storage: Storage): Promise<string> {
-  return new TextDecoder().decode(await storage.read(LEASE_FILE));
+  return new TextDecoder().decode(await originOf(storage).read(LEASE_FILE));
 }
 
 async function swap(storage: Storage, expected: string, next: string): Promise<boolean> {

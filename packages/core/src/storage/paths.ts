@@ -26,15 +26,24 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** The folder that holds a normalised path; `""` for the root. */
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
+/** The folders above a normalised path, nearest first, without the root. None of them may be a file. */
+export function parentsOf(path: string): string[] {
+  const parents: string[] = [];
+  for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder)) parents.push(folder);
+  return parents;
+}
+
+/** Whether a normalised path lies below a folder, at any depth. */
 export function isInside(folder: string, path: string): boolean {
   return folder === "" ? path !== "" : path.startsWith(`${folder}/`);
 }
 
-/** Code-unit order, which is the same in every locale. */
+/** Code-unit order, which is the same in every locale. `list` sorts paths by it. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }

@@ -11,6 +11,19 @@ export interface StorageEntry {
   linked?: true;
 }
 
+/** What `readMany` is asked for. */
+export interface BatchRequest {
+  files: readonly string[];
+  /** Listed with everything below them. Their files are not read. */
+  folders: readonly string[];
+}
+
+/** One answer for each path of a `BatchRequest`, in its order. */
+export interface BatchResult {
+  files: (Uint8Array | undefined)[];
+  folders: StorageEntry[][];
+}
+
 /**
  * Bytes under root-relative POSIX paths. A folder exists only while it holds a file.
  * Every method rejects a path that is absolute or has a `..` segment, with the code `invalid_path`.
@@ -34,4 +47,10 @@ export interface Storage {
 
   /** Moves a file or a whole folder atomically. Rejects with `not_found` or `destination_exists`. */
   move(from: string, to: string): Promise<void>;
+
+  /**
+   * Optional, for a backend on a network: what `read` gives for each file and a recursive `list` for each folder, in
+   * one round trip. With it, the number of calls that mem makes does not grow with the number of memories.
+   */
+  readMany?(request: BatchRequest): Promise<BatchResult>;
 }

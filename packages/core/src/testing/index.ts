@@ -1,6 +1,7 @@
 import type { Storage } from "../storage/storage.js";
 import { raceChecks } from "./race-checks.js";
 import { readChecks } from "./read-checks.js";
+import { createTrace } from "./trace.js";
 import { writeChecks } from "./write-checks.js";
 
 /** An empty place for one conformance case to store things in. */
@@ -11,7 +12,7 @@ export interface StorageFixture {
   destroy?(): unknown;
 }
 
-/** One check of the `Storage` contract. `run` rejects when the adapter breaks it. */
+/** One check of the `Storage` contract. `run` rejects when the adapter breaks it, naming the method and the path. */
 export interface ConformanceCase {
   name: string;
   run(): Promise<void>;
@@ -23,9 +24,12 @@ export function storageConformance(createFixture: () => StorageFixture | Promise
     name,
     async run() {
       const fixture = await createFixture();
-      const open = async (): Promise<Storage> => fixture.open();
+      const trace = createTrace();
+      const open = async (): Promise<Storage> => trace.watch(await fixture.open());
       try {
         await check(await open(), open);
+      } catch (error) {
+        throw trace.explain(error);
       } finally {
         await fixture.destroy?.();
       }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { StorageEntry } from "../storage/storage.js";
 import { bytesOf, type Check, pathsIn, read, rejectsWith, textOf, write } from "./case.js";
 
 export const readChecks: Record<string, Check> = {
@@ -69,6 +70,28 @@ export const readChecks: Record<string, Check> = {
       assert.equal(await read(storage, name), name);
       assert.deepEqual(await pathsIn(storage, name.split("/")[0]), [name]);
     }
+  },
+
+  "readMany, if there is one, agrees with read and list": async (storage) => {
+    if (!storage.readMany) return;
+    await write(storage, { "a/z": "1", "a/B": "é", "a/sub/c": "", "ab/d": "2", "%/it's": "3" });
+    await storage.append("a/z", "more");
+    const files = ["ab/d", "missing", "a", "./a//z", "a/sub/c", "%/it's", "a/B", "ab/d"];
+    const folders = ["a/", "missing", "", "a/z", "%", "a/sub"];
+    const texts: (string | undefined)[] = [];
+    const listings: StorageEntry[][] = [];
+    for (const path of files) texts.push(await read(storage, path));
+    for (const folder of folders) listings.push(await storage.list(folder, { recursive: true }));
+    const found = await storage.readMany({ files, folders });
+    assert.deepEqual([found.files.length, found.folders.length], [files.length, folders.length]);
+    for (const [i, path] of files.entries()) assert.equal(textOf(found.files[i]), texts[i], `wrong bytes for ${path}`);
+    for (const [i, path] of folders.entries())
+      assert.deepEqual(found.folders[i], listings[i], `wrong listing of ${path}`);
+    found.files[0]?.fill(0);
+    assert.equal(await read(storage, "ab/d"), "2");
+    assert.deepEqual(await storage.readMany({ files: [], folders: [] }), { files: [], folders: [] });
+    await rejectsWith("invalid_path", async () => storage.readMany?.({ files: ["../x"], folders: [] }));
+    await rejectsWith("invalid_path", async () => storage.readMany?.({ files: [], folders: ["../x"] }));
   },
 
   "every method refuses a path that could leave the root": async (storage) => {

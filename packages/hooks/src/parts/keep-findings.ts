@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { inTurn, isMemoryPath, isRecord, slugOf } from "@mem/core/internal";
+import { inTurn, isMemoryPath, isRecord, slugOf, within } from "@mem/core/internal";
 import type { History } from "@mem/learn";
 import { addToHistory, correctionKey, episodeName, errorKey, lessonsOf, type WatchedLesson } from "@mem/learn/internal";
 import { shortHash } from "../hash.js";
@@ -8,7 +8,7 @@ import { learnedFolder, learnMode } from "../learning/places.js";
 import type { Configured, Surroundings } from "../loop/moment.js";
 import { readState, updateState } from "../state/state-files.js";
 import { type LessonFile, planFiles } from "./lesson-files.js";
-import { openShelf, within } from "./personal-lessons.js";
+import { openShelf } from "./personal-lessons.js";
 
 /** All that a project's learning keeps besides the lessons' own files. */
 export interface Journal {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { createMemoryStore, type Memory, type MemoryListing, type MemoryStore, type Storage } from "@mem/core";
-import { isRecord, joinPath } from "@mem/core/internal";
+import { isRecord, within } from "@mem/core/internal";
 import type { Evidence, Lesson } from "@mem/learn";
 import type { Watch } from "@mem/learn/internal";
 import type { JoinedStore } from "@mem/triggers/internal/joined";
@@ -91,20 +91,4 @@ export function learnedOf({ fields: { learned } }: Memory): Partial<LearnedField
 function evidenceOf({ fields: { evidence } }: Memory): Evidence[] {
   const entries = Array.isArray(evidence) ? evidence.filter(isRecord) : [];
   return entries.map(({ conversation, id }) => ({ conversation: String(conversation), id: String(id) }));
-}
-
-/** A folder of a storage, as a storage of its own. */
-export function within(storage: Storage, folder: string): Storage {
-  const full = (path: string): string => joinPath(folder, path);
-  return {
-    read: (path, options) => storage.read(full(path), options),
-    list: async (prefix, options) =>
-      (await storage.list(full(prefix), options)).map((entry) => ({
-        ...entry,
-        path: entry.path.slice(folder.length + 1),
-      })),
-    update: (path, change) => storage.update(full(path), change),
-    append: (path, line) => storage.append(full(path), line),
-    move: (from, to) => storage.move(full(from), full(to)),
-  };
 }

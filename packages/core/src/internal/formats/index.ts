@@ -6,6 +6,7 @@ export { memoryNotFound, openMemoryFiles } from "../../memory/memory-files.js";
 export { settleTracker, withMarks } from "../../memory/merged-tracker.js";
 export * from "../../memory/tracker.js";
 export * from "../../skills/skill-file.js";
+export { ownPaths } from "../../storage/own-paths.js";
 export * from "../../yaml/fields.js";
 export * from "../../yaml/front-matter.js";
 export * from "../../yaml/parse.js";

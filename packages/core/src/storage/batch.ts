@@ -1,0 +1,113 @@
+// Views that save round trips on a storage with `readMany`. Any other storage is used as it is.
+import { LIMITS } from "../limits.js";
+import { folderOf, isInside, normalizeFolder, normalizePath } from "./paths.js";
+import type { BatchRequest, Storage, StorageEntry } from "./storage.js";
+
+/** Registered, because some packages carry a copy of this file. */
+const ORIGIN: unique symbol = Symbol.for("mem.storage.origin");
+const MOST_BYTES_AT_ONCE = 32 * 1024 * 1024;
+
+type Files = Map<string, Uint8Array | undefined>;
+
+interface Seen {
+  files: Files;
+  listings: [folder: string, entries: StorageEntry[]][];
+}
+
+/** The storage behind a view. Caches and queues belong to it, since a view is soon thrown away. */
+export function originOf(storage: Storage): Storage {
+  return (storage as { [ORIGIN]?: Storage })[ORIGIN] ?? storage;
+}
+
+/** Fetches these files together, and gives a storage from which each is then read at no cost. */
+export async function readAhead(
+  storage: Storage,
+  entries: readonly { path: string; size?: number }[],
+): Promise<Storage> {
+  if (!storage.readMany || entries.length < 2) return storage;
+  const batches: string[][] = [];
+  let bytes = Infinity;
+  // A reader refuses a huge file by its listed size.
+  for (const { path, size = 0 } of entries.filter(({ size = 0 }) => size <= LIMITS.textFileBytes)) {
+    if (bytes + size > MOST_BYTES_AT_ONCE) {
+      batches.push([]);
+      bytes = 0;
+    }
+    batches.at(-1)?.push(path);
+    bytes += size;
+  }
+  const fetched: Files = new Map();
+  for (const files of batches) {
+    const found = await storage.readMany({ files, folders: [] });
+    for (const [i, path] of files.entries()) fetched.set(path, found.files[i]);
+  }
+  return viewOf(storage, () => fetched.clear(), {
+    read: async (path, options) =>
+      fetched.has(path) && !options?.offset ? fetched.get(path) : storage.read(path, options),
+  });
+}
+
+/**
+ * A view for one short operation. Its first read fetches all that is `expected`, and it answers from that until
+ * something is written through it. It does not see what others write meanwhile, so never keep one.
+ */
+export function snapshot(storage: Storage, expected: BatchRequest): Storage {
+  const readMany = storage.readMany?.bind(storage);
+  if (!readMany) return storage;
+  const files = expected.files.map(normalizePath);
+  const folders = expected.folders.map(normalizeFolder);
+  let seen: Promise<Seen> | undefined;
+
+  async function fetchAll(): Promise<Seen> {
+    const asked = { files, folders: [...folders] };
+    const found = await (readMany as NonNullable<Storage["readMany"]>)(asked);
+    return {
+      files: new Map(files.map((path, i) => [path, found.files[i]])),
+      listings: asked.folders.map((folder, i) => [folder, found.folders[i] ?? []]),
+    };
+  }
+  const look = (): Promise<Seen> => {
+    seen ??= fetchAll();
+    return seen;
+  };
+  const forget = (): void => {
+    seen = undefined;
+  };
+
+  return viewOf(storage, forget, {
+    async read(path, options) {
+      const file = normalizePath(path);
+      if (options?.offset || !files.includes(file)) return storage.read(path, options);
+      const bytes = (await look()).files.get(file);
+      return bytes && new Uint8Array(bytes);
+    },
+
+    async list(prefix, { recursive = false } = {}) {
+      const folder = normalizeFolder(prefix);
+      const { listings } = await look();
+      let entries = listings.find(([known]) => known === folder || isInside(known, folder))?.[1];
+      if (!entries && !recursive) return storage.list(folder);
+      if (!entries) {
+        // A config may name other folders than the expected ones.
+        entries = await storage.list(folder, { recursive });
+        listings.push([folder, entries]);
+        folders.push(folder);
+      }
+      return entries.filter(({ path }) => (recursive ? isInside(folder, path) : folderOf(path) === folder));
+    },
+  });
+}
+
+function viewOf(storage: Storage, onWrite: () => void, reads: Partial<Pick<Storage, "read" | "list">>): Storage {
+  const view: Storage & { [ORIGIN]: Storage } = {
+    [ORIGIN]: originOf(storage),
+    read: (path, options) => storage.read(path, options),
+    list: (prefix, options) => storage.list(prefix, options),
+    readMany: storage.readMany?.bind(storage),
+    update: (path, change) => storage.update(path, change).finally(onWrite),
+    append: (path, line) => storage.append(path, line).finally(onWrite),
+    move: (from, to) => storage.move(from, to).finally(onWrite),
+    ...reads,
+  };
+  return view;
+}
