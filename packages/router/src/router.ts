@@ -1,21 +1,18 @@
 import { type Config, createConfig, type Diagnostic, type Storage } from "@mem/core";
 import { applyChanges, MemError } from "@mem/core/internal";
-import type { Experience, TaskSignature } from "@mem/core/internal/experience";
+import type { Experience } from "@mem/core/internal/experience";
 import { nearestNames } from "@mem/core/internal/text";
 import { type Health, healthOf } from "./insight/health.js";
 import { type Profile, profileOf } from "./insight/profile.js";
 import { PROFILE_FROM, REFRESH_EVERY, saveProfile } from "./insight/profile-file.js";
 import { type Reflection, reflectOn } from "./insight/reflect.js";
-import { checkedChoice, checkedName, checkedText, invalid, maskedList, type VerdictInput } from "./log/check-input.js";
-import { createExperienceLog, overridden, type RunInput, type RunReference } from "./log/experience-log.js";
+import { checkedChoice, checkedName, invalid, type VerdictInput } from "./log/check-input.js";
+import { createExperienceLog, type RunInput, type RunReference } from "./log/experience-log.js";
 import { followLog } from "./log/follow-log.js";
 import type { OwnLogOptions } from "./log/own-log.js";
-import { readTask, type TaskReading, taskOf } from "./log/signature.js";
-import { indexDescriptions } from "./route/descriptions.js";
-import { learningStrategy } from "./route/learning.js";
-import { mementoStrategy } from "./route/memento.js";
-import { type Query, type Route, toRoute } from "./route/route.js";
-import { applyRules } from "./route/rules.js";
+import { taskOf } from "./log/signature.js";
+import { openRoutes, type RouteOptions, type Routes } from "./route/open-routes.js";
+import type { Route } from "./route/route.js";
 import { catalogue } from "./skills/catalogue.js";
 import { discoverSkills, type Skill } from "./skills/discover-skills.js";
 
@@ -33,15 +30,7 @@ export interface RouterOptions extends OwnLogOptions {
   now?: () => Date;
 }
 
-/** Options of one route. */
-export interface RouteOptions {
-  /** Paths that the task touches, besides those named in it. Default: none. */
-  files?: readonly string[];
-  /** Facts about the project, for the conditions of rules. Default: none. */
-  context?: Record<string, unknown>;
-  /** Overrides what is extracted from the task. */
-  signature?: Partial<TaskSignature>;
-}
+export type { RouteOptions };
 
 /** Chooses between skills, and learns from their runs. Each call first reads what other processes have logged. */
 export interface Router {
@@ -77,14 +66,9 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
   // A profile is a file in the project, so it is made from what the project's log says.
   const sharedLog = options.state ? followLog(storage) : log;
   await log.catchUp();
-  const descriptions = indexDescriptions(skills);
-  const score =
-    strategy === "memento" ? mementoStrategy(skills, descriptions, log) : learningStrategy(skills, descriptions, log);
+  const routes = openRoutes({ ...options, skills, strategy, config, now, log, cache: undefined });
+  const current = async (): Promise<Routes> => (await routes()) as Routes;
   const unsaved = new Map<string, Diagnostic[]>();
-
-  function queryFor(task: TaskReading, context: Record<string, unknown>): Query {
-    return { ...task, rules: applyRules(config.router.rules, task, context), now: now().getTime() };
-  }
 
   async function save(skill: string): Promise<void> {
     await sharedLog.catchUp();
@@ -115,15 +99,7 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
       return [...found.diagnostics, ...log.diagnostics(), ...[...unsaved.values()].flat()];
     },
 
-    async route(task, { files, context = {}, signature: given } = {}) {
-      const { terms, signature: extracted } = readTask(checkedText("task", task), maskedList("files", files, 200));
-      const query = queryFor({ terms, signature: overridden(extracted, given) }, context);
-      await log.catchUp();
-      const scored = score(query);
-      const best = scored.ranking[0]?.skill ?? "";
-      const reasons = query.rules.get(best)?.reasons ?? descriptions.sharedWords(best, terms);
-      return toRoute(scored, { reasons, signature: query.signature, strategy });
-    },
+    route: async (task, routeOptions) => (await current()).route(task, routeOptions),
 
     async log(input) {
       const run = await writer.log(input);
@@ -148,8 +124,8 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
     },
 
     async health() {
-      await log.catchUp();
-      return healthOf(skills, log, (run) => score(queryFor(taskOf(run), run.context)).ranking[0]?.score ?? 0);
+      const { score } = await current();
+      return healthOf(skills, log, (run) => score(taskOf(run), run.context).ranking[0]?.score ?? 0);
     },
     profile: async (name) => profileOf((await skillNamed(name)).name, skills, log),
     async saveProfiles(names) {

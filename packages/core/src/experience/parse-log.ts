@@ -7,6 +7,8 @@ import { type ParsedLine, parseLine } from "./parse-line.js";
 
 export const LOG_LIMITS = { fileBytes: 256 * 1024 * 1024, lineCharacters: 1024 * 1024, diagnostics: 100 } as const;
 
+const PIECE_BYTES = 1 << 19;
+
 /** The runs of a log in the order written, and its damaged lines. */
 export interface ExperienceListing {
   entries: Experience[];
@@ -38,73 +40,101 @@ export function checkLogSize(size: number, file: string): void {
   throw fileError("file_too_large", file, message);
 }
 
+/** How far a log has been read, and what was wrong with it so far. Plain JSON. */
+export interface LogProgress {
+  /** The number of the line that reading has reached. */
+  line: number;
+  isStarted: boolean;
+  /** The last line is unfinished, and waits for the next reading. */
+  isTorn: boolean;
+  skipped: number;
+  damaged: Diagnostic[];
+}
+
+export type LogLine = Exclude<ParsedLine, { damage: string }>;
+
+export function noProgress(): LogProgress {
+  return { line: 1, isStarted: false, isTorn: false, skipped: 0, damaged: [] };
+}
+
+/**
+ * Hands each run and verdict in the next bytes to `take`, which says whether a verdict's run was there.
+ * Returns how many of the bytes it consumed.
+ */
+export function readLogLines(
+  bytes: Uint8Array,
+  progress: LogProgress,
+  take: (line: LogLine) => boolean,
+  { file = EXPERIENCE_PATH, ownLines }: { file?: string; ownLines?: OwnLines } = {},
+): number {
+  function pass(shared: ParsedLine): void {
+    const parsed = ownLines ? withOwnText(shared, ownLines) : shared;
+    const reason = "damage" in parsed ? parsed.damage : !take(parsed) && "the run that it corrects is not in the log";
+    if (reason && ++progress.skipped <= LOG_LIMITS.diagnostics)
+      progress.damaged.push(damage(file, progress.line, reason));
+  }
+
+  const wideLength = progress.isStarted ? 0 : utf16Length(bytes);
+  const head = wideLength > 0 ? new TextDecoder(detectEncoding(bytes)).decode(bytes.subarray(0, wideLength)) : "";
+  const end = Math.max(wideLength, bytes.lastIndexOf(LINE_FEED) + 1);
+  // In pieces, so that a long log is never one string.
+  for (let from = wideLength, text = head; from < end || text !== ""; text = "") {
+    const to = Math.min(end, bytes.indexOf(LINE_FEED, from + PIECE_BYTES) + 1 || end);
+    const lines = (text + new TextDecoder().decode(bytes.subarray(from, to))).split("\n");
+    for (const [i, line] of lines.entries()) {
+      if (i > 0) progress.line++;
+      for (const parsed of parseText(line)) pass(parsed);
+    }
+    from = to;
+  }
+  const tail = parseText(new TextDecoder().decode(bytes.subarray(end)));
+  progress.isTorn = tail.length === 1 && "damage" in (tail[0] as ParsedLine);
+  if (!progress.isTorn) for (const parsed of tail) pass(parsed);
+  const consumed = progress.isTorn ? end : bytes.length;
+  progress.isStarted ||= consumed > 0;
+  return consumed;
+}
+
+export function logDiagnostics({ line, isTorn, skipped, damaged }: LogProgress, file = EXPERIENCE_PATH): Diagnostic[] {
+  const untold = skipped - damaged.length;
+  return [
+    ...damaged,
+    ...(untold > 0 ? [{ file, code: "damaged_line", message: `${untold} more damaged lines were skipped.` }] : []),
+    ...(isTorn ? [damage(file, line, "it is cut short")] : []),
+  ];
+}
+
 export function createLogParser(file = EXPERIENCE_PATH, ownLines?: OwnLines): LogParser {
   const entries: Experience[] = [];
   const positions = new Map<string, number>();
-  const damaged: Diagnostic[] = [];
-  let [line, skipped, started, torn] = [1, 0, false, false];
-
-  function report(reason: string): void {
-    if (++skipped <= LOG_LIMITS.diagnostics) damaged.push(damage(reason));
-  }
-
-  function damage(reason: string): Diagnostic {
-    return { file, line, code: "damaged_line", message: `skipped, because ${reason}. Correct or delete the line.` };
-  }
-
-  function take(shared: ParsedLine, changed: number[]): void {
-    const parsed = ownLines ? withOwnText(shared, ownLines) : shared;
-    if ("damage" in parsed) report(parsed.damage);
-    else if ("run" in parsed) {
-      // Hand-numbered ids can repeat. A verdict then means the latest run of that skill with the id.
-      positions.set(`${parsed.run.id} ${parsed.run.skill}`, entries.length);
-      changed.push(entries.push(parsed.run) - 1);
-    } else {
-      const position = positions.get(`${parsed.corrects} ${parsed.skill}`) ?? -1;
-      const run = entries[position];
-      if (run) {
-        entries[position] = corrected(run, parsed.verdict);
-        changed.push(position);
-      } else report("the run that it corrects is not in the log");
-    }
-  }
-
+  const progress = noProgress();
   return {
     entries,
-    diagnostics() {
-      const untold = skipped - damaged.length;
-      return [
-        ...damaged,
-        ...(untold > 0 ? [{ file, code: "damaged_line", message: `${untold} more damaged lines were skipped.` }] : []),
-        ...(torn ? [damage("it is cut short")] : []),
-      ];
-    },
+    diagnostics: () => logDiagnostics(progress, file),
     feed(bytes) {
       checkLogSize(bytes.length, file);
-      const wideLength = started ? 0 : utf16Length(bytes);
-      const head = new TextDecoder(wideLength > 0 ? detectEncoding(bytes) : "utf-8").decode(
-        bytes.subarray(0, wideLength),
-      );
-      const end = Math.max(wideLength, bytes.lastIndexOf(LINE_FEED) + 1);
       const changed: number[] = [];
-      const lines = (head + new TextDecoder().decode(bytes.subarray(wideLength, end))).split("\n");
-      for (const [i, text] of lines.entries()) {
-        if (i > 0) line++;
-        for (const parsed of parseText(text)) take(parsed, changed);
-      }
-      const tail = parseText(new TextDecoder().decode(bytes.subarray(end)));
-      const lastIsDamaged = "damage" in (tail.at(-1) ?? {});
-      torn = lastIsDamaged && tail.length === 1;
-      if (!torn) for (const parsed of tail) take(parsed, changed);
-      const consumed = torn ? end : bytes.length;
-      started ||= consumed > 0;
-      return { consumed, changed };
+      const take = (parsed: LogLine): boolean => {
+        // Hand-numbered ids can repeat. A verdict then means the latest run of that skill with the id.
+        if ("run" in parsed) positions.set(`${parsed.run.id} ${parsed.run.skill}`, entries.length);
+        const position = "run" in parsed ? entries.length : positions.get(`${parsed.corrects} ${parsed.skill}`);
+        if (position === undefined) return false;
+        entries[position] = "run" in parsed ? parsed.run : corrected(entries[position] as Experience, parsed.verdict);
+        changed.push(position);
+        return true;
+      };
+      return { consumed: readLogLines(bytes, progress, take, { file, ownLines }), changed };
     },
   };
 }
 
+function damage(file: string, line: number, reason: string): Diagnostic {
+  return { file, line, code: "damaged_line", message: `skipped, because ${reason}. Correct or delete the line.` };
+}
+
 /** Usually one entry; more when an editor saved the file with lone carriage returns. */
 function parseText(text: string): ParsedLine[] {
+  if (text === "") return [];
   const parts = text.split("\r").map((part) => part.trim());
   return parts
     .filter((part) => part !== "")

@@ -1,3 +1,4 @@
+import { folderOf } from "./paths.js";
 import type { Storage } from "./storage.js";
 
 /** A storage that may be a folder on a disk, and then knows more than the contract asks. */
@@ -12,4 +13,13 @@ export interface Place extends Storage {
   resolvePath?(path: string): string | undefined;
   /** The links in a folder that `list` leaves out, because they are broken or lead out of the root. */
   skippedLinks?(folder: string, recursive: boolean): string[];
+}
+
+/** Changes whenever the file does. Empty when there is none. */
+export async function stampOf(place: Place, path: string): Promise<string> {
+  return (
+    place.fingerprint?.(path, false) ??
+    (await place.list(folderOf(path))).find((entry) => entry.path === path)?.stamp ??
+    ""
+  );
 }

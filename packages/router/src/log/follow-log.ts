@@ -16,6 +16,8 @@ export interface FollowedLog {
   entries(): readonly Experience[];
   /** The names of the skills that have runs. */
   skills(): string[];
+  /** One skill's runs in the order written. The same array comes back until they change. */
+  entriesOf(skill: string): readonly Experience[];
   /** One skill's runs with a known outcome, oldest first. The same array comes back until they change. */
   runsOf(skill: string): readonly Experience[];
   /** Whether the text of this run is in the user's own log. */
@@ -40,7 +42,8 @@ export function followLog(storage: Storage, options: OwnLogOptions = {}): Follow
   let [offset, overlap] = [0, new Uint8Array()];
   let turn: Promise<void> = Promise.resolve();
   const positions = new Map<string, number[]>();
-  const known = new Map<string, readonly Experience[]>();
+  const bySkill = new Map<string, readonly Experience[]>();
+  const known = new WeakMap<readonly Experience[], readonly Experience[]>();
 
   async function readOn(): Promise<void> {
     let bytes = offset === 0 ? undefined : await storage.read(EXPERIENCE_PATH, { offset: offset - overlap.length });
@@ -48,7 +51,7 @@ export function followLog(storage: Storage, options: OwnLogOptions = {}): Follow
       bytes = await readWholeLog(storage);
       [parser, offset, overlap] = [newParser(), 0, new Uint8Array()];
       positions.clear();
-      known.clear();
+      bySkill.clear();
     }
     if (bytes.length === overlap.length) return;
     await own.catchUp();
@@ -56,13 +59,20 @@ export function followLog(storage: Storage, options: OwnLogOptions = {}): Follow
     const { consumed, changed } = parser.feed(bytes.subarray(overlap.length));
     const end = overlap.length + consumed;
     [offset, overlap] = [offset + consumed, bytes.slice(Math.max(0, end - OVERLAP), end)];
-    for (const position of changed) known.delete((parser.entries[position] as Experience).skill);
+    for (const position of changed) bySkill.delete((parser.entries[position] as Experience).skill);
     for (let position = before; position < parser.entries.length; position++) {
       const { skill } = parser.entries[position] as Experience;
       const earlier = positions.get(skill);
       if (earlier) earlier.push(position);
       else positions.set(skill, [position]);
     }
+  }
+
+  function entriesOf(skill: string): readonly Experience[] {
+    const entries =
+      bySkill.get(skill) ?? positions.get(skill)?.map((at) => parser.entries[at] as Experience) ?? NO_RUNS;
+    bySkill.set(skill, entries);
+    return entries;
   }
 
   return {
@@ -73,14 +83,11 @@ export function followLog(storage: Storage, options: OwnLogOptions = {}): Follow
     },
     entries: () => parser.entries,
     skills: () => [...positions.keys()],
+    entriesOf,
     runsOf(skill) {
-      let runs = known.get(skill);
-      if (!runs) {
-        const all = positions.get(skill)?.map((position) => parser.entries[position] as Experience);
-        runs = all ? knownInOrder(all) : NO_RUNS;
-        known.set(skill, runs);
-      }
-      return runs;
+      const entries = entriesOf(skill);
+      if (!known.has(entries)) known.set(entries, knownInOrder(entries));
+      return known.get(entries) as readonly Experience[];
     },
     isPrivate: (id) => own.lineOf(id) !== undefined,
     diagnostics: () => parser.diagnostics(),

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Storage } from "@mem/core";
+import { shortHash } from "@mem/core/internal";
 import type { OwnLines } from "@mem/core/internal/experience";
 
 /** Where the text of private runs is kept. */
@@ -23,9 +23,10 @@ export interface OwnLog {
 
 const ID = /^\{"id":"([^"]+)"/;
 
+const MOST_SEARCHES = 8;
+
 export function openOwnLog({ state, mainRoot }: OwnLogOptions): OwnLog {
-  const project = createHash("sha256").update(mainRoot || "/");
-  const path = `runs/${project.digest("hex").slice(0, 16)}.v1.jsonl`;
+  const path = ownLogPath(mainRoot);
   const lines = new Map<string, string>();
   let offset = 0;
   return {
@@ -34,12 +35,37 @@ export function openOwnLog({ state, mainRoot }: OwnLogOptions): OwnLog {
       // Routing goes on from the project's log alone when the user's folder cannot be read.
       const bytes = (await state?.read(path, { offset }).catch(() => undefined)) ?? new Uint8Array();
       const end = bytes.lastIndexOf(0x0a) + 1;
-      for (const line of new TextDecoder().decode(bytes.subarray(0, end)).split("\n")) {
-        const id = ID.exec(line)?.[1];
-        if (id) lines.set(id, line);
-      }
+      indexLines(new TextDecoder().decode(bytes.subarray(0, end)), lines);
       offset += end;
     },
     lineOf: (id) => lines.get(id),
   };
+}
+
+export function ownLogPath(mainRoot: string | undefined): string {
+  return `runs/${shortHash(mainRoot || "/")}.v1.jsonl`;
+}
+
+/** Finds lines in the whole text of an own log. It searches for the first few, and indexes the text for more. */
+export function ownLinesIn(bytes: Uint8Array): OwnLines {
+  let text: string | undefined;
+  let lines: Map<string, string> | undefined;
+  let searches = 0;
+  return (id) => {
+    text ??= `\n${new TextDecoder().decode(bytes.subarray(0, bytes.lastIndexOf(0x0a) + 1))}`;
+    if (++searches > MOST_SEARCHES) {
+      lines ??= indexLines(text, new Map());
+      return lines.get(id);
+    }
+    const start = text.lastIndexOf(`\n{"id":"${id}"`) + 1;
+    return start > 0 && id !== "" ? text.slice(start, text.indexOf("\n", start)) : undefined;
+  };
+}
+
+function indexLines(text: string, lines: Map<string, string>): Map<string, string> {
+  for (const line of text.split("\n")) {
+    const id = ID.exec(line)?.[1];
+    if (id) lines.set(id, line);
+  }
+  return lines;
 }

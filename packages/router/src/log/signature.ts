@@ -53,7 +53,7 @@ export function readTask(task: string, files: readonly string[] = []): TaskReadi
 }
 
 /** The task of a logged run. An entry of the original tool has only its keywords to go by. */
-export function taskOf({ signature, terms }: Experience): TaskReading {
+export function taskOf({ signature, terms }: Pick<Experience, "signature" | "terms">): TaskReading {
   const all = terms.length > 0 ? terms : [...new Set(tokenize(signature.keywords.join(" ")))];
   return { signature, terms: all.slice(0, MOST_TERMS) };
 }

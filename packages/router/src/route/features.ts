@@ -13,7 +13,10 @@ const REQUEST_TERMS: ReadonlySet<string> = new Set([...REQUEST_WORDS].map(stem))
  * which join "crypto" to "cryptocurrency".
  */
 export function expanded(terms: readonly string[]): string[] {
-  const pairs = terms.slice(1, PAIRED_TERMS).map((term, i) => [terms[i], term].sort().join(" "));
+  const pairs = terms.slice(1, PAIRED_TERMS).map((term, i) => {
+    const before = terms[i] as string;
+    return before < term ? `${before} ${term}` : `${term} ${before}`;
+  });
   const prefixes = terms.filter((term) => term.length >= 4 && isTopicWord(term)).map((term) => `${term.slice(0, 4)}*`);
   return [...terms, ...pairs, ...prefixes];
 }
@@ -38,10 +41,17 @@ export function featuresOf({ terms, signature }: TaskReading): string[] {
 
 export function weightOf(feature: string): number {
   if (feature.endsWith("*")) return WEIGHTS.prefix;
-  if (/^(?:intent|domain):/.test(feature)) return WEIGHTS.derived;
+  if (feature.startsWith("intent:") || feature.startsWith("domain:")) return WEIGHTS.derived;
   if (feature.includes(" ")) return WEIGHTS.pair;
   if (REQUEST_TERMS.has(feature)) return WEIGHTS.request;
   return /^\d+$/.test(feature) ? WEIGHTS.number : 1;
+}
+
+/** A number that stands for a feature, and is never 0. The rare pair that shares one counts as one feature. */
+export function keyOf(feature: string): number {
+  let key = 0x811c9dc5 | 0;
+  for (let i = 0; i < feature.length; i++) key = Math.imul(key ^ feature.charCodeAt(i), 0x01000193);
+  return key ^ (key >>> 15) || 1;
 }
 
 function isTopicWord(term: string): boolean {

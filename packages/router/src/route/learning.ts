@@ -1,12 +1,10 @@
-import type { Experience } from "@mem/core/internal/experience";
-import type { FollowedLog } from "../log/follow-log.js";
 import type { Skill } from "../skills/discover-skills.js";
-import type { Descriptions } from "./descriptions.js";
-import { featuresOf, letterTriples } from "./features.js";
-import { compareRuns, compareWords, Match } from "./match.js";
-import { DAY_MS, NEUTRAL, type Strategy } from "./route.js";
-import { createModeller, type SkillModel } from "./skill-model.js";
-import { createVocabulary } from "./vocabulary.js";
+import { featuresOf, keyOf, letterTriples, weightOf } from "./features.js";
+import { type Holders, rarityAmong } from "./holders.js";
+import { compareRuns, compareWords, type Feature, Match } from "./match.js";
+import type { Models } from "./models.js";
+import { NEUTRAL, type Strategy } from "./route.js";
+import { COLUMN, ROW, type SkillModel } from "./skill-model.js";
 import { addRunFit, chancesOf, setWordFit, trustIn } from "./weights.js";
 
 /** Only the likeliest skills have their runs compared with the task one by one. */
@@ -14,37 +12,39 @@ const SHORTLIST = { byFit: 8, byRule: 2 };
 /** The evidence that it takes to move the experience score halfway from neutral. */
 const DOUBT = 0.2;
 
-/** Scores each skill by the chance that it is the right one, from its description and its runs. */
-export function learningStrategy(skills: readonly Skill[], descriptions: Descriptions, log: FollowedLog): Strategy {
-  const vocabulary = createVocabulary(skills.length);
-  const modelFor = createModeller(skills, vocabulary);
-  const built: { runs: readonly Experience[]; day: number; model: SkillModel }[] = [];
+const knownStrengths = new WeakMap<SkillModel, { holders: Holders; version: number; strengths: Float64Array }>();
 
-  function currentModel(skill: number, runs: readonly Experience[], day: number): SkillModel {
-    const last = built[skill];
-    if (last?.runs === runs && last.day === day) return last.model;
-    const model = modelFor(skill, runs, day);
-    vocabulary.replace(last?.model.postings ?? new Map(), model.postings);
-    built[skill] = { runs, day, model };
-    return model;
+/** Scores each skill by the chance that it is the right one, from its description and its runs. */
+export function learningStrategy(skills: readonly Skill[], { all, holders, descriptions }: Models): Strategy {
+  const rarityOf = rarityAmong(skills.length);
+
+  function toFeature(name: string): Feature {
+    const key = keyOf(name);
+    return { key, weight: weightOf(name), rarity: rarityOf(holders.of(key)) };
+  }
+
+  function strengthsOf(model: SkillModel): Float64Array {
+    const known = knownStrengths.get(model);
+    if (known?.holders === holders && known.version === holders.version) return known.strengths;
+    const { keys, rows } = model;
+    const strengths = new Float64Array(keys.length);
+    for (let place = 0; place < keys.length; place++)
+      strengths[place] = (rows[place * ROW + COLUMN.weight] as number) * rarityOf(holders.of(keys[place] as number));
+    knownStrengths.set(model, { holders, version: holders.version, strengths });
+    return strengths;
   }
 
   return (query) => {
-    const [day, described] = [Math.floor(query.now / DAY_MS), descriptions.scores(query.terms)];
+    const described = descriptions.scores(query.terms);
     const matches = skills.map(({ name }, i) => {
       const configured = query.rules.get(name)?.score;
-      return new Match(
-        name,
-        currentModel(i, log.runsOf(name), day),
-        configured ?? described[i] ?? 0,
-        configured !== undefined,
-      );
+      return new Match(name, all[i] as SkillModel, configured ?? described[i] ?? 0, configured !== undefined);
     });
-    const features = featuresOf(query).map(vocabulary.find);
-    compareWords(matches, features, [...new Set(letterTriples(query.terms))].map(vocabulary.find));
+    const features = featuresOf(query).map(toFeature);
+    compareWords(matches, features, [...new Set(letterTriples(query.terms))].map(toFeature));
     setWordFit(matches, query.terms.length);
     const likeliest = shortlist(matches);
-    const similar = compareRuns(likeliest, features);
+    const similar = compareRuns(likeliest, features, strengthsOf);
     for (const match of likeliest) addRunFit(match);
 
     const chances = chancesOf(matches, query.terms.length);

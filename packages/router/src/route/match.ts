@@ -1,6 +1,12 @@
 import type { SimilarRun } from "./route.js";
-import type { SkillModel } from "./skill-model.js";
-import type { Feature } from "./vocabulary.js";
+import { COLUMN, placeOf, ROW, type SkillModel } from "./skill-model.js";
+
+/** A word of the task being routed, a piece of one, or a part of its signature. */
+export interface Feature {
+  key: number;
+  weight: number;
+  rarity: number;
+}
 
 /** What is measured between one skill and the task being routed. */
 export class Match {
@@ -38,40 +44,59 @@ const SIMILAR_FROM = 0.35;
 /** How much of the earlier record a run of the very same task replaces. */
 const SUPERSEDES = 0.3;
 
-/** `matches` is in the catalogue's order. The cost depends on the task and the catalogue, not on the log. */
+/** The cost depends on the task and the catalogue, not on the log. */
 export function compareWords(
   matches: readonly Match[],
   features: readonly Feature[],
   triples: readonly Feature[],
 ): void {
   const length = Math.hypot(...features.map(({ weight, rarity }) => weight * rarity ** 0.8));
-  for (const { weight, rarity, postings } of features) {
+  for (const { key, weight, rarity } of features) {
     const [part, idf] = [(weight * rarity ** 0.8) / length, weight * rarity ** 1.3];
-    for (const posting of postings) {
-      const match = matches[posting.skill] as Match;
-      match.bm25 += idf * posting.frequency;
-      match.stated += idf * posting.stated;
-      match.described += part * posting.described;
-      match.succeeded += part * posting.succeeded;
-      match.failed += part * posting.failed;
-      match.predicted += part * posting.slope;
-      match.covered += weight * posting.share;
+    for (const match of matches) {
+      const { keys, rows } = match.model;
+      const row = placeOf(keys, key) * ROW;
+      if (row < 0) continue;
+      match.bm25 += idf * (rows[row + COLUMN.frequency] as number);
+      match.stated += idf * (rows[row + COLUMN.stated] as number);
+      match.described += part * (rows[row + COLUMN.described] as number);
+      match.succeeded += part * (rows[row + COLUMN.succeeded] as number);
+      match.failed += part * (rows[row + COLUMN.failed] as number);
+      match.predicted += part * (rows[row + COLUMN.slope] as number);
+      match.covered += weight * (rows[row + COLUMN.share] as number);
     }
   }
-  for (const { rarity, postings } of triples) {
-    for (const { skill, stated } of postings) (matches[skill] as Match).spelled += rarity * stated;
+  for (const { key, rarity } of triples) {
+    for (const match of matches) {
+      const row = placeOf(match.model.keys, key) * ROW;
+      if (row >= 0) match.spelled += rarity * (match.model.rows[row + COLUMN.stated] as number);
+    }
   }
 }
 
-/** Compares the task with each remembered run of a few skills, and returns the similar runs. */
-export function compareRuns(matches: Iterable<Match>, features: readonly Feature[]): SimilarRun[] {
+/**
+ * Compares the task with each remembered run of a few skills, and returns the similar runs.
+ * `strengthsOf` gives weight times rarity for each key of a model.
+ */
+export function compareRuns(
+  matches: Iterable<Match>,
+  features: readonly Feature[],
+  strengthsOf: (model: SkillModel) => Float64Array,
+): SimilarRun[] {
   const similar: SimilarRun[] = [];
   const length = Math.hypot(...features.map(({ weight, rarity }) => weight * rarity));
-  for (const feature of features) feature.asked = (feature.weight * feature.rarity) / length;
   for (const match of matches) {
-    let [outcomes, weights] = [0, 0];
-    for (const { run, time, features: own, weight, value } of match.model.memory) {
-      const similarity = similarityToTask(own);
+    const { keys, cells } = match.model;
+    const asked = new Float32Array(keys.length);
+    for (const { key, weight, rarity } of features) {
+      const place = placeOf(keys, key);
+      if (place >= 0) asked[place] = (weight * rarity) / length;
+    }
+    const strengths = strengthsOf(match.model);
+    let [outcomes, weights, start] = [0, 0, 0];
+    for (const { run, time, weight, value, end } of match.model.memory()) {
+      const similarity = similarityToTask(cells, start, end, asked, strengths);
+      start = end;
       match.nearSuccess = Math.max(match.nearSuccess, weight * value * similarity);
       match.nearFailure = Math.max(match.nearFailure, weight * (1 - value) * similarity);
       if (similarity < SIMILAR_FROM) continue;
@@ -83,16 +108,23 @@ export function compareRuns(matches: Iterable<Match>, features: readonly Feature
     match.record = outcomes / (weights || 1);
     match.reliance = weights / (weights + 1);
   }
-  for (const feature of features) feature.asked = 0;
   return similar;
 }
 
-function similarityToTask(features: readonly Feature[]): number {
+function similarityToTask(
+  cells: Uint32Array,
+  start: number,
+  end: number,
+  asked: Float32Array,
+  strengths: Float64Array,
+): number {
   let shared = 0;
   let squares = 0;
-  for (const { asked, weight, rarity } of features) {
-    shared += asked * weight * rarity;
-    squares += weight * rarity * weight * rarity;
+  for (let at = start; at < end; at++) {
+    const place = cells[at] as number;
+    const strength = strengths[place] as number;
+    shared += (asked[place] as number) * strength;
+    squares += strength * strength;
   }
   return Math.min(1, shared / Math.sqrt(squares || 1));
 }

@@ -55,8 +55,13 @@ export interface Query extends TaskReading {
   now: number;
 }
 
+/** What a route shows of a run. */
+export type ShownRun = Pick<Experience, "id" | "ts" | "skill" | "status"> & {
+  signature: Pick<TaskSignature, "keywords">;
+};
+
 export interface SimilarRun {
-  run: Experience;
+  run: ShownRun;
   /** The run's `ts` in milliseconds. */
   time: number;
   similarity: number;
@@ -81,7 +86,7 @@ const SHOWN_SIMILAR = 5;
 /** Keeps a sum such as 0.7 + 0.1 from falling just short of a threshold. */
 export const EPSILON = 1e-9;
 
-export function outcomeValue({ status }: Experience): number {
+export function outcomeValue({ status }: Pick<Experience, "status">): number {
   return status === "success" ? 1 : status === "partial" ? 0.5 : 0;
 }
 

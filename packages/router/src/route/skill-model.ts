@@ -1,39 +1,65 @@
-import type { Experience } from "@mem/core/internal/experience";
-import { tokenize } from "@mem/core/text";
 import { taskOf } from "../log/signature.js";
-import type { Skill } from "../skills/discover-skills.js";
-import { describe } from "./descriptions.js";
-import { expanded, featuresOf, letterTriples } from "./features.js";
-import { DAY_MS, INFERRED_WEIGHT, outcomeValue } from "./route.js";
-import type { Feature, Posting, Vocabulary } from "./vocabulary.js";
+import { expanded, featuresOf, keyOf, letterTriples, weightOf } from "./features.js";
+import type { RoutedRun } from "./latest-runs.js";
+import { DAY_MS, INFERRED_WEIGHT, outcomeValue, type ShownRun } from "./route.js";
 
-interface Example {
-  run: Experience;
-  features: Feature[];
-  /** The length of its feature vector. */
-  length: number;
-  /** 1 for a task of the usual size. A longer one says less with each of its words. */
-  brevity: number;
+/** What a feature says about a skill, as places in its row. */
+export const COLUMN = {
+  /** What the feature counts next to a plain word. */
+  weight: 0,
+  /** BM25's saturated frequency in the description alone, and together with the successful tasks. */
+  stated: 1,
+  frequency: 2,
+  /** The feature's part of the description, of the successful tasks and of the failed ones, each a unit vector. */
+  described: 3,
+  succeeded: 4,
+  failed: 5,
+  /** Its weight in the skill's regression from features to outcome. */
+  slope: 6,
+  /** How fully the skill counts as having the feature, from 0 to 1. */
+  share: 7,
+} as const;
+export const ROW = 8;
+
+/** A remembered run, with how much it still counts, from 0 to 1. Its features are `cells` up to `end`. */
+export interface Remembered {
+  run: ShownRun;
   time: number;
-}
-
-/** A remembered run, with how much it still counts, from 0 to 1. */
-export interface Remembered extends Example {
   weight: number;
   value: number;
+  end: number;
 }
 
 /** A skill's description and latest runs as vectors. It depends on no other skill's runs, so it is rebuilt alone. */
 export interface SkillModel {
-  postings: Map<Feature, Posting>;
+  /** Its features, ascending. */
+  keys: Int32Array;
+  /** A row for each key. */
+  rows: Float32Array;
+  /** The features of each remembered run in turn, as places in `keys`. */
+  cells: Uint32Array;
   /** Oldest first. */
-  memory: Remembered[];
+  memory(): Remembered[];
   successes: number;
   /** The length of the description and the successful tasks taken together. */
   profileLength: number;
 }
 
-/** Older runs are forgotten, which keeps the cost of a route apart from the length of the log. */
+/** The terms of a skill's name and description, and their number next to the catalogue's mean. */
+export interface Described {
+  terms: readonly string[];
+  relativeLength: number;
+}
+
+interface Example {
+  /** Where the row of each feature starts. */
+  features: number[];
+  /** The length of its feature vector. */
+  length: number;
+  weight: number;
+  value: number;
+}
+
 const REMEMBERED_RUNS = 100;
 /** Failures fade faster, because a skill that is never chosen cannot show that it was mended. */
 const HALF_LIFE_DAYS = { success: 180, other: 21 };
@@ -44,118 +70,187 @@ const DESCRIPTION_WEIGHT = 1.8;
 const BM25 = { k1: 1.5, b: 0.7, mention: 0.7, crowding: 0.2 };
 const FAILURE_TARGET = -0.3;
 
-/** Returns a function that models the skill at a position, given its runs and the day. */
-export function createModeller(
-  skills: readonly Skill[],
-  vocabulary: Vocabulary,
-): (skill: number, runs: readonly Experience[], day: number) => SkillModel {
-  // The name counts twice.
-  const texts = skills.map((skill) => tokenize(`${skill.name} ${describe(skill)}`));
-  const meanLength = texts.reduce((sum, terms) => sum + terms.length, 0) / skills.length || 1;
-  const descriptions = texts.map((terms, skill) => {
-    const wordiness = 1 - BM25.b + (BM25.b * terms.length) / meanLength;
-    const spelling = new Map<Feature, Posting>();
-    for (const [feature, count] of counted(letterTriples(terms).map(vocabulary.add))) {
-      spelling.set(feature, { ...emptyPosting(skill), stated: saturated(count / wordiness), share: 1 });
-    }
-    vocabulary.replace(new Map(), spelling);
-    const counts = counted(expanded(terms).map(vocabulary.add));
-    return { counts, wordiness, length: lengthOf([...counts.keys()]) };
-  });
-  const examples = new WeakMap<Experience, Example>();
+const featuresByRun = new WeakMap<RoutedRun, { names: string[]; keys: number[]; terms: number }>();
 
-  function remember(run: Experience, today: number): Remembered {
-    let example = examples.get(run);
-    if (!example) {
-      const task = taskOf(run);
-      const features = featuresOf(task).map(vocabulary.add);
-      const brevity = Math.min(1, USUAL_TERMS / task.terms.length) ** 1.3;
-      example = { run, features, length: lengthOf(features), brevity, time: Date.parse(run.ts) };
-      examples.set(run, example);
+/** Models a skill as it stands on one day. `latest` is oldest first. */
+export function buildModel(
+  { terms, relativeLength }: Described,
+  latest: readonly RoutedRun[],
+  day: number,
+): SkillModel {
+  const runs = latest.filter(({ status }) => status !== "unknown").slice(-REMEMBERED_RUNS);
+  const [words, triples, tasks] = [expanded(terms), letterTriples(terms), runs.map(readRun)];
+  const starts = new Map<number, number>();
+  const most = tasks.reduce((sum, { keys }) => sum + keys.length, words.length + triples.length);
+  const table = new Table(most);
+  const rowOf = (name: string, key = keyOf(name)): number => {
+    let start = starts.get(key);
+    if (start === undefined) {
+      start = starts.size * ROW;
+      starts.set(key, start);
+      table.cells[start] = weightOf(name);
     }
-    const { features, length, brevity, time } = example;
-    const age = Math.max(0, today - Math.floor(time / DAY_MS));
-    const halfLife = run.status === "success" ? HALF_LIFE_DAYS.success : HALF_LIFE_DAYS.other;
-    const weight = (run.trigger === "inferred" ? INFERRED_WEIGHT : 1) * 0.5 ** (age / halfLife);
-    return { run, features, length, brevity, time, weight, value: outcomeValue(run) };
+    return start;
+  };
+
+  const wordiness = 1 - BM25.b + BM25.b * relativeLength;
+  const counts = counted(words.map((word) => rowOf(word)));
+  const length = table.lengthOf([...counts.keys()]);
+  for (const [row, count] of counts) {
+    const part = table.get(row + COLUMN.weight) / length;
+    table.add(row + COLUMN.stated, saturated(count / wordiness));
+    table.add(row + COLUMN.slope, part);
+    table.add(row + COLUMN.described, DESCRIPTION_WEIGHT * part);
   }
 
-  return (skill, runs, day) => {
-    const { counts, length, wordiness } = descriptions[skill] as (typeof descriptions)[number];
-    const memory = runs.slice(-REMEMBERED_RUNS).map((run) => remember(run, day));
-    const postings = new Map<Feature, Posting>();
-    const postingOf = (feature: Feature): Posting => {
-      let posting = postings.get(feature);
-      if (!posting) {
-        posting = emptyPosting(skill);
-        postings.set(feature, posting);
-      }
-      return posting;
+  let successes = 0;
+  const examples = tasks.map(({ names, keys, terms: size }, i): Example => {
+    const run = runs[i] as RoutedRun;
+    const features = names.map((name, at) => rowOf(name, keys[at]));
+    const example = {
+      features,
+      length: table.lengthOf(features),
+      weight: weightOn(day, run),
+      value: outcomeValue(run),
     };
-    for (const [feature, count] of counts) {
-      const posting = postingOf(feature);
-      posting.stated = saturated(count / wordiness);
-      posting.slope = feature.weight / length;
-      posting.described = DESCRIPTION_WEIGHT * posting.slope;
-    }
+    successes += example.weight * example.value;
+    // A longer task than usual says less with each of its words.
+    table.learn(example, Math.min(1, USUAL_TERMS / size) ** 1.3);
+    return example;
+  });
+  table.fitSlopes(examples);
 
-    let successes = 0;
-    const rows = memory.map((example) => {
-      const { features, weight, value, brevity } = example;
-      successes += weight * value;
-      const cells = features.map((feature) => ({ posting: postingOf(feature), part: feature.weight / example.length }));
-      for (const { posting, part } of cells) {
-        posting.succeeded += weight * value * part;
-        posting.failed += weight * (1 - value) * part;
-        posting.frequency += weight * value * brevity * BM25.mention;
-      }
-      return { cells, weight, target: value + (1 - value) * FAILURE_TARGET, applied: 0 };
-    });
-    fitSlopes(rows);
+  const crowding = (1 + successes) ** BM25.crowding;
+  let squares = 0;
+  for (let row = 0; row < starts.size * ROW; row += ROW) {
+    const [count, mentions] = [counts.get(row) ?? 0, table.get(row + COLUMN.frequency)];
+    table.cells[row + COLUMN.frequency] = saturated((count / wordiness + mentions) / crowding);
+    // In steps that add and subtract exactly, so that rarities do not depend on the order of rebuilds.
+    table.cells[row + COLUMN.share] = Math.round(256 * Math.min(1, count + 2 * mentions)) / 256;
+    squares += (table.get(row + COLUMN.described) + table.get(row + COLUMN.succeeded)) ** 2;
+  }
+  for (const [row, count] of counted(triples.map((triple) => rowOf(triple)))) {
+    table.cells[row + COLUMN.stated] = saturated(count / wordiness);
+    table.cells[row + COLUMN.share] = 1;
+  }
 
-    const crowding = (1 + successes) ** BM25.crowding;
-    let squares = 0;
-    for (const [feature, posting] of postings) {
-      const [count, mentions] = [counts.get(feature) ?? 0, posting.frequency];
-      posting.frequency = saturated((count / wordiness + mentions) / crowding);
-      // In steps that add and subtract exactly, so that rarities do not depend on the order of rebuilds.
-      posting.share = Math.round(256 * Math.min(1, count + 2 * mentions)) / 256;
-      squares += (posting.described + posting.succeeded) ** 2;
-    }
-    return { postings, memory, successes, profileLength: Math.sqrt(squares) || 1 };
+  let end = 0;
+  const memory = examples.map(({ features, weight, value }, i): Remembered => {
+    const { id, ts, skill, status, signature, time } = runs[i] as RoutedRun;
+    end += features.length;
+    return { run: { id, ts, skill, status, signature: { keywords: signature.keywords } }, time, weight, value, end };
+  });
+  return {
+    ...inOrderOfKeys(starts, table, examples, end),
+    memory: () => memory,
+    successes,
+    profileLength: Math.sqrt(squares) || 1,
   };
 }
 
-/**
- * Ridge regression from features to outcome, starting from the description, in two passes of coordinate descent.
- * Each pass ends on the latest run, which therefore has the last word.
- */
-function fitSlopes(
-  rows: { cells: { posting: Posting; part: number }[]; weight: number; target: number; applied: number }[],
-): void {
-  for (const row of [...rows, ...rows]) {
-    let predicted = 0;
-    for (const { posting, part } of row.cells) predicted += posting.slope * part;
-    const step = (row.weight * (row.target - predicted) - row.applied) / (1 + row.weight);
-    row.applied += step;
-    for (const { posting, part } of row.cells) posting.slope += step * part;
+/** The place of a feature among a model's keys, or -1. */
+export function placeOf(keys: Int32Array, key: number): number {
+  let from = 0;
+  for (let to = keys.length; from < to; ) {
+    const middle = (from + to) >>> 1;
+    if ((keys[middle] as number) < key) from = middle + 1;
+    else to = middle;
+  }
+  return from < keys.length && keys[from] === key ? from : -1;
+}
+
+/** The rows while they are worked out. */
+class Table {
+  readonly cells: Float64Array;
+
+  constructor(rows: number) {
+    this.cells = new Float64Array(rows * ROW);
+  }
+
+  get(at: number): number {
+    return this.cells[at] as number;
+  }
+
+  add(at: number, amount: number): void {
+    this.cells[at] = (this.cells[at] as number) + amount;
+  }
+
+  lengthOf(rows: readonly number[]): number {
+    let squares = 0;
+    for (const row of rows) squares += this.get(row + COLUMN.weight) ** 2;
+    return Math.sqrt(squares) || 1;
+  }
+
+  learn({ features, length, weight, value }: Example, brevity: number): void {
+    for (const row of features) {
+      const part = this.get(row + COLUMN.weight) / length;
+      this.add(row + COLUMN.succeeded, weight * value * part);
+      this.add(row + COLUMN.failed, weight * (1 - value) * part);
+      this.add(row + COLUMN.frequency, weight * value * brevity * BM25.mention);
+    }
+  }
+
+  /**
+   * Ridge regression from features to outcome, starting from the description, in two passes of coordinate descent.
+   * Each pass ends on the latest run, which therefore has the last word.
+   */
+  fitSlopes(examples: readonly Example[]): void {
+    const applied = new Map<Example, number>();
+    for (const example of [...examples, ...examples]) {
+      const { features, length, weight, value } = example;
+      let predicted = 0;
+      for (const row of features) predicted += (this.get(row + COLUMN.slope) * this.get(row + COLUMN.weight)) / length;
+      const target = value + (1 - value) * FAILURE_TARGET;
+      const step = (weight * (target - predicted) - (applied.get(example) ?? 0)) / (1 + weight);
+      applied.set(example, step);
+      for (const row of features) this.add(row + COLUMN.slope, (step * this.get(row + COLUMN.weight)) / length);
+    }
   }
 }
 
-function emptyPosting(skill: number): Posting {
-  return { skill, stated: 0, frequency: 0, described: 0, succeeded: 0, failed: 0, slope: 0, share: 0 };
+function inOrderOfKeys(
+  starts: ReadonlyMap<number, number>,
+  table: Table,
+  examples: readonly Example[],
+  cellCount: number,
+): Pick<SkillModel, "keys" | "rows" | "cells"> {
+  const keys = Int32Array.from(starts.keys()).sort();
+  const rows = new Float32Array(keys.length * ROW);
+  const places = new Uint32Array(keys.length);
+  for (let place = 0; place < keys.length; place++) {
+    const start = starts.get(keys[place] as number) as number;
+    for (let column = 0; column < ROW; column++) rows[place * ROW + column] = table.cells[start + column] as number;
+    places[start / ROW] = place;
+  }
+  const cells = new Uint32Array(cellCount);
+  let at = 0;
+  for (const { features } of examples) for (const row of features) cells[at++] = places[row / ROW] as number;
+  return { keys, rows, cells };
+}
+
+function readRun(run: RoutedRun): { names: string[]; keys: number[]; terms: number } {
+  let read = featuresByRun.get(run);
+  if (!read) {
+    const task = taskOf(run);
+    const names = featuresOf(task);
+    read = { names, keys: names.map(keyOf), terms: task.terms.length };
+    featuresByRun.set(run, read);
+  }
+  return read;
+}
+
+function weightOn(day: number, run: RoutedRun): number {
+  const age = Math.max(0, day - Math.floor(run.time / DAY_MS));
+  const halfLife = run.status === "success" ? HALF_LIFE_DAYS.success : HALF_LIFE_DAYS.other;
+  return (run.trigger === "inferred" ? INFERRED_WEIGHT : 1) * 0.5 ** (age / halfLife);
 }
 
 function saturated(frequency: number): number {
   return (frequency * (BM25.k1 + 1)) / (frequency + BM25.k1);
 }
 
-function counted(features: readonly Feature[]): Map<Feature, number> {
-  const counts = new Map<Feature, number>();
-  for (const feature of features) counts.set(feature, (counts.get(feature) ?? 0) + 1);
+function counted(rows: readonly number[]): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const row of rows) counts.set(row, (counts.get(row) ?? 0) + 1);
   return counts;
-}
-
-function lengthOf(features: readonly Feature[]): number {
-  return Math.sqrt(features.reduce((sum, { weight }) => sum + weight ** 2, 0)) || 1;
 }

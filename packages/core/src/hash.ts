@@ -1,0 +1,26 @@
+/** A short name for a text, safe in a path. It is not cryptographic: node:crypto takes longer to load than a hook runs. */
+export function shortHash(text: string): string {
+  const { imul } = Math;
+  let [low, high] = [0x811c9dc5 | 0, 0x2545f491];
+  for (let i = 0, end = text.length; i < end; i++) {
+    low = imul(low ^ text.charCodeAt(i), 0x01000193);
+    high = imul(high ^ low, 0x9e3779b1 | 0) ^ (high >>> 15);
+  }
+  return (high >>> 0).toString(16).padStart(8, "0") + (low >>> 0).toString(16).padStart(8, "0");
+}
+
+/** Like `shortHash`, for bytes, and as a number below 2^53. It takes four at a time. */
+export function checksum(bytes: Uint8Array): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let low = 0x811c9dc5 | 0;
+  let high = bytes.length;
+  for (let at = 0, end = bytes.length; at < end; at += 4) {
+    const word =
+      at + 4 <= end
+        ? view.getInt32(at, true)
+        : (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16);
+    low = Math.imul(low ^ word, 0x01000193) ^ (low >>> 13);
+    high = Math.imul(high ^ low, 0x9e3779b1 | 0) ^ (high >>> 15);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}

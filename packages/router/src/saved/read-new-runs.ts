@@ -1,0 +1,89 @@
+import type { Storage } from "@mem/core";
+import { stampOf } from "@mem/core/internal";
+import { EXPERIENCE_PATH, type LogLine, noProgress, readLogLines } from "@mem/core/internal/experience";
+import { readWholeLog } from "../log/follow-log.js";
+import { type OwnLogOptions, ownLinesIn, ownLogPath } from "../log/own-log.js";
+import { addToLatest, MOST_KEPT, type RoutedRun, toRouted } from "../route/latest-runs.js";
+import { followTo, notFollowed, onlyGrew } from "./followed-file.js";
+import type { Manifest, Shelf } from "./shelf.js";
+
+export type LogState = Pick<Manifest, "log" | "own" | "progress" | "runs">;
+
+const LINE_FEED = 0x0a;
+/** The lines of one piece are held until their skills' saved runs are loaded. */
+const PIECE_BYTES = 1 << 19;
+
+export function emptyLogState(): LogState {
+  return { log: notFollowed(), own: notFollowed(), progress: noProgress(), runs: [] };
+}
+
+/**
+ * Applies the lines that the log has gained, up to about `mostBytes` of them. If anything that was read before has
+ * changed, it starts again. `changed` holds the latest runs of each skill that was touched.
+ */
+export async function readNewRuns(
+  { storage, state, mainRoot }: OwnLogOptions & { storage: Storage },
+  shelf: Shelf,
+  earlier: LogState,
+  mostBytes: number,
+): Promise<{ next: LogState; changed: Map<string, RoutedRun[]> }> {
+  const changed = new Map<string, RoutedRun[]>();
+  const ownPath = ownLogPath(mainRoot);
+  // Stamps are taken first, so that a line added meanwhile shows next time.
+  const stamp = await stampOf(storage, EXPERIENCE_PATH);
+  const ownStamp = state ? await stampOf(state, ownPath).catch(() => "") : "";
+  if (stamp === earlier.log.stamp && ownStamp === earlier.own.stamp) return { next: earlier, changed };
+
+  const bytes = await readWholeLog(storage);
+  const own = (ownStamp !== "" && (await state?.read(ownPath).catch(() => undefined))) || new Uint8Array();
+  const start = onlyGrew(earlier.log, bytes) && onlyGrew(earlier.own, own) ? earlier : emptyLogState();
+  const [progress, saved] = [structuredClone(start.progress), new Map(start.runs)];
+  const options = { ownLines: own.length > 0 ? ownLinesIn(own) : undefined };
+
+  function take(line: LogLine): boolean {
+    const skill = "run" in line ? line.run.skill : line.skill;
+    const latest = changed.get(skill) ?? [];
+    if ("run" in line) {
+      addToLatest(latest, toRouted(line.run));
+      changed.set(skill, latest);
+      return true;
+    }
+    const place = latest.findLastIndex(({ id }) => id === line.corrects);
+    const { status, confidence, signals } = line.verdict;
+    if (place >= 0) latest[place] = { ...(latest[place] as RoutedRun), status, confidence, signals };
+    // The run may be among those that were forgotten.
+    return place >= 0 || latest.length === MOST_KEPT;
+  }
+
+  let at = start.log.length;
+  let isAtEnd = false;
+  while (!isAtEnd && at - start.log.length < mostBytes) {
+    // Only the whole of a log that starts as UTF-16 shows where that part ends.
+    const isWide = at === 0 && bytes.subarray(0, 4).includes(0);
+    const end = (!isWide && bytes.indexOf(LINE_FEED, at + PIECE_BYTES) + 1) || bytes.length;
+    const piece = bytes.subarray(at, end);
+    for (const skill of start.runs.some(([skill]) => !changed.has(skill)) ? skillsIn(piece, progress) : []) {
+      const part = saved.get(skill);
+      if (part && !changed.has(skill)) changed.set(skill, await readRuns(shelf, part));
+    }
+    at += readLogLines(piece, progress, take, options);
+    isAtEnd = end === bytes.length;
+  }
+
+  for (const [skill, latest] of changed)
+    saved.set(skill, await shelf.write(new TextEncoder().encode(JSON.stringify(latest))));
+  const log = followTo(start.log, bytes, at, isAtEnd ? stamp : undefined);
+  return { next: { log, own: followTo(start.own, own, own.length, ownStamp), progress, runs: [...saved] }, changed };
+}
+
+export async function readRuns(shelf: Shelf, part: Manifest["runs"][number][1]): Promise<RoutedRun[]> {
+  return JSON.parse(new TextDecoder().decode(await shelf.read(part)));
+}
+
+function skillsIn(piece: Uint8Array, { isStarted }: LogState["progress"]): Set<string> {
+  const skills = new Set<string>();
+  readLogLines(piece, { ...noProgress(), isStarted }, (line) =>
+    Boolean(skills.add("run" in line ? line.run.skill : line.skill)),
+  );
+  return skills;
+}
