@@ -24,3 +24,8 @@ export function checksum(bytes: Uint8Array): number {
   }
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
+
+/** node:crypto is fetched on use, because most hook events have no need of it. */
+export function sha256Hex(content: string | Uint8Array): string {
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(content).digest("hex");
+}

@@ -11,9 +11,14 @@ export interface Root {
 
 /** The path with every link resolved, even when its last parts do not exist. `undefined` for a broken link. */
 export function realLocation(path: string): string | undefined {
-  const real = unlessMissing(() => fs.realpathSync.native(path));
-  if (real !== undefined) return real;
-  if (unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink()) return undefined;
+  // Most files that a hook looks for are absent, and an exception costs more than asking first.
+  const isLink = (): boolean =>
+    unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink() === true;
+  const isThere = fs.existsSync(path);
+  if (isThere || isLink()) {
+    const real = unlessMissing(() => fs.realpathSync.native(path));
+    if (real !== undefined || !isThere) return real;
+  }
   const parent = dirname(path) === path ? path : realLocation(dirname(path));
   return parent && join(parent, basename(path));
 }
@@ -26,6 +31,12 @@ export function isAllowedTarget({ path: realRoot, followLinks }: Root, real: str
   return !real.slice(prefix.length).toLowerCase().split(sep).includes(".git");
 }
 
+/** Where a normalized, root-relative path is, with its links as they are. */
+export function locate(root: Root, path: string): string {
+  const folder = root.path.endsWith(sep) || path === "" ? root.path : root.path + sep;
+  return folder + (sep === "/" ? path : path.replaceAll("/", sep));
+}
+
 /** Like `confine`, but a link at the end stays unresolved: deleting or moving a link must leave its target alone. */
 export function confineParent(root: Root, path: string): string {
   return join(confine(root, folderOf(path)), baseName(path));
@@ -33,7 +44,7 @@ export function confineParent(root: Root, path: string): string {
 
 /** Where a root-relative path really is. Throws `invalid_path` if a link leads out of the root. */
 export function confine(root: Root, path: string): string {
-  const literal = join(root.path, path);
+  const literal = locate(root, path);
   const real = realLocation(literal);
   if (real !== undefined && (real === literal || isAllowedTarget(root, real))) return real;
   const message = `${path} goes through a symbolic link that is broken or leads outside ${root.path}. Replace the link with the real file or folder.`;

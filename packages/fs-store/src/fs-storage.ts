@@ -10,7 +10,7 @@ import {
   normalizeMove,
   normalizePath,
 } from "@mem/core/internal";
-import { confine, confineParent, type Root, realLocation } from "./confine.js";
+import { confine, confineParent, locate, type Root, realLocation } from "./confine.js";
 import { explained } from "./fs-errors.js";
 import { withLock } from "./lock.js";
 import { listFiles, readFrom } from "./read-files.js";
@@ -42,7 +42,7 @@ export function createFsStorage({ root, durable = true, followLinks = false }: F
   // The system calls are synchronous: that holds the lock for the shortest time, and spares a hook the thread pool.
   function reading<T>(path: string, read: (real: string) => T): T {
     try {
-      return read(confine(realRoot(), path));
+      return read(followLinks ? locate(realRoot(), path) : confine(realRoot(), path));
     } catch (error) {
       throw explained(error, "read", path);
     }

@@ -12,6 +12,7 @@ const LARGEST_READ = 256 * 1024 * 1024;
 
 /** The bytes of a regular file from `offset` on. */
 export function readFrom(file: string, offset: number, path: string): Uint8Array | undefined {
+  if (isAbsent(file)) return undefined;
   // Opening a named pipe would otherwise wait for a writer.
   const descriptor = unlessMissing(() => fs.openSync(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0)));
   if (descriptor === undefined) return undefined;
@@ -71,8 +72,13 @@ export function listFiles(root: Root, realFolder: string, prefix: string, recurs
     }
   }
 
-  visit(realFolder, "");
+  if (!isAbsent(realFolder)) visit(realFolder, "");
   return entries.sort((a, b) => compareText(a.path, b.path));
+}
+
+/** Cheaper than the exception of a failed read. A lack of permission still throws. */
+function isAbsent(path: string): boolean {
+  return !fs.existsSync(path) && unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false })) === undefined;
 }
 
 function entryOf(path: string, { ino, size, mtimeMs, ctimeMs }: Stats, linked: boolean): StorageEntry {

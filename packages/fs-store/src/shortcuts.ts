@@ -1,6 +1,6 @@
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { joinPath, normalizeFolder, type Place } from "@mem/core/internal";
-import { isAllowedTarget, type Root, realLocation } from "./confine.js";
+import { isAllowedTarget, locate, type Root, realLocation } from "./confine.js";
 import { findProject, projectsAround } from "./find-project.js";
 import { fingerprint } from "./fingerprint.js";
 import { unlessMissing } from "./fs-errors.js";
@@ -11,15 +11,12 @@ import { fs } from "./node-fs.js";
  * that a wrapper made with `{ ...storage }` never answers for files that it hides or adds.
  */
 export function withShortcuts(storage: Place, root: () => Root): Place {
-  const locate = (path: string): string => {
-    const inside = normalizeFolder(path);
-    return inside === "" ? root().path : root().path + sep + inside.replaceAll("/", sep);
-  };
-  const exists: Place["exists"] = (path) => fs.existsSync(locate(path));
+  const at = (path: string): string => locate(root(), normalizeFolder(path));
+  const exists: Place["exists"] = (path) => fs.existsSync(at(path));
   return Object.defineProperties(storage, {
     root: { get: () => root().path },
     exists: { value: exists },
-    fingerprint: { value: (path: string, recursive: boolean) => fingerprint(locate(path), recursive) },
+    fingerprint: { value: (path: string, recursive: boolean) => fingerprint(at(path), recursive) },
     resolvePath: { value: (path: string) => resolvePath(root().path, path) },
     skippedLinks: { value: (folder: string, recursive: boolean) => skippedLinks(root(), folder, recursive) },
   });
@@ -39,8 +36,10 @@ function resolvePath(root: string, path: string): string | undefined {
 }
 
 function skippedLinks(root: Root, folder: string, recursive: boolean): string[] {
-  const entries = unlessMissing(() => fs.readdirSync(join(root.path, folder), { withFileTypes: true })) ?? [];
+  const place = locate(root, folder);
+  const entries = (fs.existsSync(place) && unlessMissing(() => fs.readdirSync(place, { withFileTypes: true }))) || [];
   return entries.flatMap((entry) => {
+    if (entry.isFile()) return [];
     const path = joinPath(folder, entry.name);
     if (entry.isDirectory()) return recursive && entry.name !== ".git" ? skippedLinks(root, path, true) : [];
     if (!entry.isSymbolicLink()) return [];

@@ -28,8 +28,11 @@ export interface HookHandlerOptions extends BlockPolicies {
   home?: string;
   /** Starts programs in the project's root. Default: no guard runs. */
   run?: Run;
-  /** Gives the transcript at a payload's path, or `undefined` if there is none. Default: none is read. */
-  openTranscript?: (path: string) => TranscriptSource | undefined | Promise<TranscriptSource | undefined>;
+  /** Gives the transcript at a payload's path, or `undefined` if there is none. Its last bytes are enough. Default: none is read. */
+  openTranscript?: (
+    path: string,
+    wanted: { lastBytes: number },
+  ) => TranscriptSource | undefined | Promise<TranscriptSource | undefined>;
 }
 
 /** The loop that `mem-hook` runs, in your own process. */

@@ -6,7 +6,7 @@ import { type Health, healthOf } from "./insight/health.js";
 import { type Profile, profileOf } from "./insight/profile.js";
 import { PROFILE_FROM, REFRESH_EVERY, saveProfile } from "./insight/profile-file.js";
 import { type Reflection, reflectOn } from "./insight/reflect.js";
-import { checkedChoice, checkedName, invalid, type VerdictInput } from "./log/check-input.js";
+import { checkedName, invalid, type VerdictInput } from "./log/check-input.js";
 import { createExperienceLog, type RunInput, type RunReference } from "./log/experience-log.js";
 import { followLog } from "./log/follow-log.js";
 import type { OwnLogOptions } from "./log/own-log.js";
@@ -56,7 +56,7 @@ export interface Router {
 export async function createRouter(options: RouterOptions): Promise<Router> {
   const { storage, config = createConfig(), now = () => new Date() } = options;
   if (typeof storage?.append !== "function") throw invalid("storage", "a Storage", storage);
-  const strategy = checkedChoice("strategy", options.strategy ?? config.router.strategy, ["learning", "memento"]);
+  const strategy = options.strategy ?? config.router.strategy;
   const found = options.skills
     ? { skills: options.skills, diagnostics: [] }
     : await discoverSkills({ storage, config });

@@ -3,8 +3,9 @@ import { type Config, type Diagnostic, MemError } from "@mem/core";
 import { loadLibraryConfig } from "@mem/core/internal/formats";
 import { createFsStorage } from "@mem/fs-store";
 import type { Configured } from "@mem/hooks/internal";
-import { findDrafts, findSkills, openGuards, openLifecycle } from "@mem/hooks/internal/parts";
+import { findDrafts, findSkills, openGuards, openLifecycle, routesFor } from "@mem/hooks/internal/parts";
 import { createRouter, type Guards, type Route, type RouteOptions, type Router, type RouterOptions } from "@mem/router";
+import type { Routes } from "@mem/router/internal";
 import type { SkillLifecycle } from "@mem/skill-lifecycle";
 import type { Workspace } from "./workspace.js";
 
@@ -34,8 +35,14 @@ export async function route(
 ): Promise<Route & { diagnostics: Diagnostic[] }> {
   if (typeof task !== "string" || task.trim() === "")
     throw new MemError("invalid_argument", 'Describe the task, such as "fix the login".');
-  const router = await openRouter(workspace, options);
-  return { ...(await router.route(task, options)), diagnostics: router.diagnostics };
+  const configured = await workspace.configured();
+  const found = await findSkills(configured);
+  const drafts = await findDrafts(configured, found.skills);
+  const skills = options.drafts ? [...found.skills, ...drafts] : found.skills;
+  // Hooks route among the drafts too, and the two catalogues would rebuild one saved model by turns.
+  const view = skills.length < found.skills.length + drafts.length ? "-installed" : "";
+  const routes = (await routesFor(configured, skills, { strategy: options.strategy, view })) as Routes;
+  return { ...routes.route(task, options), diagnostics: [...found.diagnostics, ...routes.diagnostics] };
 }
 
 export async function guards(workspace: Workspace): Promise<Guards> {

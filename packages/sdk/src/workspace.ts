@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { createInMemoryStorage, type Diagnostic, MemError, type Storage } from "@mem/core";
 import { toDiagnostic } from "@mem/core/internal";
 import { loadLibraryConfig } from "@mem/core/internal/formats";
@@ -6,7 +5,7 @@ import { createFsStorage } from "@mem/fs-store";
 import { projectsAround } from "@mem/fs-store/internal";
 import { type Configured, checkPolicies, findStores, isMemOff, type Surroundings } from "@mem/hooks/internal";
 import type { TriggerStore } from "@mem/triggers";
-import type { ParsedFiles } from "@mem/triggers/internal";
+
 import type { JoinedStore } from "@mem/triggers/internal/joined";
 import { type Machine, openMachine } from "./machine.js";
 import type { MemOptions } from "./options.js";
@@ -48,7 +47,6 @@ export function openWorkspace(options: MemOptions): Workspace {
     ...checkPolicies(options),
     projectsAround: machine && projectsAround,
   };
-  const parsed: ParsedFiles = new Map();
 
   const workspace: Workspace = {
     options,
@@ -67,7 +65,7 @@ export function openWorkspace(options: MemOptions): Workspace {
     async memories() {
       const { openMemories } = await import("@mem/hooks/internal/parts");
       const configured = await workspace.configured();
-      return { ...configured, store: openMemories(configured, (await workspace.triggerStores()).stores, parsed) };
+      return { ...configured, store: openMemories(configured, (await workspace.triggerStores()).stores) };
     },
   };
   return workspace;
@@ -79,15 +77,14 @@ function surroundings(
 ): Surroundings {
   const folders = machine && (machine.env.HOME || machine.env.USERPROFILE) ? machine.userFolders() : undefined;
   const userPlace = (root: string | undefined): Storage =>
-    root ? createFsStorage({ root, durable: false }) : createInMemoryStorage();
+    root ? createFsStorage({ root, durable: false, followLinks: true }) : createInMemoryStorage();
   return {
     storage: machine?.storage ?? (storage as Storage),
     state: state ?? userPlace(folders?.state),
     stateRoot: state ? undefined : folders?.state,
     learn,
     keepsNothing: isMemOff(env),
-    // `mem-hook` stamps files in its own way, so the two would rebuild a shared cache by turns.
-    cache: userPlace(folders && join(folders.cache, "sdk")),
+    cache: userPlace(folders?.cache),
     project: machine?.project ?? { root: "", mainRoot: "" },
     home: folders?.home,
     open: machine && createFsStorage,

@@ -92,6 +92,6 @@ function surroundings(
 
     now: () => new Date(),
     run: (...args) => load().createRun({ cwd: project.root })(...args),
-    openTranscript: (path) => load().openTranscript(path),
+    openTranscript: (...args) => load().openTranscript(...args),
   };
 }

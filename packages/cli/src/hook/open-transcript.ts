@@ -1,13 +1,11 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 
-/** A hook wants only the latest turn, and a long session's transcript runs to hundreds of megabytes. */
-const TAIL_BYTES = 4 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 
 /** The end of a transcript, in chunks. A first line that this cuts is skipped by the reader. */
-export function openTranscript(path: string): Iterable<Uint8Array> | undefined {
+export function openTranscript(path: string, { lastBytes }: { lastBytes: number }): Iterable<Uint8Array> | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? chunksOf(path, Math.max(0, stats.size - TAIL_BYTES), stats.size) : undefined;
+  return stats?.isFile() ? chunksOf(path, Math.max(0, stats.size - lastBytes), stats.size) : undefined;
 }
 
 function* chunksOf(path: string, start: number, end: number): Generator<Uint8Array> {

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { MemorySettings } from "../config/config.js";
+import { sha256Hex } from "../hash.js";
 import { editFrontMatter } from "../yaml/front-matter.js";
 import { RawYaml } from "../yaml/write.js";
 import { checkSlug, checkWritable, cleanPatch, invalidMemory } from "./check-input.js";
@@ -40,7 +40,7 @@ export function composeMemory(
 }
 
 function freeId(title: string, { ids }: TakenNames): string {
-  const hash = createHash("sha256").update(title).digest("hex");
+  const hash = sha256Hex(title);
   let length = 7;
   while (length < hash.length && ids.has(hash.slice(0, length))) length++;
   return hash.slice(0, length);

@@ -1,9 +1,7 @@
 import type { MemorySettings } from "../config/config.js";
 import { type Diagnostic, toDiagnostic } from "../diagnostic.js";
 import { MemError } from "../errors.js";
-import { checkSize } from "../files/encoding.js";
-import { readText } from "../files/text-files.js";
-import { originOf, readAhead } from "../storage/batch.js";
+import { parseCachedFor } from "../files/parse-cache.js";
 import { compareText } from "../storage/paths.js";
 import type { Storage, StorageEntry } from "../storage/storage.js";
 import { nearestNames } from "../text/similarity.js";
@@ -16,13 +14,6 @@ export interface MemoryListing {
   memories: Memory[];
   diagnostics: Diagnostic[];
 }
-
-type Parsed = ReturnType<typeof parseMemory>;
-
-type Cache = Map<string, Parsed & { stamp: string }>;
-
-/** One command often opens the same storage several times: to compare, to plan, and to rebuild the index. */
-const caches = new WeakMap<Storage, { agentMemoriesDir: string; files: Cache }>();
 
 /** Finds and parses memory files, and parses a file again only when its stamp changes. */
 export interface MemoryFiles {
@@ -47,40 +38,28 @@ export function openMemoryFiles(storage: Storage, settings: MemorySettings): Mem
     ];
   }
 
-  async function parse(source: Storage, { path, size }: StorageEntry): Promise<Parsed> {
-    try {
-      checkSize(size, path);
-      const text = await readText(source, path);
-      return text === undefined ? { diagnostics: [] } : parseMemory(text, { path, agentMemoriesDir });
-    } catch (error) {
-      // A lost connection is not a bad file: carrying on would pass off part of the store as the whole.
-      if (!MemError.is(error) || error.file !== path) throw error;
-      return { diagnostics: [toDiagnostic(path, error)] };
-    }
-  }
-
   async function load(): Promise<MemoryListing> {
-    const last = caches.get(originOf(storage));
-    const cache = last?.agentMemoriesDir === agentMemoriesDir ? last.files : undefined;
-    const fresh: Cache = new Map();
+    const files = await parseCachedFor(storage)({
+      kind: `memories ${agentMemoriesDir}`,
+      storage,
+      entries: await entries(),
+      parse: (text, path) => parseMemory(text, { path, agentMemoriesDir }),
+    });
     const bySlug = new Map<string, Memory>();
     const diagnostics: Diagnostic[] = [];
-    const listed = await entries();
-    const source = await readAhead(
-      storage,
-      listed.filter(({ path, stamp }) => cache?.get(path)?.stamp !== stamp),
-    );
-    for (const entry of listed) {
-      const known = cache?.get(entry.path);
-      const parsed = known?.stamp === entry.stamp ? known : { ...(await parse(source, entry)), stamp: entry.stamp };
-      fresh.set(entry.path, parsed);
-      diagnostics.push(...parsed.diagnostics);
-      if (!parsed.memory) continue;
-      const first = bySlug.get(parsed.memory.slug);
-      if (first) diagnostics.push(shadowed(entry.path, first));
-      else bySlug.set(parsed.memory.slug, parsed.memory);
+    for (const file of files) {
+      if ("error" in file) {
+        // A lost connection is not a bad file: carrying on would pass off part of the store as the whole.
+        if (!MemError.is(file.error) || file.error.file !== file.path) throw file.error;
+        diagnostics.push(toDiagnostic(file.path, file.error));
+        continue;
+      }
+      const { memory, diagnostics: problems } = file.value;
+      diagnostics.push(...problems);
+      const first = memory && bySlug.get(memory.slug);
+      if (first) diagnostics.push(shadowed(file.path, first));
+      else if (memory) bySlug.set(memory.slug, memory);
     }
-    caches.set(originOf(storage), { agentMemoriesDir, files: fresh });
     return { memories: [...bySlug.values()].sort((a, b) => compareText(a.path, b.path)), diagnostics };
   }
 

@@ -2,9 +2,7 @@ import type { MemorySettings } from "../config/config.js";
 import { parseDay } from "../dates.js";
 import { type Diagnostic, fileError, toDiagnostic } from "../diagnostic.js";
 import { MemError } from "../errors.js";
-import { checkSize } from "../files/encoding.js";
-import { readText } from "../files/text-files.js";
-import { originOf, readAhead } from "../storage/batch.js";
+import { parseCachedFor } from "../files/parse-cache.js";
 import { baseName } from "../storage/paths.js";
 import type { Storage } from "../storage/storage.js";
 import { foldKey, isRecord } from "../values.js";
@@ -39,11 +37,6 @@ export interface Tracker {
   /** The top referrers, in the file's order. */
   recentReferences: Referrer[];
 }
-
-type ParsedTrackers = Map<string, { stamp: string; tracker: Tracker }>;
-
-/** Every save rebuilds the index, which holds each memory's count. */
-const parsedTrackers = new WeakMap<Storage, ParsedTrackers>();
 
 export const CONVERSATION_KEY = "conversation_id";
 /** The keys of a referrer beside the one that names it. */
@@ -96,32 +89,18 @@ export async function loadTrackers(
 ): Promise<{ trackers: Tracker[]; diagnostics: Diagnostic[] }> {
   const trackers: Tracker[] = [];
   const diagnostics: Diagnostic[] = [];
-  const known = parsedTrackers.get(originOf(storage));
-  const fresh: ParsedTrackers = new Map();
   const all = await storage.list(settings.referenceTracking.trackingDir);
   const entries = all.filter(({ path }) => path.endsWith(TRACKER_SUFFIX));
-  const source = await readAhead(
-    storage,
-    entries.filter(({ path, stamp }) => known?.get(path)?.stamp !== stamp),
-  );
-  for (const { path, size, stamp } of entries) {
-    try {
-      const earlier = known?.get(path);
-      const tracker = earlier?.stamp === stamp ? earlier.tracker : await readTracker(source, path, size);
-      if (!tracker) continue;
-      fresh.set(path, { stamp, tracker });
-      trackers.push({ ...tracker, recentReferences: tracker.recentReferences.map((referrer) => ({ ...referrer })) });
-    } catch (error) {
-      if (!MemError.is(error) || error.file !== path) throw error;
-      diagnostics.push(toDiagnostic(path, error));
+  for (const file of await parseCachedFor(storage)({ kind: "trackers", storage, entries, parse: parseTracker })) {
+    if ("value" in file) {
+      trackers.push({
+        ...file.value,
+        recentReferences: file.value.recentReferences.map((referrer) => ({ ...referrer })),
+      });
+      continue;
     }
+    if (!MemError.is(file.error) || file.error.file !== file.path) throw file.error;
+    diagnostics.push(toDiagnostic(file.path, file.error));
   }
-  parsedTrackers.set(originOf(storage), fresh);
   return { trackers, diagnostics };
-}
-
-async function readTracker(storage: Storage, path: string, size: number): Promise<Tracker | undefined> {
-  checkSize(size, path);
-  const text = await readText(storage, path);
-  return text === undefined ? undefined : parseTracker(text, path);
 }

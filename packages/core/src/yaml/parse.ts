@@ -4,7 +4,6 @@ import { messageOf } from "../errors.js";
 import { normalizeText } from "../files/encoding.js";
 import { LIMITS } from "../limits.js";
 import { foldKey } from "../values.js";
-import { parseSimpleMap } from "./parse-simple.js";
 
 /** Where YAML text came from, for error messages. */
 export interface YamlOrigin {
@@ -46,9 +45,6 @@ export function parseYamlMap(source: string, { file, firstLine = 1 }: YamlOrigin
     fail("it holds git conflict markers. Resolve the merge.", typed.slice(0, marker.index).split("\n").length - 1);
   if (TOO_DEEP.test(typed) || opensTooMany(typed))
     fail(`the YAML is nested over ${LIMITS.nestingDepth} deep. Flatten it.`);
-
-  const simple = parseSimpleMap(typed);
-  if (simple) return simple;
 
   const asTyped = parse(typed);
   const { document, lineAt, text } = asTyped.document.errors.length === 0 ? asTyped : parse(repaired(typed));

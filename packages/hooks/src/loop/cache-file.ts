@@ -1,7 +1,7 @@
 import type { Config, Storage } from "@mem/core";
-import { folderOf } from "@mem/core/internal";
+import { fromCheckedJson, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { Watch } from "@mem/learn/internal";
-import type { ByteSource } from "@mem/triggers/internal";
+
 import { shortHash } from "../hash.js";
 import type { HookFault } from "../state/faults.js";
 import type { Place } from "./moment.js";
@@ -34,6 +34,7 @@ export interface CachedFacts extends ProjectFacts {
 }
 
 const CACHE_FOLDER = "hooks";
+const PRUNED_FOLDERS = [CACHE_FOLDER, "parsed", "routes"];
 const UNCHANGED_FOR_MS = 60 * 86_400_000;
 
 export function cacheFolder(places: readonly string[]): string {
@@ -42,16 +43,19 @@ export function cacheFolder(places: readonly string[]): string {
 
 /** `undefined` when they are missing or damaged. */
 export async function readFacts(cache: Storage, folder: string): Promise<CachedFacts | undefined> {
-  const [checksum, json = ""] = new TextDecoder().decode(await cache.read(`${folder}/facts`)).split("\n");
-  return checksum === shortHash(json) ? JSON.parse(json) : undefined;
+  return fromCheckedJson(await cache.read(`${folder}/facts`));
 }
 
 /** `undefined` when it is missing or was touched. */
-export async function readMatcher(cache: Place, { matcherFile }: CachedFacts): Promise<ByteSource | undefined> {
-  if ((await stampOf(cache, matcherFile.path)) !== matcherFile.stamp) return undefined;
-  return cache.readInParts ? cache.readInParts(matcherFile.path) : cache.read(matcherFile.path);
+export async function readMatcher(cache: Place, { matcherFile }: CachedFacts): Promise<Uint8Array | undefined> {
+  return (await stampOf(cache, matcherFile.path)) === matcherFile.stamp ? cache.read(matcherFile.path) : undefined;
 }
 
+export function searchIndexPath(folder: string): string {
+  return `${folder}/search`;
+}
+
+/** When a folder is first written, what has not changed for a long time is deleted from all of the cache. */
 export async function writeCache(
   cache: Place,
   folder: string,
@@ -60,22 +64,16 @@ export async function writeCache(
   // Named after what it was made from, so that hooks that compile at once never pair one's facts with another's matcher.
   const path = `${folder}/${shortHash(`${facts.owner}\n${facts.origin}\n${facts.fingerprint}`)}`;
   await cache.update(path, () => matcher);
-  const entries = await cache.list(CACHE_FOLDER, { recursive: true });
-  const written = entries.find((entry) => entry.path === path);
+  const own = await cache.list(folder);
+  const written = own.find((entry) => entry.path === path);
   if (!written) return;
-  const json = JSON.stringify({ ...facts, matcherFile: { path, stamp: await stampOf(cache, path) } });
-  await cache.update(`${folder}/facts`, () => new TextEncoder().encode(`${shortHash(json)}\n${json}`));
+  const matcherFile = { path, stamp: await stampOf(cache, path) };
+  await cache.update(`${folder}/facts`, () => toCheckedJson({ ...facts, matcherFile }));
 
-  for (const entry of entries) {
-    const isUnwanted = entry.path.startsWith(`${folder}/`)
-      ? entry.path !== path && entry.path !== `${folder}/facts`
-      : +written.modifiedAt - +entry.modifiedAt > UNCHANGED_FOR_MS;
-    if (isUnwanted) await cache.update(entry.path, () => undefined);
+  const unwanted = own.filter((entry) => ![path, `${folder}/facts`, searchIndexPath(folder)].includes(entry.path));
+  for (const top of own.length === 1 ? PRUNED_FOLDERS : []) {
+    const entries = await cache.list(top, { recursive: true });
+    unwanted.push(...entries.filter(({ modifiedAt }) => +written.modifiedAt - +modifiedAt > UNCHANGED_FOR_MS));
   }
-}
-
-async function stampOf(cache: Place, path: string): Promise<string | undefined> {
-  return (
-    cache.fingerprint?.(path, false) ?? (await cache.list(folderOf(path))).find((entry) => entry.path === path)?.stamp
-  );
+  for (const entry of unwanted) await cache.update(entry.path, () => undefined);
 }

@@ -63,18 +63,13 @@ export async function fireTriggers(
 
 async function search(
   { config, cache, now }: Moment,
-  { matcher, indexPath }: OpenProject,
+  { matcher, search: place }: OpenProject,
   event: HookEvent,
 ): Promise<Found[]> {
   if (config.hooks.search === false || matcher.count === 0) return [];
   // Only prompts pay for the word lists.
   const { cachedIndex, searchMemories } = await import("./search-prompt.js");
-  return searchMemories(
-    matcher,
-    event,
-    now,
-    indexPath === undefined ? undefined : await cachedIndex(matcher, cache, indexPath),
-  );
+  return searchMemories(matcher, event, now, place && (await cachedIndex(matcher, cache, place)));
 }
 
 function matchAll({ abilities, config }: Moment, project: JudgingProject, events: readonly HookEvent[]): Match[] {

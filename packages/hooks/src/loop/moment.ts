@@ -1,6 +1,6 @@
 import type { Config, Run } from "@mem/core";
-import type { Place as StoragePlace } from "@mem/core/internal";
-import type { ByteSource } from "@mem/triggers/internal";
+import type { Place } from "@mem/core/internal";
+
 import type { HostAbilities } from "../hosts/adapter.js";
 import type { LearnMode } from "../learning/places.js";
 import type { KnownProject } from "../state/activity.js";
@@ -8,10 +8,7 @@ import type { Session } from "../state/session.js";
 import type { TranscriptSource } from "../transcripts/lines.js";
 import type { BlockPolicies } from "./block-policies.js";
 
-export interface Place extends StoragePlace {
-  /** A file of which only the parts that are asked for are read. `undefined` when it is missing. */
-  readInParts?(path: string): ByteSource | undefined;
-}
+export type { Place };
 
 /** The places and means that a handler was given, with every default filled in. */
 export interface Surroundings extends BlockPolicies {
@@ -35,7 +32,12 @@ export interface Surroundings extends BlockPolicies {
   config: Config | undefined;
   now: () => Date;
   run: Run | undefined;
-  openTranscript: ((path: string) => TranscriptSource | undefined | Promise<TranscriptSource | undefined>) | undefined;
+  openTranscript:
+    | ((
+        path: string,
+        wanted: { lastBytes: number },
+      ) => TranscriptSource | undefined | Promise<TranscriptSource | undefined>)
+    | undefined;
 }
 
 export interface Configured extends Surroundings {

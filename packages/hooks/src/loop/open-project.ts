@@ -6,7 +6,7 @@ import { shortHash } from "../hash.js";
 import { personalMemoriesFolder } from "../learning/places.js";
 import { rememberProject } from "../state/activity.js";
 import { type HookFault, toFault } from "../state/faults.js";
-import { cacheFolder, type ProjectFacts, readFacts, readMatcher, writeCache } from "./cache-file.js";
+import { cacheFolder, type ProjectFacts, readFacts, readMatcher, searchIndexPath, writeCache } from "./cache-file.js";
 import { type FoundStore, findStores } from "./find-stores.js";
 import type { Place, Surroundings } from "./moment.js";
 import type { Parts } from "./parts.js";
@@ -15,14 +15,16 @@ import type { Parts } from "./parts.js";
 export interface Program {
   /** Changes with each build, whose parsers and defaults may differ. */
   revision: string;
+  /** Keeps its compiled memories apart from those of another build that is in use beside it. */
+  name?: string;
   loadParts(): Promise<Parts>;
 }
 
 export interface OpenProject extends ProjectFacts {
   matcher: RestoredMatcher;
   stores: FoundStore[];
-  /** Where the cache may keep the search index of these very memories. */
-  indexPath?: string;
+  /** Where the cache keeps the search index, which release made it, and what names these very memories. */
+  search?: { path: string; revision: string; memories: string };
 }
 
 /** The rules as they were last read without a fault. They stand in for what an outage hides. */
@@ -50,9 +52,15 @@ export async function openProject(
   };
   const outages: HookFault[] = [];
   const stores = await findStores(around, folders, (error) => outages.push(toFault(error)));
-  const folder = cacheFolder([project.root, ...stores.map(({ dir }) => dir)]);
+  const folder = cacheFolder([program.name ?? "", project.root, ...stores.map(({ dir }) => dir)]);
   const owner = project.root || storage.root || `${idOf(storage)} ${idOf(state)}`;
   const origin = `${program.revision}\n${shortHash(await configSource(around))}`;
+
+  const searchAt = (memories: string): OpenProject["search"] => ({
+    path: searchIndexPath(folder),
+    revision: program.revision,
+    memories,
+  });
 
   const facts = await readFacts(cache, folder).catch(report);
   const cached = facts?.owner === owner ? facts : undefined;
@@ -62,7 +70,7 @@ export async function openProject(
   if (cached?.origin === origin && matcher && outages.length === 0) {
     if (cached.fingerprint === (await fingerprintOf(around, stores, cached.config))) {
       lastGood.set(around, { config: cached.config, matcher });
-      return { ...cached, matcher, stores, indexPath: `${cached.matcherFile.path}-search` };
+      return { ...cached, matcher, stores, search: searchAt(cached.matcherFile.path) };
     }
   }
 
@@ -78,8 +86,8 @@ export async function openProject(
     lastGood.set(around, { config: compiled.config, matcher: fresh });
     await writeCache(cache, folder, { ...compiled, owner, origin, fingerprint }).catch(report);
   }
-  if (project.root !== "") await rememberProject(state, project).catch(report);
-  return { ...compiled, matcher: fresh, stores };
+  if (project.root !== "" && !cached) await rememberProject(state, project).catch(report);
+  return { ...compiled, matcher: fresh, stores, search: searchAt("") };
 }
 
 /** Two storages can give the same stamps for different files, so neither may read what the other cached. */

@@ -1,10 +1,20 @@
 import type { Storage } from "@mem/core";
+import { fromCheckedJson, toCheckedJson } from "@mem/core/internal";
 import { createMatcher, type HookPayload } from "@mem/triggers";
 import { type RestoredMatcher, titleOf } from "@mem/triggers/internal";
-import { indexForPrompts, type PromptIndex, searchPrompt } from "@mem/triggers/internal/search";
+import {
+  indexForPrompts,
+  type PromptIndex,
+  type Searched,
+  searchPrompt,
+  updateIndex,
+} from "@mem/triggers/internal/search";
+import type { OpenProject } from "./open-project.js";
 import type { Found, StoredRule } from "./told.js";
 
 type Rules = Pick<RestoredMatcher, "count" | "memoryAt">;
+
+type SavedIndex = PromptIndex & { revision: string; memories: string };
 
 const MOST_FOUND = 2;
 
@@ -26,27 +36,31 @@ export function searchMemories(
   return found;
 }
 
-/** The first prompt after a change builds the index, so that tool calls never wait for it. */
-export async function cachedIndex(rules: Rules, cache: Storage, path: string): Promise<PromptIndex> {
-  try {
-    const index: PromptIndex = JSON.parse(new TextDecoder().decode(await cache.read(path)));
-    if (index.titleWeights.length === rules.count) return index;
-  } catch {
-    // It is missing or damaged.
-  }
-  const index = indexRules(rules);
+/** The first prompt after a change indexes the memories that changed, so that tool calls never wait for it. */
+export async function cachedIndex(
+  matcher: RestoredMatcher,
+  cache: Storage,
+  { path, revision, memories }: NonNullable<OpenProject["search"]>,
+): Promise<PromptIndex> {
+  const found = fromCheckedJson<SavedIndex>(await cache.read(path).catch(() => undefined));
+  const saved = found?.revision === revision ? found : undefined;
+  if (saved && memories !== "" && saved.memories === memories) return saved;
+  const digests = Array.from({ length: matcher.count }, (_, place) => matcher.digestAt(place));
+  const index = updateIndex(saved, digests, (place) => wordsOf(matcher.memoryAt(place)));
   // The next prompt is only slower if this fails.
-  await cache.update(path, () => new TextEncoder().encode(JSON.stringify(index))).catch(() => {});
+  await cache.update(path, () => toCheckedJson({ ...index, revision, memories })).catch(() => {});
   return index;
 }
 
 function indexRules({ count, memoryAt }: Rules): PromptIndex {
-  return indexForPrompts(
-    Array.from({ length: count }, (_, place) => {
-      const rule: StoredRule = memoryAt(place);
-      const title = titleOf(rule);
-      const details = [...new Set([title, rule.description, rule.body])].slice(1).join("\n");
-      return { title, details, tags: rule.tags ?? [] };
-    }),
-  );
+  return indexForPrompts(Array.from({ length: count }, (_, place) => wordsOf(memoryAt(place))));
+}
+
+function wordsOf(rule: StoredRule): Searched {
+  const title = titleOf(rule);
+  return {
+    title,
+    details: [...new Set([title, rule.description, rule.body])].slice(1).join("\n"),
+    tags: rule.tags ?? [],
+  };
 }

@@ -1,17 +1,30 @@
 import type { HookEvent } from "../hook-event.js";
 import type { Moment } from "../loop/moment.js";
+import type { TranscriptSource } from "../transcripts/lines.js";
 import { readTranscript } from "../transcripts/read-transcript.js";
 
 const MOST_EVENTS = 2000;
+/** A long session's transcript runs to hundreds of megabytes, so ever longer ends of it are read until one holds the prompt. */
+const END_SIZES = [1 << 15, 1 << 18, 1 << 22];
 
 /**
  * The events of a transcript's latest turn, without the bulk of successful calls.
  * Empty when there is no transcript to read, as when the host keeps none.
  */
 export async function readLastTurn({ openTranscript }: Moment, path: string | undefined): Promise<HookEvent[]> {
-  const source = path === undefined ? undefined : await openTranscript?.(path);
   let turn: HookEvent[] = [];
-  for await (const event of readTranscript(source ?? "")) {
+  for (const lastBytes of END_SIZES) {
+    const source = path === undefined ? undefined : await openTranscript?.(path, { lastBytes });
+    if (!source) break;
+    turn = await lastTurnOf(source);
+    if (turn[0]?.hook_event_name === "UserPromptSubmit") break;
+  }
+  return turn;
+}
+
+async function lastTurnOf(source: TranscriptSource): Promise<HookEvent[]> {
+  let turn: HookEvent[] = [];
+  for await (const event of readTranscript(source)) {
     if (event.hook_event_name === "UserPromptSubmit") turn = [event];
     else if (event.hook_event_name === "PreToolUse") continue;
     else turn.push(event.exit_code ? event : { ...event, tool_response: undefined });

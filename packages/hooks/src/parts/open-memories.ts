@@ -1,20 +1,25 @@
 import { createMemoryStore, type Diagnostic, type Memory } from "@mem/core";
 import { byRank, isMemoryPath, maskSecrets, toDiagnostic } from "@mem/core/internal";
+import { hasNoSecrets } from "@mem/core/internal/formats";
 import type { Watch } from "@mem/learn/internal";
 import type { TriggerStore } from "@mem/triggers";
-import type { ParsedFiles } from "@mem/triggers/internal";
+
 import { type JoinedStore, joinStores, ruleOf } from "@mem/triggers/internal/joined";
 import type { Configured } from "../loop/moment.js";
 import type { StoredRule } from "../loop/told.js";
+import { keepParsed } from "./caches.js";
 import { isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
 import { basisOf } from "./read-basis.js";
+
+const needNoMasking = new WeakSet<StoredRule>();
 
 /** Stands for their folder in a diagnostic. */
 export const PERSONAL_LESSONS = "your personal lessons";
 
 /** The project's memory files and the trigger stores, as one set. Throws `memories_disabled` when the config says so. */
-export function openMemories(around: Configured, stores: readonly TriggerStore[], parsed?: ParsedFiles): JoinedStore {
-  return joinStores({ ...around, root: around.project.root, files: createMemoryStore(around), stores, parsed });
+export function openMemories(around: Configured, stores: readonly TriggerStore[]): JoinedStore {
+  keepParsed(around);
+  return joinStores({ ...around, root: around.project.root, files: createMemoryStore(around), stores });
 }
 
 /**
@@ -26,6 +31,7 @@ export async function loadRules(
   stores: readonly TriggerStore[],
 ): Promise<{ rules: StoredRule[]; watches: Watch[]; diagnostics: Diagnostic[] }> {
   const { flags, cruxMemories } = around.config;
+  keepParsed(around);
   const own = flags.enableMemories
     ? await createMemoryStore(around)
         .list()
@@ -51,13 +57,15 @@ export async function loadRules(
       const { slug, tags } = memory;
       const evidence = isPersonal(memory) && { evidence: memory.evidence };
       const basis = basisOf(memory);
-      return {
+      const stored = {
         ...rule,
         ...(basis && { basis }),
         ...(slug !== rule.name && { slug }),
         ...(tags.length > 0 && { tags }),
         ...evidence,
       };
+      if (hasNoSecrets(memory) || hasNoSecrets(rule)) needNoMasking.add(stored);
+      return stored;
     });
   const watches = personal.memories.filter(canAct).flatMap((memory) => learnedOf(memory).watch ?? []);
   return { rules, watches, diagnostics };
@@ -65,6 +73,7 @@ export async function loadRules(
 
 /** A file written by hand was never masked, and from here its prose goes into the cache and to the model. */
 export function forDelivery(rule: StoredRule): StoredRule {
+  if (needNoMasking.has(rule)) return { ...rule, examplesFire: [], examplesSilent: [] };
   const { title, description, body } = rule;
   const prose = { title: title && maskSecrets(title), description: maskSecrets(description), body: maskSecrets(body) };
   return { ...rule, ...prose, examplesFire: [], examplesSilent: [] };

@@ -1,13 +1,14 @@
-import { createHash } from "node:crypto";
 import type { Diagnostic, Storage } from "@mem/core";
-import { joinPath } from "@mem/core/internal";
+import { joinPath, sha256Hex } from "@mem/core/internal";
 import { createGuards, discoverSkills, type Guards, type Skill } from "@mem/router";
+import { catalogue, openRoutes, type Routes } from "@mem/router/internal";
 import { createSkillLifecycle, type SkillLifecycle } from "@mem/skill-lifecycle";
-import { type Configured, openHome } from "../loop/moment.js";
+import { type Configured, mayHoldFiles, openHome } from "../loop/moment.js";
+import { keepParsed, projectCache } from "./caches.js";
 
 /** Hooks, the SDK and the CLI all open it here, so that each can extract the run that another reported. */
 export function openLifecycle({ storage, config, now, state, project: { root } }: Configured): SkillLifecycle {
-  const folder = `skills/${createHash("sha256").update(root).digest("hex").slice(0, 16)}`;
+  const folder = `skills/${sha256Hex(root).slice(0, 16)}`;
   return createSkillLifecycle({ storage, config, now, root: root || undefined, state: within(state, folder) });
 }
 
@@ -18,11 +19,25 @@ export function openGuards({ storage, state, run, project, config }: Configured)
 
 /** The project's skills and the user's own. */
 export function findSkills(around: Configured): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
+  keepParsed(around);
   return discoverSkills({ storage: around.storage, home: openHome(around), config: around.config });
+}
+
+/** Routes by the saved model. When hurried, it gives `undefined` rather than take seconds to build that. */
+export function routesFor(
+  around: Configured,
+  skills: readonly Skill[],
+  { strategy = around.config.router.strategy, isHurried = false, view = "" } = {},
+): Promise<Routes | undefined> {
+  const folder = projectCache(around, "routes");
+  const cache = folder ? { storage: around.cache, folder: `${folder}${view}`, isHurried } : undefined;
+  const { config, project } = around;
+  return openRoutes({ ...around, mainRoot: project.mainRoot, skills: catalogue(skills, config), strategy, cache })();
 }
 
 /** The drafts that have steps to follow, and no installed skill of their name. */
 export async function findDrafts(around: Configured, installed: readonly Skill[]): Promise<Skill[]> {
+  if (!(await mayHoldFiles(around.storage, "skills/auto-draft"))) return [];
   return (await openLifecycle(around).candidates())
     .filter(
       ({ name, stage, needsProcedure }) =>

@@ -1,8 +1,8 @@
-import { createRouter, type Route, type Skill } from "@mem/router";
+import type { Route, Skill } from "@mem/router";
 import type { Moment } from "../loop/moment.js";
 import { maskedStart } from "../loop/steps.js";
 import { checkStart } from "./guards.js";
-import { findDrafts, findSkills } from "./open-skills.js";
+import { findDrafts, findSkills, routesFor } from "./open-skills.js";
 import { plainLine } from "./plain-line.js";
 import { startRun } from "./skill-runs.js";
 
@@ -38,14 +38,12 @@ export async function skillsForPrompt(moment: Moment, prompt: string): Promise<s
 }
 
 async function offerSkill(moment: Moment, prompt: string, installed: readonly Skill[]): Promise<string | undefined> {
-  const { storage, config, now, state, project } = moment;
   const drafts = (await findDrafts(moment, installed)).map((draft) => ({ ...draft, isDraft: true }));
   const skills: Candidate[] = [...installed, ...drafts];
   if (skills.length === 0) return undefined;
-  const router = await createRouter({ storage, config, now, skills, state, mainRoot: project.mainRoot });
-  const route = await router.route(prompt.slice(0, LONGEST_ROUTED));
-  const skill = skills.find(({ name }) => name === route.skill);
-  if (!skill?.path || !isConfident(route)) return undefined;
+  const route = (await routesFor(moment, skills, { isHurried: true }))?.route(prompt.slice(0, LONGEST_ROUTED));
+  const skill = skills.find(({ name }) => name === route?.skill);
+  if (!route || !skill?.path || !isConfident(route)) return undefined;
 
   const offer = { name: skill.name, path: skill.path };
   const isNew = await moment.updateSession((session) => {

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Memory } from "@mem/core";
+import { sha256Hex } from "@mem/core/internal";
 import type { Tracker } from "@mem/core/internal/formats";
 import { sourceKey } from "../tracking/referrers.js";
 import { fieldOf } from "./memory-fields.js";
@@ -36,5 +36,5 @@ export function stepUp(
 }
 
 function shortHash(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 7);
+  return sha256Hex(text).slice(0, 7);
 }

@@ -1,6 +1,6 @@
 // Plumbing for the other mem packages, outside the compatibility promise. It loads no third-party library.
 export { isCheckCommand } from "../log/cause.js";
 export { findLoggedText, withdrawLoggedText } from "../log/withdraw-text.js";
-export { openRoutes } from "../route/open-routes.js";
+export { openRoutes, type Routes } from "../route/open-routes.js";
 export { catalogue } from "../skills/catalogue.js";
 export { HOST_SKILL_FOLDERS, projectSkillFolders } from "../skills/places.js";

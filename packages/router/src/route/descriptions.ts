@@ -21,7 +21,7 @@ const K1 = 1.2;
 const B = 0.75;
 const LONGEST_DESCRIPTION = 4000;
 
-function describe({ name, description }: Skill): string {
+export function describe({ name, description }: Skill): string {
   return `${name} ${description.slice(0, LONGEST_DESCRIPTION)}`;
 }
 

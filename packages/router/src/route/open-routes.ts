@@ -1,6 +1,6 @@
 import type { Config, Diagnostic, Storage } from "@mem/core";
 import type { TaskSignature } from "@mem/core/internal/experience";
-import { checkedText, maskedList } from "../log/check-input.js";
+import { checkedChoice, checkedText, maskedList } from "../log/check-input.js";
 import { overridden } from "../log/experience-log.js";
 import { type FollowedLog, followLog } from "../log/follow-log.js";
 import type { OwnLogOptions } from "../log/own-log.js";
@@ -46,7 +46,8 @@ export interface Routes {
 
 /** Each call of the result reads what was logged meanwhile. It gives `undefined` while a hurried cache is being built. */
 export function openRoutes(options: RoutesOptions): () => Promise<Routes | undefined> {
-  const { storage, skills, strategy, config, now, cache, log = followLog(storage, options) } = options;
+  const strategy = checkedChoice("strategy", options.strategy, ["learning", "memento"]);
+  const { storage, skills, config, now, cache, log = followLog(storage, options) } = options;
   let inMemory: ModelSource | undefined;
   let saved = cache && savedModels(skills, options, cache);
   let memento: { score: Strategy; descriptions: Descriptions } | undefined;

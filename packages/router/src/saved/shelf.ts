@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { checksum, MemError, type Place, stampOf } from "@mem/core/internal";
+import { fromCheckedJson, MemError, type Place, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { LogProgress } from "@mem/core/internal/experience";
 import type { Document } from "../route/descriptions.js";
 import type { Followed } from "./followed-file.js";
@@ -54,10 +54,7 @@ export function openShelf(cache: Storage & Place, root: string): Shelf {
   return {
     async readManifest() {
       listed = undefined;
-      const bytes = (await cache.read(`${folder}/${MANIFEST}`)) ?? new Uint8Array();
-      const json = bytes.subarray(bytes.indexOf(0x0a) + 1);
-      const isSound = new TextDecoder().decode(bytes.subarray(0, bytes.length - json.length)) === `${checksum(json)}\n`;
-      return isSound ? JSON.parse(new TextDecoder().decode(json)) : undefined;
+      return fromCheckedJson(await cache.read(`${folder}/${MANIFEST}`));
     },
 
     async read([name, stamp]) {
@@ -73,9 +70,7 @@ export function openShelf(cache: Storage & Place, root: string): Shelf {
     },
 
     async writeManifest(manifest, earlier) {
-      const json = JSON.stringify(manifest);
-      const text = `${checksum(new TextEncoder().encode(json))}\n${json}`;
-      await cache.update(`${folder}/${MANIFEST}`, () => new TextEncoder().encode(text));
+      await cache.update(`${folder}/${MANIFEST}`, () => toCheckedJson(manifest));
       const wanted = new Set([MANIFEST, ...namesIn(manifest)].map((name) => `${folder}/${name}`));
       const replaced = namesIn(earlier).map((name) => `${folder}/${name}`);
       // What crashed or racing writers left is looked for only when everything is built again anyway.

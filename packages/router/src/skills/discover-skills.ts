@@ -1,6 +1,6 @@
 import type { Config, Diagnostic, Storage } from "@mem/core";
-import { baseName, checkSize, folderOf, readText, toDiagnostic } from "@mem/core/internal";
-import { parseSkillFile } from "@mem/core/internal/formats";
+import { baseName, folderOf, toDiagnostic } from "@mem/core/internal";
+import { parseCachedFor, parseSkillFile } from "@mem/core/internal/formats";
 import { checkedName } from "../log/check-input.js";
 import { HOST_SKILL_FOLDERS, projectSkillFolders } from "./places.js";
 
@@ -41,15 +41,18 @@ export async function discoverSkills(
     const listed = await storage.list(root, { recursive: true }).catch((error) => report(root, error));
     const files = listed.filter(({ path }) => baseName(path).toLowerCase() === "skill.md");
     const folders = new Set(files.map(({ path }) => folderOf(path)));
-    for (const { path, size } of files) {
-      if (!isSkillFolder(root, folderOf(path), folders)) continue;
-      try {
-        checkSize(size, path);
-        const { name, description } = parseSkillFile((await readText(storage, path)) ?? "", path);
-        if (!skills.has(checkedName(name, "skill's name"))) skills.set(name, { name, description, path, scope });
-      } catch (error) {
-        report(path, error);
-      }
+    const entries = files.filter(({ path }) => isSkillFolder(root, folderOf(path), folders));
+    const parse = (text: string, path: string): Skill => {
+      const { name, description } = parseSkillFile(text, path);
+      checkedName(name, "skill's name");
+      return { name, description, path, scope };
+    };
+    const kind = `skills ${scope} ${root}`;
+    for (const file of entries.length > 0
+      ? await parseCachedFor(options.storage)({ kind, storage, entries, parse })
+      : []) {
+      if ("error" in file) report(file.path, file.error);
+      else if (!skills.has(file.value.name)) skills.set(file.value.name, { ...file.value });
     }
   }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { MemError, type Storage } from "@mem/core";
 import { compareText, fileError } from "@mem/core/internal";
 import { shortHash } from "../hash.js";
@@ -43,7 +42,7 @@ export async function installFolder(
 ): Promise<boolean> {
   const digest = digestOf(files);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const staged = `${stagingFor(destination)}/${randomUUID()}`;
+    const staged = `${stagingFor(destination)}/${crypto.randomUUID()}`;
     if (await holdsFiles(storage, destination)) {
       await discardFolder(storage, stagingFor(destination));
       return false;
@@ -80,7 +79,7 @@ export async function moveFolder(storage: Storage, from: string, to: string): Pr
 export async function discardFolder(storage: Storage, folder: string): Promise<void> {
   if (await holdsFiles(storage, folder)) {
     await hideStaging(storage);
-    await moveFolder(storage, folder, `${TRASH}/${randomUUID()}`);
+    await moveFolder(storage, folder, `${TRASH}/${crypto.randomUUID()}`);
   }
   await emptyTrash(storage);
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { MemError, maskSecrets } from "@mem/core";
 import { shortHash } from "../hash.js";
 import { formatTime, type JsonFields } from "../json-fields.js";
@@ -37,7 +36,7 @@ export function checkStatus(status: CompletionStatus): void {
 }
 
 export function runKey(runId: string | undefined): string {
-  return shortHash(`run\n${runId || randomUUID()}`, 12);
+  return shortHash(`run\n${runId || crypto.randomUUID()}`, 12);
 }
 
 export function toExtraction({ settings, now }: Workspace, completion: Completion, root?: string): Extraction {

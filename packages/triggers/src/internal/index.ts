@@ -6,11 +6,11 @@ export { ledgerKey } from "../delivery/plan-delivery.js";
 export { defuse, oneLine, titleOf } from "../delivery/render.js";
 export { formatTriggerMemory } from "../files/format-trigger-memory.js";
 export { describeMatched } from "../match/describe-matched.js";
-export { type ByteSource, type RestoredMatcher, restoreMatcherFrom } from "../match/packed.js";
+export { type RestoredMatcher, restoreMatcherFrom } from "../match/packed.js";
 export { patternProblem, splitSpec } from "../patterns/syntax.js";
 
 export { findTriggerStores } from "../stores/find-stores.js";
-export { type ParsedFiles, readTriggerStores } from "../stores/load-triggers.js";
+export { readTriggerStores } from "../stores/load-triggers.js";
 export * from "../stores/locations.js";
 export { planTriggerStore } from "../stores/plan-store.js";
 export { canBlock, isExpired, isForAgent, STORE_KINDS, TRIGGER_EVENTS } from "../trigger-memory.js";

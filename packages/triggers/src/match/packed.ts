@@ -1,4 +1,4 @@
-import { MemError } from "@mem/core/internal";
+import { checksum, MemError } from "@mem/core/internal";
 import type { TriggerMemory } from "../trigger-memory.js";
 import type { FilterTable } from "./filter.js";
 import { CHANNEL_COUNT, GATE_SIZE } from "./filter-keys.js";
@@ -13,16 +13,12 @@ const FORMAT = 0x6d656d03;
 const HEADER_WORDS = 5;
 const GATE_WORDS = (CHANNEL_COUNT * GATE_SIZE) / 4;
 
-/** Bytes in memory, or a file from which they are fetched as they are asked for. */
-export interface ByteSource {
-  readonly length: number;
-  subarray(start: number, end: number): Uint8Array;
-}
-
 /** A matcher whose memories can also be read by their place in it. */
 export interface RestoredMatcher extends Matcher {
   count: number;
   memoryAt(place: number): TriggerMemory;
+  /** A number that changes whenever that memory does. */
+  digestAt(place: number): number;
 }
 
 export function packMatcher(
@@ -57,8 +53,8 @@ export function restoreMatcher(packed: Uint8Array, options: MatcherOptions = {})
   return restoreMatcherFrom(packed, options);
 }
 
-/** It asks for the filter's arrays, and later for the record of each memory that an event could fire. */
-export function restoreMatcherFrom(source: ByteSource, options: MatcherOptions): RestoredMatcher | undefined {
+/** It decodes the record of a memory only when an event could fire it. */
+export function restoreMatcherFrom(source: Uint8Array, options: MatcherOptions): RestoredMatcher | undefined {
   if (source.length < HEADER_WORDS * 4) return undefined;
   const [format, size, bitmapWords = 0, keyCount = 0, count = 0] = firstWords(source, HEADER_WORDS);
   const wordCount = HEADER_WORDS + GATE_WORDS + CHANNEL_COUNT + bitmapWords + 2 * keyCount + count;
@@ -81,17 +77,18 @@ export function restoreMatcherFrom(source: ByteSource, options: MatcherOptions):
   const ends = take(count);
   if ((ends.at(-1) ?? at * 4) !== size) return undefined;
 
+  const recordAt = (id: number): Uint8Array => source.subarray(ends[id - 1] ?? at * 4, ends[id] as number);
   function memoryAt(id: number): TriggerMemory {
     try {
-      return JSON.parse(new TextDecoder().decode(source.subarray(ends[id - 1] ?? at * 4, ends[id] as number)));
+      return JSON.parse(new TextDecoder().decode(recordAt(id)));
     } catch (cause) {
       throw new MemError("damaged_cache", "The serialized matcher is damaged. Delete it and compile again.", { cause });
     }
   }
-  return { ...openMatcher(table, count, memoryAt, options), count, memoryAt };
+  return { ...openMatcher(table, count, memoryAt, options), count, memoryAt, digestAt: (id) => checksum(recordAt(id)) };
 }
 
-function firstWords(source: ByteSource, count: number): Int32Array {
+function firstWords(source: Uint8Array, count: number): Int32Array {
   const part = source.subarray(0, count * 4);
   const aligned = part.byteOffset % 4 === 0 ? part : new Uint8Array(part);
   return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);

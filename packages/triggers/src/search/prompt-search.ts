@@ -1,14 +1,5 @@
-import { WEIGHTS, type WeighedWords, type Word, weighWords } from "./weigh-words.js";
-
-/** Plain JSON, so that a cache can keep it. */
-export interface PromptIndex {
-  /**
-   * A line for each term, with `place * SLOTS + slot` of every memory that holds it. The slot is where it stands in the
-   * title. It is text, so that a hook parses only the lines of its prompt's terms.
-   */
-  postings: string;
-  titleWeights: number[];
-}
+import { append, OUTSIDE_TITLE, type PromptIndex, postingsOf, SLOTS } from "./prompt-index.js";
+import { WEIGHTS, type Word, weighWords } from "./weigh-words.js";
 
 interface Match {
   word: Word;
@@ -16,45 +7,12 @@ interface Match {
   rarity: number;
 }
 
-const SLOTS = 64;
-const OUTSIDE_TITLE = SLOTS - 1;
-const FIELD_CHARACTERS = 400;
 const PROMPT_CHARACTERS = 4000;
-/** A term that more memories hold tells none of them apart, and would slow every search. */
-const MOST_HOLDERS = 500;
 const CLAUSE_WORDS = 10;
 const SHORT_PROMPT_TERMS = 20;
 const PHRASE_BONUS = 1;
 const CONFIDENT_SCORE = 1.7;
 const QUESTION = /^\s*(?:how|where|which|when|should)\b/i;
-
-export function indexForPrompts(
-  memories: readonly { title: string; details: string; tags: readonly string[] }[],
-): PromptIndex {
-  const postings = new Map<string, number[]>();
-  const known: WeighedWords = new Map();
-  const titleWeights = memories.map(({ title, details, tags }, place) => {
-    const slots = new Map<string, number>();
-    let titleWeight = 0;
-    for (const { term, weight, start, width } of weighWords(title.slice(0, FIELD_CHARACTERS), known)) {
-      if (slots.has(term)) continue;
-      slots.set(term, Math.min(start, OUTSIDE_TITLE));
-      titleWeight += weight / width;
-    }
-    for (const { term } of weighWords(`${tags.join(" ")} ${details}`.slice(0, FIELD_CHARACTERS), known)) {
-      if (!slots.has(term)) slots.set(term, OUTSIDE_TITLE);
-    }
-    for (const [term, slot] of slots) append(postings, term, place * SLOTS + slot);
-    return titleWeight;
-  });
-  const lines = [...postings].flatMap(([term, list]) => (list.length <= MOST_HOLDERS ? `${term} [${list}]` : []));
-  return { postings: `\n${lines.join("\n")}\n`, titleWeights };
-}
-
-function postingsOf({ postings }: PromptIndex, term: string): number[] {
-  const line = postings.indexOf(`\n${term} `);
-  return line < 0 ? [] : JSON.parse(postings.slice(line + term.length + 2, postings.indexOf("\n", line + 1)));
-}
 
 /**
  * Only the confident ones, best first. `place` is the position in the indexed list; `words` are the prompt's own
@@ -64,22 +22,22 @@ export function searchPrompt(index: PromptIndex, prompt: string): { place: numbe
   const words = weighWords(headAndTail(prompt));
   const terms = new Set(words.map(({ term }) => term));
   const postingsByTerm = new Map([...terms].map((term) => [term, postingsOf(index, term)]));
-  const matchesByPlace = new Map<number, Match[]>();
+  const matchesById = new Map<number, Match[]>();
   for (const word of words) {
     const postings = postingsByTerm.get(word.term) ?? [];
     // From 1 for a term of one memory down to about a half for a term of all. It stays near 1 in a tiny store.
-    const rarity = 1 - Math.log(postings.length) / Math.log(index.titleWeights.length + 10) / 2;
+    const rarity = 1 - Math.log(postings.length) / Math.log(index.count + 10) / 2;
     for (const posting of postings) {
-      append(matchesByPlace, Math.floor(posting / SLOTS), { word, slot: posting % SLOTS, rarity });
+      append(matchesById, Math.floor(posting / SLOTS), { word, slot: posting % SLOTS, rarity });
     }
   }
   // A long text has more chances to share words by accident, so it must share more.
 
   const needed = CONFIDENT_SCORE * Math.max(1, terms.size / SHORT_PROMPT_TERMS) ** 0.25;
-  return [...matchesByPlace]
+  return [...matchesById]
     .filter((entry) => entry[1].length > 1)
 
-    .map(([place, matches]) => ({ place, ...bestClause(matches, index.titleWeights[place] ?? 0) }))
+    .map(([id, matches]) => ({ place: index.places[id] ?? 0, ...bestClause(matches, index.titleWeights[id] ?? 0) }))
     .filter(
       ({ score, clause }) =>
         score >= needed || (score > 0 && QUESTION.test(prompt) && isAskedOutright(clause, words.length)),
@@ -138,10 +96,4 @@ function scoreClause(clause: Match[], titleWeight: number): number {
 function isPhrase({ word, slot }: Match, next: Match): boolean {
   if (next.slot === OUTSIDE_TITLE || Math.min(word.weight, next.word.weight) === WEIGHTS.weak) return false;
   return next.slot === slot + word.width && next.word.start === word.start + word.width;
-}
-
-function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }

@@ -23,11 +23,11 @@ import {
   slugify,
   trackerPath,
 } from "@mem/core/internal";
-import { cleanPatch, memoryNotFound } from "@mem/core/internal/formats";
+import { cleanPatch, memoryNotFound, parseCachedFor } from "@mem/core/internal/formats";
 import { parseTriggerMemory } from "../files/parse-trigger-memory.js";
 import type { TriggerMemory } from "../trigger-memory.js";
 import { asMemory, patchTriggerFile, ruleOf } from "./as-memory.js";
-import { type ParsedFiles, readTriggerStores, skippedLink, type TriggerStore } from "./load-triggers.js";
+import { readTriggerStores, skippedLink, type TriggerStore } from "./load-triggers.js";
 
 /** Both file formats as one set of memories. A path outside the project is absolute, in a listing and in a plan. */
 export type JoinedStore = Pick<MemoryStore, "list" | "get" | "plan" | "apply">;
@@ -41,7 +41,6 @@ export interface JoinedStoreOptions {
   root: string;
   config: Config;
   now: () => Date;
-  parsed?: ParsedFiles;
 }
 
 type Change = Exclude<MemoryOperation, { action: "create" }>;
@@ -57,12 +56,12 @@ export function shownPath(root: string, path: string): string {
   return inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : inside.split(sep).join("/");
 }
 
-export function joinStores({ files, stores, storage, root, config, now, parsed }: JoinedStoreOptions): JoinedStore {
+export function joinStores({ files, stores, storage, root, config, now }: JoinedStoreOptions): JoinedStore {
   const settings = config.cruxMemories;
 
   async function list(): Promise<MemoryListing> {
     const own = await files.list();
-    const loaded = await readTriggerStores(stores, parsed);
+    const loaded = await readTriggerStores(stores, parseCachedFor(storage));
     const taken = new Set(own.memories.map(({ slug }) => slug));
     const memories = loaded.memories.map((rule) => {
       const slug = freeName(SAFE_SLUG.test(rule.name) ? rule.name : slugify(rule.name) || "rule", taken, rule.store);

@@ -1,5 +1,13 @@
 import type { Diagnostic, Memory } from "@mem/core";
-import { baseName, byRank, checkSize, MemError, type Place, readText, toDiagnostic } from "@mem/core/internal";
+import {
+  baseName,
+  byRank,
+  MemError,
+  type ParseListed,
+  type Place,
+  parseListed,
+  toDiagnostic,
+} from "@mem/core/internal";
 import type { ParsedTrigger } from "../files/build-memory.js";
 import { parseTriggerMemory } from "../files/parse-trigger-memory.js";
 import { toTriggerMemory } from "../files/to-trigger-memory.js";
@@ -41,13 +49,10 @@ export async function loadTriggers(options: LoadTriggersOptions): Promise<Loaded
   };
 }
 
-/** Lets a caller that reads the stores again and again parse only the files that changed. */
-export type ParsedFiles = Map<string, { stamp: string; parsed: ParsedTrigger }>;
-
 /** A file in an old location is left out when the new location of the same store has one of that name. */
 export async function readTriggerStores(
   stores: readonly TriggerStore[],
-  known?: ParsedFiles,
+  parseAll: ParseListed = parseListed,
 ): Promise<Omit<LoadedTriggers, "stores">> {
   const parsed: ParsedTrigger[] = [];
   const seen = new Set<string>();
@@ -55,26 +60,16 @@ export async function readTriggerStores(
   for (const { kind, dir, root, folder, storage } of stores) {
     const place = folder === "" ? kind : root;
     try {
-      for (const { path, size, stamp } of await storage.list(folder)) {
-        const name = baseName(path);
-        if (!isTriggerFile(name) || seen.has(`${place}/${name}`)) continue;
-        seen.add(`${place}/${name}`);
-        const file = join(dir, name);
-        const earlier = known?.get(file);
-        if (earlier?.stamp === stamp) {
-          parsed.push(earlier.parsed);
-          continue;
-        }
-        try {
-          checkSize(size, path);
-          const text = await readText(storage, path);
-          if (text === undefined) continue;
-          const fresh = parseTriggerMemory(text, { path: file, store: kind });
-          known?.set(file, { stamp, parsed: fresh });
-          parsed.push(fresh);
-        } catch (error) {
-          parsed.push({ diagnostics: [{ ...toDiagnostic(path, error), file }] });
-        }
+      const isFirst = (name: string): boolean => seen.size < seen.add(`${place}/${name}`).size;
+      const entries = (await storage.list(folder)).filter(
+        ({ path }) => isTriggerFile(baseName(path)) && isFirst(baseName(path)),
+      );
+      const fileOf = (path: string): string => join(dir, baseName(path));
+      const parse = (text: string, path: string): ParsedTrigger =>
+        parseTriggerMemory(text, { path: fileOf(path), store: kind });
+      for (const file of await parseAll({ kind: `triggers ${kind} ${dir}`, storage, entries, parse })) {
+        if ("value" in file) parsed.push(file.value);
+        else parsed.push({ diagnostics: [{ ...toDiagnostic(file.path, file.error), file: fileOf(file.path) }] });
       }
       const links = (storage as Place).skippedLinks?.(folder, false) ?? [];
       parsed.push({

@@ -4,7 +4,7 @@ export * from "../../parts/index.js";
 export { noteDropped, readJournal, standingLessons, withJournal } from "../../parts/keep-findings.js";
 export { slugFor } from "../../parts/lesson-files.js";
 export { forDelivery, loadRules, openMemories } from "../../parts/open-memories.js";
-export { findDrafts, findSkills, openGuards, openLifecycle } from "../../parts/open-skills.js";
+export { findDrafts, findSkills, openGuards, openLifecycle, routesFor } from "../../parts/open-skills.js";
 export * from "../../parts/personal-lessons.js";
 export { basisOf, type ImportedField, importedOf } from "../../parts/read-basis.js";
 export { readWatched } from "../../state/watched.js";
