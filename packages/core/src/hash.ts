@@ -9,18 +9,17 @@ export function shortHash(text: string): string {
   return (high >>> 0).toString(16).padStart(8, "0") + (low >>> 0).toString(16).padStart(8, "0");
 }
 
-/** Like `shortHash`, for bytes, and as a number below 2^53. It takes four at a time. */
+/** Like `shortHash`, for bytes, and as a number below 2^53. It takes four at a time, in this machine's byte order. */
 export function checksum(bytes: Uint8Array): number {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const { buffer, byteOffset, length } = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  const words = new Int32Array(buffer, byteOffset, length >> 2);
+  const { imul } = Math;
   let low = 0x811c9dc5 | 0;
-  let high = bytes.length;
-  for (let at = 0, end = bytes.length; at < end; at += 4) {
-    const word =
-      at + 4 <= end
-        ? view.getInt32(at, true)
-        : (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16);
-    low = Math.imul(low ^ word, 0x01000193) ^ (low >>> 13);
-    high = Math.imul(high ^ low, 0x9e3779b1 | 0) ^ (high >>> 15);
+  let high = length;
+  for (let at = length & ~3; at < length; at++) low = imul(low ^ (bytes[at] as number), 0x01000193);
+  for (let i = 0, end = words.length; i < end; i++) {
+    low = imul(low ^ (words[i] as number), 0x01000193) ^ (low >>> 13);
+    high = (high + low) | 0;
   }
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }

@@ -1,23 +1,21 @@
 import { checksum } from "../hash.js";
 
-const LINE_FEED = 0x0a;
+const HEAD_BYTES = 16;
 
-/** JSON behind a line with its checksum, for a cache. */
+/** JSON behind its checksum, for a cache. */
 export function toCheckedJson(value: unknown): Uint8Array {
-  const json = new TextEncoder().encode(JSON.stringify(value));
-  const head = new TextEncoder().encode(`${checksum(json)}\n`);
-  const bytes = new Uint8Array(head.length + json.length);
-  bytes.set(head);
-  bytes.set(json, head.length);
+  const encoder = new TextEncoder();
+  const bytes = encoder.encode(" ".repeat(HEAD_BYTES) + JSON.stringify(value));
+  bytes.set(encoder.encode(headOf(bytes)));
   return bytes;
 }
 
 /** `undefined` when the bytes are missing or damaged. */
 export function fromCheckedJson<T>(bytes: Uint8Array | undefined): T | undefined {
-  if (!bytes) return undefined;
-  const start = bytes.indexOf(LINE_FEED) + 1;
-  const [decoder, json] = [new TextDecoder(), bytes.subarray(start)];
-  return decoder.decode(bytes.subarray(0, start)) === `${checksum(json)}\n`
-    ? JSON.parse(decoder.decode(json))
-    : undefined;
+  const text = new TextDecoder().decode(bytes);
+  return bytes && text.startsWith(headOf(bytes)) ? JSON.parse(text.slice(HEAD_BYTES)) : undefined;
+}
+
+function headOf(bytes: Uint8Array): string {
+  return String(checksum(bytes.subarray(HEAD_BYTES))).padEnd(HEAD_BYTES);
 }

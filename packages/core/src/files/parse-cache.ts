@@ -17,16 +17,16 @@ interface ParseCache {
 const VERSION = 1;
 
 const caches = new WeakMap<Storage, ParseCache>();
-const withoutSecrets = new WeakSet<object>();
+const stamps = new WeakMap<object, string>();
 
 /** From now on, what is parsed for this project is also kept in a folder of `cache`, for the next process. */
 export function keepParsedIn(project: Storage, cache: Storage, folder: string): void {
   cacheOf(project).shelf = { storage: cache, folder };
 }
 
-/** Whether this memory, of either format, comes from a file in which masking found nothing. */
-export function hasNoSecrets(value: object): boolean {
-  return withoutSecrets.has(value);
+/** The stamp of the file that this very memory, of either format, was parsed from. */
+export function stampOfParsed(memory: object): string | undefined {
+  return stamps.get(memory);
 }
 
 /** Like `parseListed`, but a file is read again only when its stamp has changed. Each project has one such cache. */
@@ -73,7 +73,7 @@ export function parseCachedFor(project: Storage): ParseListed {
 
 function noted(entry: Known): Known {
   const { memory } = entry[2] as { memory?: object };
-  if (entry[3] && memory) withoutSecrets.add(memory);
+  if (memory) stamps.set(memory, entry[1]);
   return entry;
 }
 

@@ -1,5 +1,15 @@
 import { maskCommands } from "./commands.js";
-import { LABELLED_SHAPES, PRIVATE_KEY, SECRET_NAME, TOKEN_SHAPES, WORD_START, WORD_START_SHAPES } from "./patterns.js";
+import {
+  LABEL_CUES,
+  LABELLED_SHAPES,
+  NAME_CUES,
+  PRIVATE_KEY,
+  SECRET_NAME,
+  SHORTEST_TOKEN,
+  TOKEN_SHAPES,
+  WORD_START,
+  WORD_START_SHAPES,
+} from "./patterns.js";
 import { isSecret, MASK } from "./values.js";
 
 const LONGEST_WORD = 256;
@@ -16,10 +26,17 @@ let tokenShapes: RegExp | undefined;
  * with `[REDACTED]`. Prose about secrets, and references such as `$TOKEN`, stay as they are.
  */
 export function maskSecrets(text: string): string {
-  tokenShapes ??= new RegExp(`${anyOf(TOKEN_SHAPES)}|${WORD_START.source}(?:${anyOf(WORD_START_SHAPES)})`, "g");
-  let masked = text.replace(PRIVATE_KEY, MASK).replace(tokenShapes, MASK);
-  for (const shape of LABELLED_SHAPES) masked = masked.replace(shape, `$1${MASK}`);
-  return maskAssignments(maskCommands(masked));
+  // Compiling the patterns takes far longer than a hook's search, so each group waits for a text that could fit it.
+  const lower = text.toLowerCase();
+  const hasAny = (cues: readonly string[]): boolean => cues.some((cue) => lower.includes(cue));
+  let masked = text.includes("-----BEGIN") ? text.replace(PRIVATE_KEY, MASK) : text;
+  if (SHORTEST_TOKEN.test(masked)) {
+    tokenShapes ??= new RegExp(`${anyOf(TOKEN_SHAPES)}|${WORD_START.source}(?:${anyOf(WORD_START_SHAPES)})`, "g");
+    masked = masked.replace(tokenShapes, MASK);
+  }
+  for (const shape of hasAny(LABEL_CUES) ? LABELLED_SHAPES : []) masked = masked.replace(shape, `$1${MASK}`);
+  masked = maskCommands(masked);
+  return hasAny(NAME_CUES) ? maskAssignments(masked) : masked;
 }
 
 function anyOf(shapes: readonly RegExp[]): string {

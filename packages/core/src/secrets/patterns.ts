@@ -45,6 +45,9 @@ export const WORD_START_SHAPES: readonly RegExp[] = [
   /eyJ(?:(?![_-]eyJ)[\w-]){8,1000}\.eyJ[\w-]{8,9999}\.[\w-]{8,9999}/,
 ];
 
+/** Every shape in the two lists above is at least this long. */
+export const SHORTEST_TOKEN = /[\w.+/=-]{15}/;
+
 /** Also after the letter or digit that ends `\n`, `%3D` or a colour code. */
 export const WORD_START = /(?<=^|[^A-Za-z0-9]|\\[nrt]|%[\dA-Fa-f]{2}|\[[\d;]{1,20}m)/;
 
@@ -66,6 +69,10 @@ export const LABELLED_SHAPES: readonly RegExp[] = [
   /(["'](?:Set-)?Cookie: )(?![$<{])[\w.-]{1,60}=(?![$<{])[^\n"']{8,9999}/gi,
 ];
 
+/** Each of those needs one of these, in any letter case. */
+export const LABEL_CUES: readonly string[] =
+  "://,.com/,?sig,&sig,-signature=,authorization,bearer ,</,password,identified,|,cookie: ".split(",");
+
 /** A PEM private key, to its end line or, when that was cut off, to the end of its Base64. */
 export const PRIVATE_KEY =
   /-----BEGIN ?[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END ?[A-Z0-9 ]{0,40}-----|(?:(?:[\s>]|\\[nr]){1,40}[A-Za-z0-9+/=]{16,9999}){1,500})/g;
@@ -73,3 +80,6 @@ export const PRIVATE_KEY =
 /** The word of a name that says "this holds a secret", the rest of that name, then `=`, `:`, `is` or a space. */
 export const SECRET_NAME =
   /(passw(?:or)?d|passphrase|pwd|[_-]pass(?![a-z])|requirepass|_pw(?!d)|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|master|license)[_ -]?key|_auth|_key)((?:(?![_-]?(?:passw|secret|token|(?:api|access)[_-]?key)|_key|_pass|_pwd)[\w-]){0,30})(?![\w-])((?:\\?["'`])?\]?\*{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:)(?:\*\*(?= ))?[ \t]{0,20}`?|(?:(?: (?:for|of|on|to)(?: [\w.@-]{1,30}){1,3}?)? (?:is|was|should be)(?: now| actually)?:?| to)? `?)/gi;
+
+/** That needs one of these, in any letter case. */
+export const NAME_CUES: readonly string[] = "pass pw secret token credential key _auth".split(" ");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { Place } from "../storage/on-disk.js";
 import type { StorageEntry } from "../storage/storage.js";
 import { bytesOf, type Check, pathsIn, read, rejectsWith, textOf, write } from "./case.js";
 
@@ -92,6 +93,33 @@ export const readChecks: Record<string, Check> = {
     assert.deepEqual(await storage.readMany({ files: [], folders: [] }), { files: [], folders: [] });
     await rejectsWith("invalid_path", async () => storage.readMany?.({ files: ["../x"], folders: [] }));
     await rejectsWith("invalid_path", async () => storage.readMany?.({ files: [], folders: ["../x"] }));
+  },
+
+  "exists and fingerprint, if there are any, follow every change": async (storage: Place) => {
+    if (!storage.fingerprint || !storage.exists) return;
+    const seen = new Set<string | undefined>();
+    const changes = [
+      () => write(storage, { "a/b": "1" }),
+      () => write(storage, { "a/b": "2" }),
+      () => write(storage, { "a/sub/c": "1" }),
+      () => storage.append("a/sub/c", "more"),
+      () => storage.move("a/b", "a/d"),
+      () => storage.update("a/d", () => undefined),
+    ];
+    assert.equal(storage.exists("a"), false);
+    for (const change of changes) {
+      await change();
+      const print: string | undefined = storage.fingerprint("a", true);
+      assert.equal(storage.fingerprint("a", true), print, "the fingerprint of a changed by itself");
+      assert.ok(print === undefined || !seen.has(print), "the fingerprint of a missed a change");
+      seen.add(print);
+    }
+    assert.deepEqual(
+      ["a", "a/sub/c", "a/d"].map((path) => storage.exists?.(path)),
+      [true, true, false],
+    );
+    await rejectsWith("invalid_path", async () => storage.exists?.("../x"));
+    await rejectsWith("invalid_path", async () => storage.fingerprint?.("../x", false));
   },
 
   "every method refuses a path that could leave the root": async (storage) => {

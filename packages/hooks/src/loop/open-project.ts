@@ -67,19 +67,26 @@ export async function openProject(
   const bytes = cached && (await readMatcher(cache, cached).catch(report));
   const matcher = bytes && restoreMatcherFrom(bytes, options);
   const earlier = cached && matcher ? { config: cached.config, matcher } : lastGood.get(around);
-  if (cached?.origin === origin && matcher && outages.length === 0) {
-    if (cached.fingerprint === (await fingerprintOf(around, stores, cached.config))) {
-      lastGood.set(around, { config: cached.config, matcher });
-      return { ...cached, matcher, stores, search: searchAt(cached.matcherFile.path) };
-    }
+  const isCurrent = cached?.origin === origin && matcher !== undefined && outages.length === 0;
+  const known = isCurrent ? await fingerprintOf(around, stores, cached.config) : undefined;
+  if (isCurrent && known === cached.fingerprint) {
+    lastGood.set(around, { config: cached.config, matcher });
+    return { ...cached, matcher, stores, search: searchAt(cached.matcherFile.path) };
   }
 
   const parts = await program.loadParts();
   const fallback = lastGood.get(around) ?? earlier;
-  const settings = await parts.readConfig(around, fallback);
+  const isSound = isCurrent && cached.faults.length === 0;
+  const settings = isSound ? { config: cached.config } : await parts.readConfig(around, fallback);
   // Taken before the files are read, so that an edit made meanwhile shows on the next event.
-  const fingerprint = await fingerprintOf(around, stores, settings.config);
-  const { isComplete, ...compiled } = await parts.compileProject(around, { stores, settings, outages, fallback });
+  const fingerprint = known ?? (await fingerprintOf(around, stores, settings.config));
+  const { isComplete, ...compiled } = await parts.compileProject(around, {
+    stores,
+    settings,
+    outages,
+    fallback,
+    compiled: isCurrent ? matcher : undefined,
+  });
   const fresh = restoreMatcherFrom(compiled.matcher, options) as RestoredMatcher;
   // What was compiled during an outage must not outlast it.
   if (isComplete) {

@@ -2,10 +2,11 @@ import { basename, dirname, resolve } from "node:path";
 import type { Diagnostic } from "@mem/core";
 import { joinPath } from "@mem/core/internal";
 import type { TriggerStore } from "@mem/triggers";
-import { canBlock, eventsOf } from "@mem/triggers/internal";
+
 import { shownPath } from "@mem/triggers/internal/joined";
 import type { Surroundings } from "../loop/moment.js";
 import type { StoredRule } from "../loop/told.js";
+import { whyNoBlock } from "./compile-rules.js";
 
 /** The problems that leave a file, or a part of its trigger, out. */
 const HARMFUL = /^(?:invalid_(?!path)|unknown_field|file_too_large|duplicate_slug|conflict)/;
@@ -26,11 +27,8 @@ export async function findBrokenBlocks(
     if (!broken.has(file) && ASKS_TO_BLOCK.test(await textOf(around, stores, file)))
       broken.set(file, { ...found, file });
   }
-  for (const rule of rules.filter(({ enforce, disabled }) => enforce === "block" && !disabled)) {
-    const file = shown(rule.path);
-    const cause = !canBlock(rule)
-      ? "its block depends on a field that mem does not act on, so it only advises."
-      : !eventsOf(rule).includes("PreToolUse") && "it is to block, but has no trigger on a tool call.";
+  for (const rule of rules) {
+    const [file, cause] = [shown(rule.path), whyNoBlock(rule)];
     if (cause && !broken.has(file)) broken.set(file, { file, code: "invalid_field", message: cause });
   }
   return [...broken.values()];

@@ -1,3 +1,4 @@
+import type { Storage } from "@mem/core";
 import { keepParsedIn } from "@mem/core/internal/formats";
 import manifest from "../../package.json" with { type: "json" };
 import { shortHash } from "../hash.js";
@@ -8,8 +9,10 @@ export function projectCache({ storage }: Surroundings, use: "parsed" | "routes"
   return storage.root && `${use}/${shortHash(`${storage.root}\n${manifest.version}`)}`;
 }
 
-/** Makes the project's parsed files outlast this process. */
-export function keepParsed(around: Surroundings): void {
+/** Makes the project's parsed files, or those of a folder in the user's state, outlast this process. */
+export function keepParsed(around: Surroundings, own?: { storage: Storage; name: string }): void {
   const folder = projectCache(around, "parsed");
-  if (folder) keepParsedIn(around.storage, around.cache, folder);
+  if (folder && !own) keepParsedIn(around.storage, around.cache, folder);
+  // Stamps mean something to the next process only on a disk.
+  if (folder && own && around.state.root) keepParsedIn(own.storage, around.cache, `${folder}/${own.name}`);
 }

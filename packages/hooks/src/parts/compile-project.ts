@@ -1,6 +1,7 @@
 import type { Diagnostic } from "@mem/core";
 import { HOST_SKILL_FOLDERS, projectSkillFolders } from "@mem/router/internal";
-import { serializeMatcher, type TriggerStore } from "@mem/triggers";
+import type { TriggerStore } from "@mem/triggers";
+import { type RestoredMatcher, updateMatcher } from "@mem/triggers/internal";
 import type { ProjectFacts } from "../loop/cache-file.js";
 import type { Surroundings } from "../loop/moment.js";
 import type { LastGood } from "../loop/open-project.js";
@@ -8,7 +9,8 @@ import type { StoredRule } from "../loop/told.js";
 import type { Warning } from "../loop/warn-user.js";
 import { type HookFault, toFault } from "../state/faults.js";
 import { findBrokenBlocks } from "./broken-blocks.js";
-import { forDelivery, loadRules, PERSONAL_LESSONS } from "./open-memories.js";
+import { awaitsTools, compileRules } from "./compile-rules.js";
+import { listActing, PERSONAL_LESSONS } from "./open-memories.js";
 import type { Settings } from "./read-config.js";
 
 interface Sources {
@@ -17,6 +19,8 @@ interface Sources {
   /** Why some stores could not be looked for. */
   outages: readonly HookFault[];
   fallback: LastGood | undefined;
+  /** What this build last compiled under this config. */
+  compiled: RestoredMatcher | undefined;
 }
 
 /** Unlike a mistake in a file, these can pass without the file changing. */
@@ -25,21 +29,21 @@ const MOST_FAULTS = 5;
 
 export async function compileProject(
   around: Surroundings,
-  { stores, settings, outages, fallback }: Sources,
+  { stores, settings, outages, fallback, compiled }: Sources,
 ): Promise<ProjectFacts & { matcher: Uint8Array; isComplete: boolean }> {
   const { config } = settings;
   const isOn = config.hooks.enabled && config.hooks.triggers;
   const down = [...outages, ...(settings.isOutage && settings.fault ? [settings.fault] : [])];
   const loaded = isOn
-    ? await loadRules({ ...around, config }, stores).catch((error) => void down.push(toFault(error)))
+    ? await listActing({ ...around, config }, stores).catch((error) => void down.push(toFault(error)))
     : undefined;
-  const { rules = [], watches = [], diagnostics = [] } = loaded ?? {};
+  const { memories = [], watches = [], diagnostics = [] } = loaded ?? {};
   const failures = diagnostics.filter(({ code }) => READ_FAILURE.test(code));
   const isComplete = down.length === 0 && failures.length === 0;
+  const { entries, rules } = compileRules(memories, diagnostics, isComplete ? compiled : undefined);
   const isHidden = ({ path }: StoredRule): boolean =>
     down.length > 0 || failures.some(({ file }) => !file.endsWith(".md") || path.endsWith(file));
   const kept = isOn && !isComplete && fallback ? missingFrom(rules, fallback).filter(isHidden) : [];
-  const all = [...rules.map(forDelivery), ...kept];
 
   const unread = [...down, ...failures.map(asFault)].slice(0, MOST_FAULTS);
   const links = diagnostics
@@ -59,13 +63,13 @@ export async function compileProject(
     config,
     watches,
     skillFolders: { project: [...projectSkillFolders(config), "skills/auto-draft"], home: [...HOST_SKILL_FOLDERS] },
-    awaitsTools: all.some(({ events, triggerPretool }) => events.includes("Stop") && triggerPretool.length > 0),
+    awaitsTools: [...rules, ...kept].some(awaitsTools),
     faults: [...unread, ...links, ...mistakes],
     warnings: [
       ...mistakes.map((fault) => ({ ...fault, kind: "config" as const })),
       ...(isOn && config.hooks.blocking ? warnings : []),
     ],
-    matcher: serializeMatcher(all),
+    matcher: updateMatcher([...entries, ...kept.map((rule) => ({ rule }))], compiled),
     isComplete,
   };
 }

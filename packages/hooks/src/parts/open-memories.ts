@@ -1,6 +1,6 @@
 import { createMemoryStore, type Diagnostic, type Memory } from "@mem/core";
 import { byRank, isMemoryPath, maskSecrets, toDiagnostic } from "@mem/core/internal";
-import { hasNoSecrets } from "@mem/core/internal/formats";
+
 import type { Watch } from "@mem/learn/internal";
 import type { TriggerStore } from "@mem/triggers";
 
@@ -11,8 +11,6 @@ import { keepParsed } from "./caches.js";
 import { isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
 import { basisOf } from "./read-basis.js";
 
-const needNoMasking = new WeakSet<StoredRule>();
-
 /** Stands for their folder in a diagnostic. */
 export const PERSONAL_LESSONS = "your personal lessons";
 
@@ -22,14 +20,20 @@ export function openMemories(around: Configured, stores: readonly TriggerStore[]
   return joinStores({ ...around, root: around.project.root, files: createMemoryStore(around), stores });
 }
 
-/**
- * The rule of every memory that can reach an agent, best first, and what is wrong with the files. Trigger files count
- * even where memory files are turned off or cannot be read.
- */
+/** The rule of every memory that can reach an agent, best first, and what is wrong with the files. */
 export async function loadRules(
   around: Configured,
   stores: readonly TriggerStore[],
 ): Promise<{ rules: StoredRule[]; watches: Watch[]; diagnostics: Diagnostic[] }> {
+  const { memories, watches, diagnostics } = await listActing(around, stores);
+  return { rules: memories.map((memory) => toStoredRule(memory, diagnostics)), watches, diagnostics };
+}
+
+/** The memories behind those rules. Trigger files count even where memory files are turned off or cannot be read. */
+export async function listActing(
+  around: Configured,
+  stores: readonly TriggerStore[],
+): Promise<{ memories: Memory[]; watches: Watch[]; diagnostics: Diagnostic[] }> {
   const { flags, cruxMemories } = around.config;
   keepParsed(around);
   const own = flags.enableMemories
@@ -49,31 +53,30 @@ export async function loadRules(
     : { memories: [], diagnostics: [] };
   diagnostics.push(...personal.diagnostics);
   // What a team wrote comes before anything that was learned.
-  const rules = [memories, personal.memories]
-    .flatMap((group: readonly Memory[]) => group.filter(canAct).sort(byRank(cruxMemories.typePriority)))
-    .map((memory): StoredRule => {
-      const { memory: rule, diagnostics: problems } = ruleOf(memory);
-      diagnostics.push(...problems);
-      const { slug, tags } = memory;
-      const evidence = isPersonal(memory) && { evidence: memory.evidence };
-      const basis = basisOf(memory);
-      const stored = {
-        ...rule,
-        ...(basis && { basis }),
-        ...(slug !== rule.name && { slug }),
-        ...(tags.length > 0 && { tags }),
-        ...evidence,
-      };
-      if (hasNoSecrets(memory) || hasNoSecrets(rule)) needNoMasking.add(stored);
-      return stored;
-    });
+  const ranked = [memories, personal.memories].flatMap((group: readonly Memory[]) =>
+    group.filter(canAct).sort(byRank(cruxMemories.typePriority)),
+  );
   const watches = personal.memories.filter(canAct).flatMap((memory) => learnedOf(memory).watch ?? []);
-  return { rules, watches, diagnostics };
+  return { memories: ranked, watches, diagnostics };
+}
+
+/** Adds what is wrong with its triggers to `diagnostics`. */
+export function toStoredRule(memory: Memory, diagnostics: Diagnostic[]): StoredRule {
+  const { memory: rule, diagnostics: problems } = ruleOf(memory);
+  diagnostics.push(...problems);
+  const { slug, tags } = memory;
+  const basis = basisOf(memory, rule);
+  return {
+    ...rule,
+    ...(basis && { basis }),
+    ...(slug !== rule.name && { slug }),
+    ...(tags.length > 0 && { tags }),
+    ...(isPersonal(memory) && { evidence: memory.evidence }),
+  };
 }
 
 /** A file written by hand was never masked, and from here its prose goes into the cache and to the model. */
 export function forDelivery(rule: StoredRule): StoredRule {
-  if (needNoMasking.has(rule)) return { ...rule, examplesFire: [], examplesSilent: [] };
   const { title, description, body } = rule;
   const prose = { title: title && maskSecrets(title), description: maskSecrets(description), body: maskSecrets(body) };
   return { ...rule, ...prose, examplesFire: [], examplesSilent: [] };

@@ -6,6 +6,7 @@ import type { Watch } from "@mem/learn/internal";
 import type { JoinedStore } from "@mem/triggers/internal/joined";
 import { learnedFolder } from "../learning/places.js";
 import type { Surroundings } from "../loop/moment.js";
+import { keepParsed } from "./caches.js";
 
 /** The `learned` field of a personal lesson's file. */
 export interface LearnedField extends Pick<Lesson, "kind" | "about" | "keys" | "conversations" | "reason"> {
@@ -34,9 +35,11 @@ export interface Shelf {
 /** The prefix keeps a personal lesson from taking the name of one of the team's. */
 export const PERSONAL_PREFIX = "my-";
 
-export function openShelf({ state, stateRoot, project, now }: Surroundings, name: ShelfName): Shelf {
+export function openShelf(around: Surroundings, name: ShelfName): Shelf {
+  const { state, stateRoot, project, now } = around;
   const folder = `${learnedFolder(project.mainRoot)}/${name}`;
   const storage = within(state, folder);
+  keepParsed(around, { storage, name });
   const store = createMemoryStore({ storage, now });
   const shownPath = (path: string): string => (stateRoot ? join(stateRoot, folder, path) : `state:${folder}/${path}`);
   const shown = (memory: Memory): PersonalMemory => {

@@ -1,5 +1,6 @@
 import type { Memory } from "@mem/core";
 import { isRecord } from "@mem/core/internal";
+import type { TriggerMemory } from "@mem/triggers";
 import { ruleOf } from "@mem/triggers/internal/joined";
 import type { Basis, Passage } from "../loop/basis.js";
 
@@ -26,9 +27,9 @@ export function importedOf({ fields: { imported } }: Pick<Memory, "fields">): Im
   return { ...imported, file, from: Number(from), to: Number(to), hash, wrote: isRecord(wrote) ? wrote : {} };
 }
 
-export function basisOf(memory: Memory): Basis | undefined {
+export function basisOf(memory: Memory, rule: TriggerMemory = ruleOf(memory).memory): Basis | undefined {
   const imported = importedOf(memory);
-  const { source, sourceHash: hash, store } = ruleOf(memory).memory;
+  const { source, sourceHash: hash, store } = rule;
   const named = Object.entries(isRecord(memory.fields.named_files) ? memory.fields.named_files : {});
   // In a store that projects share, a relative path may be another project's.
   const isCheckable = source?.startsWith("auto-memory:") || (store === "local" && !/^~|:/.test(source ?? ""));

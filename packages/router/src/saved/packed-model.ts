@@ -4,17 +4,9 @@ import { ROW, type SkillModel } from "../route/skill-model.js";
 // The remembered runs follow as JSON, which only the likeliest skills' need decoding.
 const HEADER_WORDS = 6;
 
-export function packModel({ keys, rows, cells, memory, successes, profileLength }: SkillModel): Uint8Array {
+export function packModel({ keys, rows, cells, memory, successes, profileLength }: SkillModel): ArrayBufferView[] {
   const json = new TextEncoder().encode(JSON.stringify(memory()));
-  const parts = [
-    Int32Array.of(keys.length, cells.length),
-    Float64Array.of(successes, profileLength),
-    keys,
-    rows,
-    cells,
-    json,
-  ];
-  return joinBytes(parts);
+  return [Int32Array.of(keys.length, cells.length), Float64Array.of(successes, profileLength), keys, rows, cells, json];
 }
 
 export function unpackModel(packed: Uint8Array): SkillModel {
@@ -37,16 +29,6 @@ export function unpackModel(packed: Uint8Array): SkillModel {
       return memory as NonNullable<typeof memory>;
     },
   };
-}
-
-export function joinBytes(parts: readonly ArrayBufferView[]): Uint8Array {
-  const bytes = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
-  let at = 0;
-  for (const { buffer, byteOffset, byteLength } of parts) {
-    bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
-    at += byteLength;
-  }
-  return bytes;
 }
 
 /** A storage may give a part of a larger buffer, at any offset. */

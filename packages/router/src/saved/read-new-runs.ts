@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { stampOf } from "@mem/core/internal";
+import { shortHash, stampOf } from "@mem/core/internal";
 import { EXPERIENCE_PATH, type LogLine, noProgress, readLogLines } from "@mem/core/internal/experience";
 import { readWholeLog } from "../log/follow-log.js";
 import { type OwnLogOptions, ownLinesIn, ownLogPath } from "../log/own-log.js";
@@ -71,7 +71,7 @@ export async function readNewRuns(
   }
 
   for (const [skill, latest] of changed)
-    saved.set(skill, await shelf.write(new TextEncoder().encode(JSON.stringify(latest))));
+    saved.set(skill, await shelf.write(`runs-${shortHash(skill)}`, [new TextEncoder().encode(JSON.stringify(latest))]));
   const log = followTo(start.log, bytes, at, isAtEnd ? stamp : undefined);
   return { next: { log, own: followTo(start.own, own, own.length, ownStamp), progress, runs: [...saved] }, changed };
 }

@@ -7,7 +7,7 @@ import { Holders } from "../route/holders.js";
 import { type ModelSource, type Models, swapShares } from "../route/models.js";
 import { buildModel, type SkillModel } from "../route/skill-model.js";
 import type { Skill } from "../skills/discover-skills.js";
-import { aligned, joinBytes, packModel, unpackModel } from "./packed-model.js";
+import { aligned, packModel, unpackModel } from "./packed-model.js";
 import { emptyLogState, readNewRuns, readRuns } from "./read-new-runs.js";
 import { type Manifest, openShelf } from "./shelf.js";
 
@@ -22,6 +22,7 @@ export interface ModelCache {
 
 /** What a hurried call may do: read this much of the log, and build models from this many runs. */
 const HURRIED = { bytes: 48 * 1024 * 1024, runs: 25_000 };
+const OTHER_WRITER_MS = 50;
 const UNHURRIED = { bytes: Infinity, runs: Infinity };
 
 /** Keeps the models in a cache. A new line of the log costs one skill's model, and a new day or description all of them. */
@@ -36,7 +37,7 @@ export function savedModels(
     new TextEncoder().encode(JSON.stringify(skills.map((skill) => [skill.name, skill.description]))),
   );
 
-  async function update(day: number, earlier: Manifest | undefined, replaced = earlier): Promise<Models | undefined> {
+  async function update(day: number, earlier: Manifest | undefined): Promise<Models | undefined> {
     const { next, changed } = await readNewRuns(options, shelf, earlier ?? emptyLogState(), most.bytes);
     const basis = `${catalogue} ${day}`;
     const kept = earlier?.basis === basis ? earlier : undefined;
@@ -52,24 +53,21 @@ export function savedModels(
     let isWhole = room > 0;
     for (const [i, { name }] of skills.entries()) {
       const [saved, part] = [models[i], runs.get(name)];
-      if (saved?.from === (part?.[0] ?? "")) continue;
+      if (saved?.from === (part?.[1] ?? 0)) continue;
       isWhole &&= room > 0;
       if (!isWhole) break;
       const latest = changed.get(name) ?? (part ? await readRuns(shelf, part) : []);
       const model = buildModel(descriptions.of(i), latest, day);
       swapShares(holders, saved ? unpackModel(await shelf.read(saved.part)) : undefined, model);
       all[i] = model;
-      models[i] = { part: await shelf.write(packModel(model)), from: part?.[0] ?? "" };
+      models[i] = { part: await shelf.write(`model-${i}`, packModel(model)), from: part?.[1] ?? 0 };
       changed.delete(name);
       room -= 1 + latest.length;
     }
 
     if (next !== earlier || all.length > 0 || !kept) {
-      const table = holders.version > 0 ? await shelf.write(joinBytes([holders.table])) : kept?.holders;
-      await shelf.writeManifest(
-        { ...next, basis, documents: descriptions.documents, models, holders: table },
-        replaced,
-      );
+      const table = holders.version > 0 ? await shelf.write("holders", [holders.table]) : kept?.holders;
+      await shelf.writeManifest({ ...next, basis, documents: descriptions.documents, models, holders: table });
     }
     if (!isWhole) return undefined;
     for (const [i, saved] of models.entries()) if (saved) all[i] ??= unpackModel(await shelf.read(saved.part));
@@ -79,11 +77,11 @@ export function savedModels(
   return async (day) => {
     // Another process may have replaced a part just now, so the manifest is read once more before all is built anew.
     for (let attempt = 0; ; attempt++) {
-      const manifest = await shelf.readManifest();
       try {
-        return await update(day, attempt < 2 ? manifest : undefined, manifest);
+        return await update(day, attempt < 2 ? await shelf.readManifest() : undefined);
       } catch (error) {
         if (attempt === 2 || !MemError.is(error, "damaged_cache")) throw error;
+        await new Promise((resolve) => setTimeout(resolve, attempt === 0 ? OTHER_WRITER_MS : 0));
       }
     }
   };

@@ -1,11 +1,13 @@
-import type { Storage } from "@mem/core";
 import { fromCheckedJson, MemError, type Place, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { LogProgress } from "@mem/core/internal/experience";
 import type { Document } from "../route/descriptions.js";
 import type { Followed } from "./followed-file.js";
 
-/** A file that is written once and never changed. Its stamp vouches for it, since a checksum would cost more than its use. */
-export type Part = [name: string, stamp: string];
+/**
+ * One version of a file. The token, which its first bytes repeat, tells it from another process's version, and its
+ * stamp shows any other change. A checksum would cost more than the routing does.
+ */
+export type Part = [name: string, token: number, stamp: string];
 
 /** Names the files that together hold the routing model. Replacing it is what makes new ones count. */
 export interface Manifest {
@@ -17,8 +19,8 @@ export interface Manifest {
   /** A hash of the skills' names and descriptions, and the day, that the models are for. */
   basis: string;
   documents: readonly Document[];
-  /** For each skill of the catalogue that has one yet: its model, and the name of the runs that it was built from. */
-  models: ({ part: Part; from: string } | null)[];
+  /** For each skill of the catalogue that has one yet: its model, and the token of the runs that it was built from. */
+  models: ({ part: Part; from: number } | null)[];
   holders?: Part;
 }
 
@@ -28,65 +30,39 @@ export interface Shelf {
   readManifest(): Promise<Manifest | undefined>;
   /** Rejects with `damaged_cache` when the file is gone or was touched. */
   read(part: Part): Promise<Uint8Array>;
-  write(bytes: Uint8Array): Promise<Part>;
-  /** Also deletes the files that nothing needs any more. */
-  writeManifest(manifest: Manifest, earlier: Manifest | undefined): Promise<void>;
+  write(name: string, parts: readonly ArrayBufferView[]): Promise<Part>;
+  writeManifest(manifest: Manifest): Promise<void>;
 }
 
 /** Raise this when the files' layout, a feature or a weight changes. */
 const VERSION = 1;
 const MANIFEST = "manifest";
-/** A file that no manifest names may be one that another process is about to. */
-const ORPHANED_AFTER_MS = 600_000;
+const TOKEN_BYTES = 8;
 
-export function openShelf(cache: Storage & Place, root: string): Shelf {
-  const folder = `${root}/v${VERSION}`;
-  const remove = (path: string): Promise<void> => cache.update(path, () => undefined);
-  let listed: Map<string, string> | undefined;
-
-  async function currentStamp(name: string): Promise<string | undefined> {
-    const path = `${folder}/${name}`;
-    if (cache.fingerprint) return stampOf(cache, path);
-    if (!listed?.has(path)) listed = new Map((await cache.list(folder)).map((entry) => [entry.path, entry.stamp]));
-    return listed.get(path);
-  }
-
+export function openShelf(cache: Place, root: string): Shelf {
+  const pathOf = (name: string): string => `${root}/v${VERSION}/${name}`;
   return {
-    async readManifest() {
-      listed = undefined;
-      return fromCheckedJson(await cache.read(`${folder}/${MANIFEST}`));
-    },
+    readManifest: async () => fromCheckedJson(await cache.read(pathOf(MANIFEST))),
+    writeManifest: (manifest) => cache.update(pathOf(MANIFEST), () => toCheckedJson(manifest)),
 
-    async read([name, stamp]) {
-      const bytes = (await currentStamp(name)) === stamp ? await cache.read(`${folder}/${name}`) : undefined;
-      if (bytes) return bytes;
+    async read([name, token, stamp]) {
+      const bytes = (await stampOf(cache, pathOf(name))) === stamp ? await cache.read(pathOf(name)) : undefined;
+      if (bytes && new DataView(bytes.buffer, bytes.byteOffset).getFloat64(0) === token)
+        return bytes.subarray(TOKEN_BYTES);
       throw new MemError("damaged_cache", "A part of the saved routing model is missing or was changed.");
     },
 
-    async write(bytes) {
-      const name = Math.random().toString(36).slice(2);
-      await cache.update(`${folder}/${name}`, () => bytes);
-      return [name, (await currentStamp(name)) ?? ""];
-    },
-
-    async writeManifest(manifest, earlier) {
-      await cache.update(`${folder}/${MANIFEST}`, () => toCheckedJson(manifest));
-      const wanted = new Set([MANIFEST, ...namesIn(manifest)].map((name) => `${folder}/${name}`));
-      const replaced = namesIn(earlier).map((name) => `${folder}/${name}`);
-      // What crashed or racing writers left is looked for only when everything is built again anyway.
-      const entries = earlier?.basis === manifest.basis ? [] : await cache.list(root, { recursive: true });
-      const newest = Math.max(0, ...entries.map(({ modifiedAt }) => +modifiedAt));
-      const orphans = entries
-        .filter(({ modifiedAt }) => newest - +modifiedAt > ORPHANED_AFTER_MS)
-        .map(({ path }) => path);
-      for (const path of new Set([...replaced, ...orphans])) if (!wanted.has(path)) await remove(path);
+    async write(name, parts) {
+      const token = 1 + Math.floor(Math.random() * 2 ** 52);
+      const bytes = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, TOKEN_BYTES));
+      new DataView(bytes.buffer).setFloat64(0, token);
+      let at = TOKEN_BYTES;
+      for (const { buffer, byteOffset, byteLength } of parts) {
+        bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
+        at += byteLength;
+      }
+      await cache.update(pathOf(name), () => bytes);
+      return [name, token, await stampOf(cache, pathOf(name))];
     },
   };
-}
-
-function namesIn(manifest: Manifest | undefined): string[] {
-  const { runs = [], models = [], holders } = manifest ?? {};
-  return [...runs.map((entry) => entry[1]), ...models.map((model) => model?.part), holders].flatMap(
-    (part) => part?.[0] ?? [],
-  );
 }

@@ -7,8 +7,8 @@ export { defuse, oneLine, titleOf } from "../delivery/render.js";
 export { formatTriggerMemory } from "../files/format-trigger-memory.js";
 export { describeMatched } from "../match/describe-matched.js";
 export { type RestoredMatcher, restoreMatcherFrom } from "../match/packed.js";
+export { type MatcherEntry, updateMatcher } from "../match/update-matcher.js";
 export { patternProblem, splitSpec } from "../patterns/syntax.js";
-
 export { findTriggerStores } from "../stores/find-stores.js";
 export { readTriggerStores } from "../stores/load-triggers.js";
 export * from "../stores/locations.js";

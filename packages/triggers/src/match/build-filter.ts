@@ -72,7 +72,7 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
     const { tool, pattern } = splitSpec(spec);
     const channels = spellsJsonKey(pattern) ? [CHANNEL.subject, CHANNEL.json] : [CHANNEL.subject];
     const reader = keyOfName(JSON_READERS, tool);
-    if (channels.length > 1 && !waiting.has(reader)) waiting.set(reader, []);
+    if (channels.length > 1 && !waiting.has(reader)) waiting.set(reader, [-1]);
     const anyCall = { keys: [{ key: keyOfName(event, tool) }], cost: TOOL_COST };
     return cheapest([union(channels.map((channel) => ofPattern(channel + offset, pattern))), anyCall]);
   }
@@ -152,16 +152,20 @@ function union(choices: Choice[]): Choice {
 
 function flatten(waiting: ReadonlyMap<number, number[]>): Omit<FilterTable, "used" | "gates"> {
   const bitmap = new Int32Array(2 ** Math.ceil(Math.log2(Math.max(512, (waiting.size * BITS_PER_KEY) / 32))));
-  const shift = bitmapShift(bitmap);
+
   const keys: number[] = [];
   const ids: number[] = [];
   for (const key of Int32Array.from(waiting.keys()).sort()) {
-    const bit = key >>> shift;
-    bitmap[bit >>> 5] = (bitmap[bit >>> 5] ?? 0) | (1 << bit);
+    markKey(bitmap, key);
     for (const id of waiting.get(key) ?? []) {
       keys.push(key);
       ids.push(id);
     }
   }
   return { bitmap, keys: Int32Array.from(keys), ids: Int32Array.from(ids) };
+}
+
+export function markKey(bitmap: Int32Array, key: number): void {
+  const bit = key >>> bitmapShift(bitmap);
+  bitmap[bit >>> 5] = (bitmap[bit >>> 5] ?? 0) | (1 << bit);
 }

@@ -2,7 +2,7 @@ import { MemError } from "@mem/core/internal";
 import type { TriggerMemory } from "../trigger-memory.js";
 import { buildFilter } from "./build-filter.js";
 import { openMatcher } from "./matcher.js";
-import { packMatcher } from "./packed.js";
+import { packMatcher, packRule } from "./packed.js";
 import type { Matcher, MatcherOptions } from "./types.js";
 
 /** Compiles the memories once, for any number of events. */
@@ -14,7 +14,10 @@ export function createMatcher(memories: readonly TriggerMemory[], options: Match
 /** The compiled memories as opaque bytes for a cache. `restoreMatcher` opens them without decoding them. */
 export function serializeMatcher(memories: readonly TriggerMemory[]): Uint8Array {
   const own = checked(memories);
-  return packMatcher(buildFilter(own), own);
+  return packMatcher(
+    buildFilter(own),
+    own.map((memory) => packRule(memory)),
+  );
 }
 
 function checked(memories: readonly TriggerMemory[]): TriggerMemory[] {

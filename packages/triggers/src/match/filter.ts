@@ -21,7 +21,7 @@ export interface FilterTable {
   bitmap: Int32Array;
   /** Ascending. */
   keys: Int32Array;
-  /** The memory that waits for the key at the same position. */
+  /** The memory that waits for the key at the same position, or -1 for a key that is only asked about. */
   ids: Int32Array;
 }
 
@@ -97,7 +97,8 @@ export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (oc
   function takeCandidates(): number[] {
     if (!hits) return [];
     const found: number[] = [];
-    for (const first of hits) for (let i = first; keys[i] === keys[first]; i++) found.push(ids[i] as number);
+    for (const first of hits)
+      for (let i = first; keys[i] === keys[first]; i++) if (ids[i] !== -1) found.push(ids[i] as number);
     hits = undefined;
     return found.length === 1 ? found : [...new Set(found)].sort((a, b) => a - b);
   }

@@ -12,7 +12,9 @@ const rules = new WeakMap<Memory, TriggerMemory>();
 
 /** A trigger file as the rest of mem sees a memory. Its description is the title, and one that cannot fire is archived. */
 export function asMemory(rule: TriggerMemory, place: Pick<Memory, "slug" | "path">, now: () => Date): Memory {
-  const { name, description, body, events, inject, type, tags = [], source, ...fields } = toManifest(rule);
+  const { name, description, body, source } = rule;
+  const { type, tags = [] } = rule.fields;
+  let fields: Memory["fields"] | undefined;
   const isRetired = rule.disabled || isExpired(rule, now);
   const memory: Memory = {
     ...place,
@@ -25,7 +27,11 @@ export function asMemory(rule: TriggerMemory, place: Pick<Memory, "slug" | "path
     tags: [tags].flat().flatMap((tag) => String(tag).match(/[^\s,[\]"']+/g) ?? []),
     compressed: false,
     body,
-    fields: { ...(events.length > 0 && { events }), inject, ...fields },
+    // Most listings never look at them.
+    get fields() {
+      fields ??= fieldsOf(rule);
+      return fields;
+    },
   };
   rules.set(memory, rule);
   return memory;
@@ -64,6 +70,11 @@ export function patchTriggerFile(text: string, memory: Memory, patch: MemoryPatc
   }
   const body = patch.body ?? (description && description + memory.body.slice(firstParagraph(memory.body).length));
   return body === undefined || body === memory.body ? edited : setBody(edited, body);
+}
+
+function fieldsOf(rule: TriggerMemory): Memory["fields"] {
+  const { name, description, body, events, inject, type, tags, source, ...fields } = toManifest(rule);
+  return { ...(events.length > 0 && { events }), inject, ...fields };
 }
 
 function firstParagraph(body: string): string {

@@ -52,6 +52,7 @@ const views = new WeakMap<TriggerMemory, Memory>();
 
 /** A path as it is shown: from the project's root when it is inside. */
 export function shownPath(root: string, path: string): string {
+  if (root !== "" && path.startsWith(root + sep)) return path.slice(root.length + 1).replaceAll(sep, "/");
   const inside = root !== "" && isAbsolute(path) ? relative(root, path) : path;
   return inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : inside.split(sep).join("/");
 }

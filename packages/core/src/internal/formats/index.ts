@@ -1,7 +1,7 @@
 // File formats for the other mem packages, outside the compatibility promise. This loads the YAML and JSON parsers.
 export { assertMemoriesEnabled, loadLibraryConfig, loadSalvagedConfig } from "../../config/load-config.js";
 export { parseJson } from "../../files/json.js";
-export { hasNoSecrets, keepParsedIn, parseCachedFor } from "../../files/parse-cache.js";
+export { keepParsedIn, parseCachedFor, stampOfParsed } from "../../files/parse-cache.js";
 export { cleanPatch } from "../../memory/check-input.js";
 export { memoryNotFound, openMemoryFiles } from "../../memory/memory-files.js";
 export { settleTracker, withMarks } from "../../memory/merged-tracker.js";
