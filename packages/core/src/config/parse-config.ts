@@ -1,4 +1,4 @@
-import type * as z from "zod/mini";
+import * as z from "zod/mini";
 import { fileError } from "../diagnostic.js";
 import { foldKey, isRecord } from "../values.js";
 import type { Config, ConfigOverrides } from "./config.js";
@@ -27,15 +27,16 @@ function configSchema(memoriesByDefault: boolean): z.ZodMiniType<Config> {
   return record({
     platform: text("cursor"),
     flags: withDefault(tidied(mergeFlags, flags), {}),
-    cruxMemories: cruxMemoriesSection,
-    extract: extractSection,
-    router: routerSection,
-    skills: skillsSection,
-    hooks: hooksSection,
+    cruxMemories: cruxMemoriesSection(),
+    extract: extractSection(),
+    router: routerSection(),
+    skills: skillsSection(),
+    hooks: hooksSection(),
   });
 }
 
-const SCHEMAS = { on: configSchema(true), off: configSchema(false) };
+// Built on first use, which most hook events never come to.
+const SCHEMAS = { on: z.lazy(() => configSchema(true)), off: z.lazy(() => configSchema(false)) };
 
 export function parseConfig(json: unknown, file: string, memoriesByDefault = false): Config {
   const result = SCHEMAS[memoriesByDefault ? "on" : "off"].safeParse(json, { reportInput: true });

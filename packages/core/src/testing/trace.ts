@@ -1,4 +1,5 @@
 import { messageOf } from "../errors.js";
+import type { Place } from "../storage/on-disk.js";
 import type { Storage } from "../storage/storage.js";
 
 /** Notes the calls of one case, so that its failure can say where the adapter went wrong. */
@@ -36,7 +37,8 @@ export function createTrace(): Trace {
           }
         },
       ]);
-      return Object.fromEntries(methods);
+      const { exists, fingerprint }: Place = storage;
+      return { ...Object.fromEntries(methods), exists: exists?.bind(storage), fingerprint: fingerprint?.bind(storage) };
     },
 
     explain(error) {

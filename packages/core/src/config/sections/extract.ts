@@ -7,4 +7,4 @@ export interface ExtractSettings {
   workDirs: string[];
 }
 
-export const extractSection: z.ZodMiniType<ExtractSettings> = section({ workDirs: listOf(projectPath) });
+export const extractSection = (): z.ZodMiniType<ExtractSettings> => section({ workDirs: listOf(projectPath) });

@@ -32,16 +32,17 @@ function offAsBlock(value: unknown): unknown {
   return { true: "allow", false: "block" }[String(parseBoolean(value))] ?? value;
 }
 
-export const hooksSection: z.ZodMiniType<HookSettings> = section({
-  enabled: toggle(true),
-  triggers: toggle(true),
-  search: toggle(true),
-  blocking: toggle(true),
-  overrides: z.optional(tidied(offAsBlock, oneOf(["allow", "ask", "block"]))),
-  citations: toggle(true),
-  skillRuns: toggle(true),
-  suggestions: toggle(true),
-  guards: toggle(true),
-  skillDrafts: toggle(true),
-  learn: z.optional(oneOf(["auto", "propose", "off"])),
-});
+export const hooksSection = (): z.ZodMiniType<HookSettings> =>
+  section({
+    enabled: toggle(true),
+    triggers: toggle(true),
+    search: toggle(true),
+    blocking: toggle(true),
+    overrides: z.optional(tidied(offAsBlock, oneOf(["allow", "ask", "block"]))),
+    citations: toggle(true),
+    skillRuns: toggle(true),
+    suggestions: toggle(true),
+    guards: toggle(true),
+    skillDrafts: toggle(true),
+    learn: z.optional(oneOf(["auto", "propose", "off"])),
+  });

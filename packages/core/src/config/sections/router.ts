@@ -33,25 +33,34 @@ function anyOf(item: z.ZodMiniType<string>): z.ZodMiniType<string[]> {
 }
 
 const SCORE = "a number from 0 to 1";
-const score = tidied(
-  (value) => (typeof value === "string" && value.trim() !== "" ? Number(value) : value),
-  z.number(SCORE).check(z.gte(0, SCORE), z.lte(1, SCORE)),
-);
-const contextValue = z.union([z.string(), z.number(), z.boolean()], "text, a number, true or false");
+const score = (): z.ZodMiniType<number> =>
+  tidied(
+    (value) => (typeof value === "string" && value.trim() !== "" ? Number(value) : value),
+    z.number(SCORE).check(z.gte(0, SCORE), z.lte(1, SCORE)),
+  );
 
-const rule = record({
-  when: section({
-    intent: anyOf(oneOf(INTENTS)),
-    scale: anyOf(oneOf(SCALES)),
-    domain: anyOf(anyText),
-    keywords: anyOf(anyText),
-    context: withDefault(z.record(z.string(), contextValue, "an object"), {}),
-  }),
-  skills: z.record(z.string(), score, 'an object such as {"maintenance": 0.8}'),
-});
+const rule = (): z.ZodMiniType<RouteRule> =>
+  record({
+    when: section({
+      intent: anyOf(oneOf(INTENTS)),
+      scale: anyOf(oneOf(SCALES)),
+      domain: anyOf(anyText),
+      keywords: anyOf(anyText),
+      context: withDefault(
+        z.record(
+          z.string(),
+          z.union([z.string(), z.number(), z.boolean()], "text, a number, true or false"),
+          "an object",
+        ),
+        {},
+      ),
+    }),
+    skills: z.record(z.string(), score(), 'an object such as {"maintenance": 0.8}'),
+  });
 
-export const routerSection: z.ZodMiniType<RouterSettings> = section({
-  strategy: withDefault(oneOf(["learning", "memento"]), "learning"),
-  skillDirs: listOf(projectPath),
-  rules: listOf(rule),
-});
+export const routerSection = (): z.ZodMiniType<RouterSettings> =>
+  section({
+    strategy: withDefault(oneOf(["learning", "memento"]), "learning"),
+    skillDirs: listOf(projectPath),
+    rules: listOf(rule()),
+  });

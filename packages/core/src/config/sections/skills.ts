@@ -30,13 +30,14 @@ export interface SkillSettings {
   publishTo: (typeof HOST_FOLDERS)[number][];
 }
 
-export const skillsSection: z.ZodMiniType<SkillSettings> = section({
-  complexityThreshold: count(4),
-  minToolCalls: count(3),
-  promoteThreshold: count(3, 1),
-  archiveAgeDays: count(7, 1),
-  maxQueueSize: count(50, 1),
-  demoteThreshold: count(3, 1),
-  distill: toggle(false),
-  publishTo: listOf(oneOf(HOST_FOLDERS), [".claude/skills", ".agents/skills"]),
-});
+export const skillsSection = (): z.ZodMiniType<SkillSettings> =>
+  section({
+    complexityThreshold: count(4),
+    minToolCalls: count(3),
+    promoteThreshold: count(3, 1),
+    archiveAgeDays: count(7, 1),
+    maxQueueSize: count(50, 1),
+    demoteThreshold: count(3, 1),
+    distill: toggle(false),
+    publishTo: listOf(oneOf(HOST_FOLDERS), [".claude/skills", ".agents/skills"]),
+  });
