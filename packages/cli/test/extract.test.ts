@@ -103,7 +103,7 @@ test("candidates and decisions go in as data", () => {
 
 test("the model flags reach an OpenAI-compatible endpoint, with only the key meant for it", async () => {
   const { root, env } = finishedProject();
-  const replies = [JSON.stringify({ candidates: [{ ...TAX, title: "From the model" }] }), '{"titles": []}', 401];
+  const replies = [JSON.stringify({ candidates: [{ ...TAX, title: "From the model" }] }), 401];
   const { url, requests } = await startMockModel(() => replies.shift());
   const args = [MEM_BIN, "extract", ITEM, "--model", "any", "--model-url", url];
   const run = (more) => promisify(execFile)(process.execPath, args, { cwd: root, env: { ...env, ...more } });
@@ -114,7 +114,6 @@ test("the model flags reach an OpenAI-compatible endpoint, with only the key mea
     stderr: expect.stringMatching(/answered 401.*MEM_MODEL_API_KEY/),
   });
   expect(requests.map(({ url, headers }) => `${url} ${headers.authorization}`)).toEqual([
-    "/v1/chat/completions Bearer mine",
     "/v1/chat/completions Bearer mine",
     "/v1/chat/completions undefined",
   ]);
@@ -133,5 +132,7 @@ test("the report says only what is true of --yolo and of the saved triggers", ()
   expect(mem(["extract", ITEM]).stdout).toMatch(/those\s+without\s+a\s+conflict.*--decisions/s);
   const { outcomes } = memJson(["extract", ITEM, "--yolo", "--dry-run"]).json.review;
   const live = outcomes.filter(({ triggers }) => triggers?.events.includes("PreToolUse"));
-  expect(mem(["extract", ITEM, "--yolo"]).stdout.match(/Fires on (?:calls|edits)/g) ?? []).toHaveLength(live.length);
+  expect(mem(["extract", ITEM, "--yolo"]).stdout.match(/^ {2}Fires on (?:calls|edits)/gm) ?? []).toHaveLength(
+    live.length,
+  );
 });

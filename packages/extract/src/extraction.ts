@@ -1,4 +1,4 @@
-import type { Diagnostic, MemoryScope, MemoryType, Question } from "@mem/core";
+import type { Diagnostic, MemoryScope, MemoryType, Question, When } from "@mem/core";
 import type { Relation } from "./compare/relate.js";
 import type { Evidence } from "./work-file.js";
 
@@ -13,6 +13,8 @@ export interface NearMemory {
   description: string;
   relation: Relation;
   reason: string;
+  /** How often agents have cited it. Absent if never. */
+  references?: number;
   /** For a near-duplicate: what to do about it. */
   suggestion?: "merge" | "update" | "keep-both";
 }
@@ -46,6 +48,23 @@ export interface Candidate {
   nearest: NearMemory[];
   /** Why it is never accepted automatically, such as a source in pasted tool output. */
   caution?: string;
+  /** No sentence of the passage stands alone, so the title is only an excerpt. It is never accepted automatically. */
+  needsWords?: boolean;
+  /** Its moments, as a model or your agent named them. */
+  when?: When;
+  /** From the SDK: how it would reach an agent if it were saved as it is. */
+  arrives?: string;
+  /** The other work items that teach it, with the id that it has in each. */
+  alsoFrom?: { source: string; id: string }[];
+}
+
+/** What became of one work item among several. */
+export interface ItemResult
+  extends Partial<Pick<Extraction, "question" | "verification" | "changes" | "summaryFolder">> {
+  source: string;
+  status: Extraction["status"] | "failed";
+  /** Why it `failed`, such as `work_incomplete`. */
+  error?: { code: string; message: string };
 }
 
 /** A stored red flag that the work seems to have fixed. */
@@ -71,10 +90,12 @@ export interface Extraction {
   verification: { complete: boolean; signal: string; subtasks?: number };
   /** Changed files since the work began, apart from its own and the memories. Absent without git history. */
   changes?: { count: number; threshold: number };
+  /** With several work items, or `finished`: each by itself. One with a `question` or an `error` gave no candidates. */
+  items?: ItemResult[];
   /** How many stored memories the candidates were compared with. */
   comparedWith: number;
   candidates: Candidate[];
-  /** The candidates beyond the limit, and those that an earlier review passed over. */
+  /** The candidates beyond the limit, and those that a model or an earlier review passed over. */
   moreCandidates: Candidate[];
   /** Lessons that were dropped because a memory already holds them. */
   duplicates: { id: string; title: string; memoryPath: string }[];

@@ -1,7 +1,7 @@
 export type { SubmittedCandidate } from "./candidates/submitted.js";
 export { type Lesson, type Relation, relate } from "./compare/relate.js";
 export { type ExtractOptions, extract } from "./extract.js";
-export type { Candidate, Conflict, Extraction, NearMemory, Resolution, ResolvedBug } from "./extraction.js";
+export type { Candidate, Conflict, Extraction, ItemResult, NearMemory, Resolution, ResolvedBug } from "./extraction.js";
 export type { Model, ModelLimits, ModelRequest } from "./model/model.js";
 export { formatReport } from "./report.js";
 export type { BugDecision, CandidateDecision, Decision, Settlement } from "./review/decisions.js";

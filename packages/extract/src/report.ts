@@ -1,5 +1,6 @@
 import { RESOLUTIONS } from "./candidates/near-memories.js";
-import type { Candidate, Extraction, NearMemory, ResolvedBug } from "./extraction.js";
+import type { Candidate, Extraction, ItemResult, NearMemory, ResolvedBug } from "./extraction.js";
+import { placeOf } from "./work-file.js";
 
 /** The report of an extraction as plain text. */
 export function formatReport(
@@ -10,15 +11,18 @@ export function formatReport(
   } = {},
 ): string {
   const { candidates, moreCandidates, resolvedBugs, question } = extraction;
-  if (question) return [formatOpening(extraction), question.message].join("\n\n");
+  if (extraction.items?.length === 0) return `Every finished ${extraction.unitOfWork} has been extracted.`;
+  if (question) return [formatOpening(extraction), ...(extraction.items ? [] : [question.message])].join("\n\n");
   const shown = options.all ? [...candidates, ...moreCandidates] : candidates;
   const hidden = options.all ? 0 : moreCandidates.length;
   return [
     formatPreamble(extraction),
     shown.length > 0 ? `Top ${counted(shown.length, "candidate fact")}:` : formatEmpty(extraction),
-    ...shown.map(formatCandidate),
+    ...shown.map((candidate) => formatCandidate(candidate, extraction.items !== undefined)),
     ...shown.flatMap((candidate) => candidate.conflicts.map((conflict) => formatConflict(candidate, conflict))),
-    ...(hidden > 0 ? [`${counted(hidden, "more candidate")} excluded by the limit or an earlier review.`] : []),
+    ...(hidden > 0
+      ? [`${counted(hidden, "more candidate")} excluded by the limit, a model or an earlier review.`]
+      : []),
     ...(resolvedBugs.length > 0 ? formatResolvedBugs(resolvedBugs) : []),
   ].join("\n\n");
 }
@@ -27,7 +31,8 @@ export function formatPreamble(extraction: Extraction): string {
   return `${formatOpening(extraction)}\n\n${formatComparison(extraction)}`;
 }
 
-function formatOpening({ unitOfWork, source, verification, changes, question }: Extraction): string {
+function formatOpening({ unitOfWork, source, verification, changes, question, items }: Extraction): string {
+  if (items) return [`Analysing ${counted(items.length, unitOfWork)}...`, ...items.map(formatItem)].join("\n");
   const { complete, signal, subtasks } = verification;
   const lines = [
     `Analysing ${unitOfWork} "${source}"...`,
@@ -39,8 +44,14 @@ function formatOpening({ unitOfWork, source, verification, changes, question }: 
     const verdict =
       changes.count > changes.threshold ? `over the threshold of ${changes.threshold}` : "within threshold";
     lines.push(`📊 ${counted(changes.count, "repo change")} since start (${verdict})`);
-  } else if (!question) lines.push("📊 Repo changes not counted: no git history");
+  } else if (!question) lines.push("📊 Repo changes not counted: no git history was read");
   return lines.join("\n");
+}
+
+function formatItem({ source, question, error, verification }: ItemResult): string {
+  if (question || error)
+    return `${error ? "❌" : "❔"} ${source} was left out. ${oneLine((error ?? question)?.message ?? "")}`;
+  return `${verification?.complete ? "✅" : "❔"} ${source}: ${verification?.signal}`;
 }
 
 function formatComparison({ comparedWith, duplicates, rejected }: Extraction): string {
@@ -51,28 +62,28 @@ function formatComparison({ comparedWith, duplicates, rejected }: Extraction): s
   ].join("\n");
 }
 
-function formatEmpty({ status, unitOfWork }: Extraction): string {
+function formatEmpty({ status, unitOfWork, items }: Extraction): string {
   return status === "already_captured"
     ? "All potential insights are already captured in existing memories or an earlier review."
-    : `Nothing in this ${unitOfWork} is worth remembering.`;
+    : `Nothing in ${items ? "them" : `this ${unitOfWork}`} is worth remembering.`;
 }
 
-export function formatCandidate(candidate: Candidate): string {
+export function formatCandidate(candidate: Candidate, withSource = false): string {
   const { id, rank, type, title, description, tags, scope, rationale, evidence, nearest, caution } = candidate;
   const details = [
     description,
     `Tags: ${tags.join(", ")}`,
     `Scope: ${scope}`,
+    ...(withSource ? [`Source: ${candidate.source}`] : []),
     `Rationale: ${rationale}`,
-    `Evidence: ${evidence
-      .slice(0, 2)
-      .map(({ file, from, to }) => `${file}:${from}${to > from ? `-${to}` : ""}`)
-      .join(", ")}`,
+    `Evidence: ${evidence.slice(0, 2).map(placeOf).join(", ")}`,
     ...candidate.conflicts.map((conflict) => `Conflicts with: ${conflict.title} (${conflict.slug})`),
     ...nearest
       .filter(({ relation }, i) => relation !== "conflict" && (relation !== "novel" || i === 0))
       .map(formatNear),
     ...(caution ? [`Caution: ${caution}`] : []),
+    ...(candidate.needsWords ? ["Needs words: the title is only an excerpt of the passage."] : []),
+    ...(candidate.arrives ? [`If saved: ${candidate.arrives}`] : []),
     `Id: ${id}`,
   ];
   const number = `  ${rank}. `;
@@ -81,9 +92,9 @@ export function formatCandidate(candidate: Candidate): string {
   );
 }
 
-export function formatNear({ relation, title, slug, suggestion }: NearMemory): string {
+export function formatNear({ relation, title, slug, suggestion, references }: NearMemory): string {
   const label = relation === "near-duplicate" ? "Near-duplicate of" : relation === "related" ? "Related:" : "Nearest:";
-  return `${label} ${oneLine(title)} (${slug})${suggestion ? `; suggested: ${suggestion}` : ""}`;
+  return `${label} ${oneLine(title)} (${slug}${references ? `, cited ${counted(references, "time")}` : ""})${suggestion ? `; suggested: ${suggestion}` : ""}`;
 }
 
 export function formatConflict(
@@ -103,6 +114,7 @@ export function formatConflict(
     `  File: ${conflict.path}`,
     `  Title: ${oneLine(conflict.title)}`,
     ...described(conflict),
+    ...(conflict.references ? [`  Cited: ${counted(conflict.references, "time")}`] : []),
     "",
     `  Why: ${oneLine(conflict.reason)}`,
     ...(withOptions ? ["", "  Resolution options:", ...RESOLUTIONS.map(({ label }, i) => `  ${i + 1}. ${label}`)] : []),

@@ -13,3 +13,7 @@ export interface Evidence {
   /** Text that stands in those lines, apart from white space. */
   quote: string;
 }
+
+export function placeOf({ file, from, to }: Evidence): string {
+  return `${file}:${from}${to > from ? `-${to}` : ""}`;
+}

@@ -93,7 +93,7 @@ test("a row far down a table that is read in pieces keeps its columns and its li
   const [lesson] = await lessonsIn(
     `## Issues\n\n| Issue | Fix |\n|---|---|\n${"| none | none |\n".repeat(1500)}${last}\n`,
   );
-  expect(lesson?.title).toBe("`flushAll()` silently wipes every session; delete keys one by one");
+  expect(lesson?.description).toBe("`flushAll()` silently wipes every session. Fix: Deleted keys one by one.");
   expect(lesson?.evidence[0]).toMatchObject({ from: 1505, quote: last });
 });
 

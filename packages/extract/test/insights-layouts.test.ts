@@ -25,7 +25,7 @@ describe("each layout's way of writing a lesson", () => {
     expect(lessons).toMatchObject([
       {
         type: "learning",
-        title: "Stream the export as NDJSON rather than one JSON array to avoid holding a year of orders in memory",
+        title: "Stream the export as NDJSON rather than one JSON array",
         evidence: [{ file: "research.md", from: 5, to: 9 }],
       },
     ]);
@@ -34,7 +34,7 @@ describe("each layout's way of writing a lesson", () => {
   });
 
   test("Kiro: labelled bullets, where the object of the decision stands in its context", async () => {
-    const [title] = await titlesIn({
+    const [lesson] = await lessonsIn({
       "research.md": `## Design Decisions
 
 ### Decision: Home of the tax table
@@ -43,7 +43,10 @@ describe("each layout's way of writing a lesson", () => {
 - **Rationale**: Importing the rates loaded the whole renderer
 `,
     });
-    expect(title).toContain("Move `TAX_RATES` to `shared/tax.ts`");
+    expect(lesson).toMatchObject({
+      needsWords: true,
+      description: expect.stringMatching(/TAX_RATES.*shared\/tax.*Why: /),
+    });
   });
 
   test("OpenSpec: the Why paragraph, and a risk with its mitigation", async () => {
@@ -53,9 +56,10 @@ describe("each layout's way of writing a lesson", () => {
       "design.md":
         "## Risks / Trade-offs\n\n- [`sharp` workers leak file handles on huge photos] → Recycle each worker after 200 photos so the limit is never reached\n",
     });
-    expect(lessons.map(({ type, title }) => [type, title]).sort()).toEqual([
-      ["redflag", "`sharp` workers leak file handles on huge photos; recycle each worker after 200 photos"],
-      ["redflag", "`shop import --replace` deletes the catalogue before it opens the new file"],
+    // The work mended both, so neither may be saved as if it were still so.
+    expect(lessons.map(({ type, title, needsWords }) => [type, title, needsWords]).sort()).toEqual([
+      ["redflag", "`sharp` workers leak file handles on huge photos", true],
+      ["redflag", "`shop import --replace` deletes the catalogue before it opens the new file", true],
     ]);
   });
 
@@ -72,8 +76,8 @@ describe("each layout's way of writing a lesson", () => {
 `,
     });
     expect(titles.sort()).toEqual([
-      "The nightly `sweepHolds` job crashes on orders without an address; add a null guard",
-      "`refund()` silently ignores the currency of the charge; pass the currency through",
+      "The nightly `sweepHolds` job crashes on orders without an address",
+      "`refund()` silently ignores the currency of the charge",
     ]);
   });
 
@@ -98,7 +102,7 @@ decisions:
     expect(lessons.map(({ title }) => title)).not.toContainEqual(expect.stringContaining("choose `moment.utc()`"));
     expect(lessons).toContainEqual(
       expect.objectContaining({
-        title: "Use `Temporal.PlainDate` instead of the deprecated `moment.utc()` on statements",
+        title: "Used `Temporal.PlainDate` instead of the deprecated `moment.utc()` on statements",
         evidence: [expect.objectContaining({ file: "04-01-SUMMARY.md", from: 3, to: 3 })],
       }),
     );
@@ -118,7 +122,9 @@ Validated with \`npm test\` (all passing).
 <!-- SECTION:NOTES:END -->
 `,
       }),
-    ).toEqual(["`highlight()` crashed on queries that contain a bracket, because they were compiled as patterns"]);
+    ).toEqual([
+      "Fixed a bug where `highlight()` crashed on queries that contain a bracket, because they were compiled as patterns",
+    ]);
   });
 
   test("Codev: a benchmark table is one goal, and praise is nothing", async () => {
@@ -139,9 +145,9 @@ Validated with \`npm test\` (all passing).
 `,
     });
     expect(lessons).toMatchObject([
-      { type: "goal", title: "Thumbnail cache: Gallery load time went from 4.1s to 0.6s" },
+      { type: "goal", title: "Gallery load time went from 4.1s to 0.6s", needsWords: true },
     ]);
-    expect(lessons[0]?.description).toContain("9 MB to 1 MB");
+    expect(lessons[0]?.evidence.map(({ from }) => from)).toEqual([7, 8]);
   });
 
   test("Conductor: a remark on a ticked task", async () => {
@@ -185,8 +191,9 @@ test("the example shop gives the lessons that it holds, and none of its noise", 
     "core: Always recompute the order total on the server from the cart and the code",
     "goal: Loading cart products with one `findMany` cut pricing time from 480 ms to 35 ms for a 40-item cart",
     "idea: Consider rate-limiting `POST /cart/code`, since nothing stops a script from guessing codes",
-    "redflag: Never run `prisma migrate reset` in this repo: it wiped the shared staging database",
+    "redflag: Never run `prisma migrate reset` in this repo",
     "redflag: Rounding the discount on each cart line made the total drift from the amount Stripe charges",
     "redflag: Stripe webhook handlers must be idempotent, because the same event can be delivered twice",
   ]);
+  expect(lessons.filter(({ needsWords }) => needsWords)).toEqual([]);
 });

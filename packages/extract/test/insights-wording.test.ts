@@ -1,21 +1,18 @@
-import { extract } from "@mem/extract";
-import { createFsStorage, createGit } from "@mem/fs-store";
 import { expect, test } from "vitest";
-import { scratchProject } from "../../../scripts/test-support/scratch.js";
 import { lessonsIn, titlesIn } from "./insights-support.js";
 
 const asLesson = (text: string) => `## Lessons learned\n\n- ${text}\n`;
 
 test.each([
   [
-    "a report becomes advice",
+    "a report stays a report",
     "Pinned `esbuild` to 0.21 and removed the caret, because minor releases broke the plugin.",
-    "Pin `esbuild` to 0.21 and remove the caret, because minor releases broke the plugin",
+    "Pinned `esbuild` to 0.21 and removed the caret, because minor releases broke the plugin",
   ],
   [
-    "a pronoun gets its noun",
-    "`defaults` is shared between requests. Handlers must never mutate it, because the change leaks to other shoppers.",
-    "Handlers must never mutate `defaults`, because the change leaks to other shoppers",
+    "a backtick inside code is kept",
+    "Always quote a value that opens with `` ` ``, because the YAML parser fails on it.",
+    "Always quote a value that opens with `` ` ``, because the YAML parser fails on it",
   ],
   [
     "a frame and a pointer are removed",
@@ -33,16 +30,66 @@ test.each([
     "Cached prices are stale for ten minutes after a sale starts, because `priceCache` has no invalidation",
   ],
 ])("%s", async (_, text, title) => {
-  expect(await titlesIn(asLesson(text))).toEqual([title]);
+  const lessons = await lessonsIn(asLesson(text));
+  expect(lessons.map((lesson) => [lesson.title, lesson.needsWords])).toEqual([[title, undefined]]);
 });
 
-test("a mistake is never turned into an instruction to repeat it", async () => {
-  expect(
-    await titlesIn(asLesson("Deleted the `uploads` bucket during cleanup, which broke every product photo.")),
-  ).toEqual(["Mistake: deleted the `uploads` bucket during cleanup, which broke every product photo"]);
-  const undone =
-    "Stored every invoice total as a `float` column in the ledger. Fixed by storing invoice totals as integer cents.";
-  expect(await titlesIn(asLesson(undone))).toEqual([expect.stringMatching(/^Store invoice totals as integer cents/)]);
+test.each([
+  [
+    "a pronoun",
+    asLesson("`defaults` is shared between requests. Handlers must never mutate it, because the change leaks."),
+  ],
+  ["a pointer", asLesson("A shared pipeline template should go a long way to resolve this pain point.")],
+  ["an id", asLesson("US3 must land before the rename, because both edit `main.rs`.")],
+  ["a mistake", asLesson("Deleted the `uploads` bucket during cleanup, which broke every product photo.")],
+  ["an undone step", asLesson("Stored every invoice total as a `float` column. Fixed by storing integer cents.")],
+  ["a guess", asLesson("The `mailQueue` worker may be crashing because attachments exceed the broker's limit.")],
+  [
+    "a bare name",
+    "## Decisions\n\n**Decision**: `BIGSERIAL`\n**Rationale**: Auditors reject gaps, and never accept UUIDs.\n",
+  ],
+  [
+    "a mended fault",
+    "## Issues\n\n- **Issue**: `refund()` silently ignores the currency of the charge.\n- **Fix**: Passed it on.\n",
+  ],
+])("a passage with %s needs words, and is shown by the author's own", async (_, text) => {
+  const [lesson, ...others] = await lessonsIn(text);
+  expect([lesson?.needsWords, others]).toEqual([true, []]);
+  expect(text).toContain(lesson?.title);
+});
+
+test("bad news with nothing to avoid is no red flag, and a decision's consequences are not its reason", async () => {
+  const [news] = await lessonsIn(asLesson("The nightly export failed twice during the spring sale."));
+  expect(news?.type).toBe("learning");
+  const [choice] = await lessonsIn(
+    "## Decision\n\nUse `pgbouncer` instead of direct connections, because lambdas exhaust the pool.\n\n**Consequences**: Prepared statements are unavailable.\n",
+  );
+  expect(choice?.description).toContain("Trade-off: Prepared statements");
+});
+
+const GUESS = "Checkout fails in production because `sessionId` is generated differently on each device.";
+const CAUSE = "`API_URL` is fixed at build time, so a release built without it silently calls localhost.";
+
+test.each([
+  ["a report's opening diagnosis", `## Problem\n\n${GUESS}\n`, `## Root cause\n\n${CAUSE}\n`],
+  [
+    "a diagnosis that is taken back",
+    `## Debug log\n\n${GUESS}\n`,
+    `Changing \`sessionId\` did not help checkout. ${CAUSE}\n`,
+  ],
+  ["a hedged cause", `## Debug log\n\n${GUESS.replace("fails", "probably fails")}\n`, `## Root cause\n\n${CAUSE}\n`],
+])("%s is not offered once a later passage overturns it", async (_, early, late) => {
+  const told = async (text) => (await lessonsIn(text)).map(({ description }) => description).join();
+  expect(await told(early)).toContain("generated differently");
+  expect(await told(`${early}\n${late}`)).not.toContain("generated differently");
+  expect(await told(`${early}\n${late}`)).toContain("build time");
+});
+
+test.each([
+  ["the state before the work", { "design.md": `## Problems\n\n### Current behaviour\n\n${GUESS}\n` }],
+  ["a superseded record", { "0001.md": `Status: superseded by 0002\n\n## Problems\n\n${GUESS}\n` }],
+])("%s is not offered", async (_, files) => {
+  expect(await titlesIn({ ...files, "review.md": asLesson(CAUSE) })).toEqual([CAUSE.slice(0, -1)]);
 });
 
 test.each([
@@ -62,14 +109,6 @@ test.each([
   expect(await titlesIn(asLesson(text))).toEqual([title]);
 });
 
-test("a short clause takes its subject from the heading", async () => {
-  const [title] = await titlesIn(
-    "## Decisions\n\n### Invoice numbering\n\n**Decision**: `BIGSERIAL`\n**Rationale**: Auditors reject gaps, and never accept UUIDs.\n",
-  );
-  expect(title).toMatch(/Invoice numbering|Auditors reject gaps/);
-  expect(title).toContain("`BIGSERIAL`");
-});
-
 test("restatements become one lesson that cites both, with the fix from either", async () => {
   const lessons = await lessonsIn({
     "review.md": asLesson("Stripe webhook handlers must be idempotent, because the same event can be delivered twice."),
@@ -78,7 +117,7 @@ test("restatements become one lesson that cites both, with the fix from either",
   });
   expect(lessons).toHaveLength(1);
   expect(lessons[0]?.evidence.map(({ file }) => file)).toEqual(["review.md", "subtask-2.md"]);
-  expect(lessons[0]?.description).toContain("Fix: Store the event id");
+  expect(lessons[0]?.description).toContain("Fixed by storing the event id");
   expect(lessons[0]?.rationale).toContain("recurs in 2 files");
   expect(lessons[0]?.tags).toEqual(expect.arrayContaining(["stripe", "webhook"]));
 });
@@ -95,23 +134,4 @@ test("a lesson goes to an agent only when it is about that agent's trade", async
     Review: "agents/code-reviewer",
     "`Intl.NumberFormat`": "base",
   });
-});
-
-test("the rationale names a changed file only when the change touches what the lesson names", async () => {
-  const scratch = scratchProject();
-  scratch.write({ "src/sku.ts": "export {};\n" });
-  const start = scratch.commit("Start");
-  scratch.write({
-    "src/sku.ts": "export const parseSku = String;\n",
-    "specs/sku/_execution-state.yml": `status: complete\nstart_commit: "${start}"\n`,
-    "specs/sku/log.md": `${asLesson("`parseSku` silently drops leading zeros from supplier codes.")}- \`mailQueue\` crashes when an attachment is larger than the broker allows.\n`,
-  });
-  const { root, env } = scratch;
-  const { candidates } = await extract({
-    storage: createFsStorage({ root }),
-    git: createGit({ root, env }),
-    path: "specs/sku",
-  });
-  const confirmed = candidates.map(({ title, rationale }) => [title.split(" ")[0], rationale.includes("src/sku.ts")]);
-  expect(Object.fromEntries(confirmed)).toEqual({ "`parseSku`": true, "`mailQueue`": false });
 });

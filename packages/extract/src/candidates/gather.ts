@@ -1,11 +1,10 @@
-import { type Config, type Diagnostic, MemError } from "@mem/core";
-import type { Extraction } from "../extraction.js";
+import type { Config, Diagnostic } from "@mem/core";
+import type { Extraction, NearMemory } from "../extraction.js";
 import { findInsights } from "../insights/find-insights.js";
 import type { InsightSources } from "../insights/insight.js";
 import type { ModelSession } from "../model/ask.js";
-import { polishTitles } from "../model/polish.js";
-import { proposeCandidates } from "../model/propose.js";
-import { type Draft, toDraft } from "./draft.js";
+import { wordLessons } from "../model/word-lessons.js";
+import { type Draft, draftId, overlaps, toDraft } from "./draft.js";
 import { checkSubmitted, type SubmittedCandidate } from "./submitted.js";
 
 interface Gathering extends InsightSources {
@@ -13,40 +12,41 @@ interface Gathering extends InsightSources {
   config: Config;
   submitted?: readonly SubmittedCandidate[];
   session?: ModelSession;
+  nearestTo(draft: Draft): NearMemory[];
   diagnostics: Diagnostic[];
 }
 
 const MOST_DRAFTS = 200;
-const MOST_POLISHED = 20;
+/** A model can throw out what is no lesson, so it is shown more than a person is. */
+const SHORTLIST = { bar: 0.25, length: 15 };
 
-/** The caller's own candidates if there are any; else the built-in finder's, after the model's if there is a model. */
+/** The caller's own candidates if there are any; else the built-in finder's, in a model's words if there is a model. */
 export async function gatherDrafts(
   gathering: Gathering,
 ): Promise<{ drafts: Draft[]; rejected: Extraction["rejected"] }> {
-  const { files, diff, source, config, submitted, session, diagnostics } = gathering;
-  const offered = submitted ?? (session && (await proposeCandidates(session, files, diagnostics)));
-  const { insights, rejected } = offered ? checkSubmitted(offered, files) : { insights: [], rejected: [] };
-  const quoted = insights.map((insight) => toDraft(insight, source, config));
+  const { source, config, submitted, session } = gathering;
+  const files = [...gathering.files, ...(gathering.remarks ?? [])];
+  const checked = (offered: readonly SubmittedCandidate[]) => {
+    const { insights, rejected } = checkSubmitted(offered, files);
+    return { drafts: insights.map((insight) => toDraft(insight, source, config)), rejected };
+  };
+  // An excerpt that comes back with its title unchanged still needs words.
+  const isUntouched = ({ id, title, evidence }: SubmittedCandidate): boolean => id === draftId(source, title, evidence);
+  if (submitted)
+    return checked(submitted.map((each) => ({ ...each, needsWords: each.needsWords && isUntouched(each) })));
 
-  const own = submitted ? [] : (await findInsights({ files, diff })).slice(0, MOST_DRAFTS);
-  const found = own
-    .map((insight) => toDraft(insight, source, config))
-    .filter((draft) => !quoted.some((other) => overlap(draft, other)));
-  const polished = session ? await polishTitles(session, found.slice(0, MOST_POLISHED)) : [];
+  const insights = await findInsights(gathering, session && SHORTLIST);
+  const found = insights.slice(0, MOST_DRAFTS).map((insight) => toDraft(insight, source, config));
+  if (!session) return { drafts: found, rejected: [] };
 
-  const strongestFound = found[0]?.strength ?? 0;
-  const drafts = [
-    ...quoted.map((draft) => ({ ...draft, strength: draft.strength + strongestFound })),
-    ...polished,
-    ...found.slice(polished.length),
-  ];
-  if (drafts.length === 0 && rejected.length > 0) {
-    const message = `No candidate could be backed by the work item. ${rejected[0]?.reason} Quote its text exactly.`;
-    throw new MemError(submitted ? "invalid_input" : "model_invalid_reply", message);
-  }
-  return { drafts, rejected };
-}
-
-function overlap({ evidence: [best] }: Draft, other: Draft): boolean {
-  return other.evidence.some(({ file, from, to }) => file === best?.file && from <= best.to && best.from <= to);
+  const shortlist = found.slice(0, SHORTLIST.length);
+  const { drafts, rejected } = checked(await wordLessons(session, { ...gathering, files, shortlist }));
+  const sourcesOf = (draft: Draft): Draft[] => found.filter((other) => other.id === draft.id || overlaps(other, draft));
+  const worded = drafts.map((draft) => ({
+    ...draft,
+    caution: draft.caution ?? sourcesOf(draft).find(({ caution }) => caution)?.caution,
+  }));
+  const used = new Set(drafts.flatMap(sourcesOf));
+  const others = found.filter((draft) => !used.has(draft)).map((draft) => ({ ...draft, passedOver: true }));
+  return { drafts: [...worded, ...others], rejected };
 }

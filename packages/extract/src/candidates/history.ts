@@ -1,7 +1,7 @@
 import type { Memory } from "@mem/core";
 import { setCosine } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
-import type { WorkFile } from "../work-file.js";
+import type { Evidence, WorkFile } from "../work-file.js";
 import { isSummaryPath } from "../work-item/list-items.js";
 import type { Draft } from "./draft.js";
 
@@ -18,8 +18,26 @@ export function candidateKey(source: string, id: string): string {
   return `${source}#${id}`;
 }
 
-export function isFrom({ source: own }: Memory, source: string): boolean {
-  return own === source || own?.endsWith(`:${source}`) === true;
+export function isFrom(memory: Memory, source: string): boolean {
+  const isJoined = candidateIdsOf(memory).some((key) => key.startsWith(candidateKey(source, "")));
+  return isJoined || memory.source === source || memory.source?.endsWith(`:${source}`) === true;
+}
+
+/** The passages that a saved lesson lists as its evidence. */
+export function citedLines({ body }: Memory): Omit<Evidence, "quote">[] {
+  const entries = [...body.matchAll(/^- (.+):(\d+)(?:-(\d+))?\n {2}> /gm)];
+  return entries.map(([, file = "", from, to = from]) => ({ file, from: Number(from), to: Number(to) }));
+}
+
+/** What the latest review left waiting; `undefined` if there has been none. */
+export function leftOpen(summaries: readonly WorkFile[]): { decisions: boolean; words: boolean } | undefined {
+  const latest = summaries
+    .toSorted((a, b) => a.path.localeCompare(b.path))
+    .at(-1)
+    ?.text.split("\n## Review of ")
+    .at(-1);
+  if (latest === undefined) return undefined;
+  return { decisions: latest.includes("\n- Open: "), words: latest.includes("\n- Needs words: ") };
 }
 
 /** By its name, or by our mark when the config gives summaries another name. */

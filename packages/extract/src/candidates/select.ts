@@ -1,9 +1,9 @@
 import type { Memory, MemoryType } from "@mem/core";
 import type { Candidate, Extraction, NearMemory } from "../extraction.js";
 import type { WorkFile } from "../work-file.js";
-import type { Draft } from "./draft.js";
-import { candidateIdsOf, candidateKey, createSummaryCheck, isFrom } from "./history.js";
-import { conflictsAmong, createNearFinder } from "./near-memories.js";
+import { type Draft, overlaps } from "./draft.js";
+import { candidateIdsOf, candidateKey, citedLines, createSummaryCheck, isFrom } from "./history.js";
+import { conflictsAmong, type NearFinder } from "./near-memories.js";
 
 export interface ComparedDraft extends Draft {
   nearest: NearMemory[];
@@ -22,6 +22,9 @@ interface Setting {
   memories: readonly Memory[];
   summaries: readonly WorkFile[];
   limit: number;
+  findNear: NearFinder;
+  /** The caller's own candidates, if the drafts are those. */
+  candidates?: unknown;
 }
 
 const NEAR_DUPLICATE_WORTH = 0.8;
@@ -30,32 +33,37 @@ const NEAR_DUPLICATE_WORTH = 0.8;
  * Drops what is stored already, and picks the strongest of the rest. A lesson that an earlier review of this item
  * dealt with keeps its place on the list without being shown, so a second run does not work down into weaker ones.
  */
-export function selectDrafts(drafts: readonly Draft[], { source, memories, summaries, limit }: Setting): Selection {
-  const findNear = createNearFinder(memories);
+export function selectDrafts(drafts: readonly Draft[], setting: Setting): Selection {
+  const { source, memories, summaries, limit, findNear } = setting;
   const isSummarised = createSummaryCheck(summaries);
   const madeFrom = new Map(
     memories.flatMap((memory) => candidateIdsOf(memory).map((key) => [key, memory.path] as const)),
   );
   const ownPaths = new Set(memories.filter((memory) => isFrom(memory, source)).map(({ path }) => path));
+  // A model, or another version of the finder, words a saved passage anew. Its lines give it away.
+  const keys = new Set(drafts.map(({ id }) => candidateKey(source, id)));
+  const reworded = (setting.candidates ? [] : memories)
+    .filter((memory) => ownPaths.has(memory.path) && !candidateIdsOf(memory).some((key) => keys.has(key)))
+    .map((memory) => ({ path: memory.path, evidence: citedLines(memory).slice(0, 1) }));
 
   const compared = [...new Map(drafts.map((draft) => [draft.id, draft])).values()].map((draft) => {
     const nearest = findNear(draft);
-    const saved = madeFrom.get(candidateKey(source, draft.id));
+    const saved = madeFrom.get(candidateKey(source, draft.id)) ?? reworded.find((each) => overlaps(draft, each))?.path;
     const memoryPath = saved ?? nearest.find(({ relation }) => relation === "duplicate")?.path;
-    const overlaps = nearest.some(({ relation, path }) => relation === "near-duplicate" && !ownPaths.has(path));
+    const isCovered = nearest.some(({ relation, path }) => relation === "near-duplicate" && !ownPaths.has(path));
     const reviewed = memoryPath === undefined ? isSummarised(draft) : saved !== undefined || ownPaths.has(memoryPath);
     return {
       draft: { ...draft, nearest },
       memoryPath,
       reviewed,
-      worth: draft.strength * (overlaps ? NEAR_DUPLICATE_WORTH : 1),
+      worth: draft.strength * (isCovered ? NEAR_DUPLICATE_WORTH : 1),
     };
   });
 
   const contenders = compared
     .filter(({ memoryPath, reviewed }) => reviewed || memoryPath === undefined)
     .sort((a, b) => b.worth - a.worth);
-  const chosen = new Set(contenders.slice(0, limit).filter(({ reviewed }) => !reviewed));
+  const chosen = new Set(contenders.slice(0, limit).filter(({ reviewed, draft }) => !reviewed && !draft.passedOver));
   return {
     chosen: [...chosen].map(({ draft }) => draft),
     others: contenders
@@ -79,35 +87,17 @@ export function rankDrafts(drafts: readonly ComparedDraft[], typePriority: reado
     Number(!draft.nearest.some(({ relation }) => relation === "near-duplicate")),
   ];
   return drafts.toSorted((a, b) => {
-    const own = criteria(a);
-    return (
-      criteria(b)
-        .map((value, i) => value - (own[i] ?? 0))
-        .find((difference) => difference !== 0) ?? 0
-    );
+    const [ours, theirs] = [criteria(a), criteria(b)];
+    return theirs.map((value, i) => value - (ours[i] ?? 0)).find((difference) => difference !== 0) ?? 0;
   });
 }
 
 export function toCandidate(draft: ComparedDraft, rank: number, source: string): Candidate {
-  const { id, type, title, description, tags, scope, rationale, evidence, nearest, caution } = draft;
+  const { id, type, title, description, tags, scope, rationale, evidence, nearest, caution, needsWords, when } = draft;
   const relatedMemories = nearest
     .filter(({ relation }) => relation === "related" || relation === "near-duplicate")
     .map(({ path }) => path);
-  const conflicts = conflictsAmong(nearest);
-  return {
-    id,
-    rank,
-    type,
-    title,
-    description,
-    tags,
-    scope,
-    rationale,
-    source,
-    evidence,
-    conflicts,
-    relatedMemories,
-    nearest,
-    ...(caution && { caution }),
-  };
+  const lesson = { id, rank, type, title, description, tags, scope, rationale, source, evidence };
+  const marks = { ...(caution && { caution }), ...(needsWords && { needsWords }), ...(when && { when }) };
+  return { ...lesson, conflicts: conflictsAmong(nearest), relatedMemories, nearest, ...marks };
 }

@@ -58,7 +58,7 @@ export async function readDiff(
   return diff;
 }
 
-async function output(git: Git, args: string[]): Promise<string> {
+export async function output(git: Git, args: string[]): Promise<string> {
   const { exitCode, stdout, stderr, timedOut } = await git(args);
   if (exitCode === 0) return stdout;
   const cause = timedOut ? "it ran out of time" : stderr.trim();

@@ -1,3 +1,4 @@
+import { type Means, meansOf } from "./choices.js";
 import { type Quantity, readNumbers } from "./quantities.js";
 import {
   BLAME,
@@ -30,6 +31,7 @@ export interface Claim {
   opener?: string;
   /** Whether it opens with a way of working, as in "caching prices". */
   namesPractice: boolean;
+  means?: Means;
   /** The two sides of a "before" or an "after". */
   order?: { first: string[]; second: string[] };
   /** Pairs of terms that stand side by side. */
@@ -109,6 +111,7 @@ function readClaim(clause: readonly Word[], isRedflag: boolean): Claim {
     omits,
     opener: clause.find(({ text }) => !/^(?:the|an?|all|our)$/.test(text))?.terms[0],
     namesPractice: /^(?!missing|string|forgetting)\w{3,}ing$/.test(clause[0]?.text ?? ""),
+    means: verdict ? undefined : meansOf(advice),
     order: readOrder(advice),
     phrases: phrasesOf(kept),
     quantities,

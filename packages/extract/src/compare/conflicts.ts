@@ -1,3 +1,6 @@
+import { isInstruction } from "../insights/english/grammar.js";
+import { hasCue } from "../insights/weigh/cues.js";
+import { picksAnother } from "./choices.js";
 import type { Claim } from "./claims.js";
 import type { Profile } from "./profile.js";
 import { clashes, isSameAmount } from "./quantities.js";
@@ -25,10 +28,31 @@ export function findConflict(existing: Profile, candidate: Profile, isVouched: b
       if (reason) return reason;
     }
   }
-  return undefined;
+  if (!isVouched) return undefined;
+  if (blames(candidate, existing)) return "The candidate's description is against what the existing memory recommends.";
+  return blames(existing, candidate)
+    ? "The existing memory's description is against what the candidate recommends."
+    : undefined;
+}
+
+/** A title says what to do, and its description often says what that replaces: "Raw SQL is banned". */
+function blames(critic: Profile, { claims: [advice], type }: Profile): boolean {
+  if (!advice || !isEndorsed(advice) || type === "redflag") return false;
+  const advised = termsOf(advice);
+  return critic.details.some((claim) => {
+    const faulted = claim.favours ? claim.rejected : claim.subject;
+    const isOwn = faulted.every((term) => critic.titleTerms.has(term));
+    return (
+      faulted.length > Number(!claim.favours && claim.kind === "rule") &&
+      !isOwn &&
+      faulted.every((term) => advised.includes(term))
+    );
+  });
 }
 
 function compareClaims(a: Side, b: Side, isVouched: boolean): string | undefined {
+  if (isEndorsed(a.claim) && isEndorsed(b.claim) && picksAnother(a, b, isVouched))
+    return "They choose different things for one job.";
   if (haveOtherLabels(a.claim, b.claim)) return undefined;
   if (turnsDown(a, b, isVouched)) return "The candidate chooses what the existing memory turns down.";
   if (turnsDown(b, a, isVouched)) return "The candidate turns down what the existing memory chooses.";
@@ -84,18 +108,31 @@ function opposes(against: Side, pro: Side, isVouched: boolean): boolean {
     const isAdvised =
       against.claim.namesPractice && endorsed.length > 1 && endorsed.every((term) => practice.includes(term));
     const namesOnlyIt = opening.length > 1 && termsOf(against.claim).every((term) => pro.claim.subject.includes(term));
-    return isAdvised || (isPraised && (namesOnlyIt || coverage(endorsed, against.lesson) >= 0.7));
+    // So must one that faults the very practice that the other advises, where the other adds no remedy to it.
+    const isSamePractice = pro.claim.namesPractice
+      ? against.claim.subject.slice(0, 3).includes(pro.claim.opener ?? "")
+      : opening.every((term) => endorsed.includes(term)) && coverage(endorsed, against.lesson) >= 0.8;
+    return (
+      isAdvised ||
+      (isVouched && isSamePractice && namesFault(against.lesson.title)) ||
+      (isPraised && (namesOnlyIt || coverage(endorsed, against.lesson) >= 0.7))
+    );
   }
   const warned = termsOf(against.claim);
   if (!against.claim.subject.some((term) => endorsed.includes(term))) return false;
   if (warned.some((term) => pro.claim.rejected.includes(term) && !endorsed.includes(term))) return false;
   if (isAlsoAgainst(pro.lesson, warned)) return false;
-  const areVerdicts = against.claim.kind === "verdict" && pro.claim.kind === "verdict";
-  const isWarnedCovered = coverage(warned, pro.lesson) >= (isVouched ? (areVerdicts ? 0.5 : 0.7) : 0.75);
+  const areVerdicts = against.claim.kind === "verdict" && (pro.claim.kind === "verdict" || pro.claim.namesPractice);
+  const isWarnedCovered = coverage(warned, pro.lesson) >= (isVouched ? (areVerdicts ? 0.5 : 0.6) : 0.75);
   const isAdvice = against.claim.kind === "rule" || pro.claim.kind !== "statement";
   const needed = isVouched ? (isAdvice ? 0.3 : 0.6) : isAdvice ? 0.6 : 0.9;
   const isAside = !isVouched && pro.claim.kind === "statement" && coverage(endorsed, against.lesson) < 0.55;
   return isWarnedCovered && !isAside && coverage(pro.claim.subject, against.lesson) >= needed;
+}
+
+/** A red flag's title may also be advice, which agrees with the same advice under another type. */
+function namesFault(title: string): boolean {
+  return !isInstruction(title) && hasCue(title, "failure");
 }
 
 function isAlsoAgainst({ claims }: Profile, warned: readonly string[]): boolean {

@@ -53,7 +53,8 @@ export function createLessonIndex<T extends Lesson>(lessons: readonly T[]): Less
       const gain = weight * Math.log(1 + lessons.length / holders.length);
       for (const at of holders) scores[at] = (scores[at] ?? 0) + gain / (lengths[at] ?? 1);
     }
-    return highest(scores, count);
+    const near = [...scores.keys()].filter((at) => scores[at]);
+    return near.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0)).slice(0, count);
   }
 
   return {
@@ -82,17 +83,4 @@ function post(postings: Map<string, number[]>, key: string, at: number): void {
   const holders = postings.get(key);
   if (holders) holders.push(at);
   else postings.set(key, [at]);
-}
-
-/** The positions of the highest scores above zero, without sorting them all. */
-function highest(scores: Float32Array, count: number): number[] {
-  let best: number[] = [];
-  let floor = 0;
-  const trim = (): number[] => best.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || a - b).slice(0, count);
-  for (let at = 0; at < scores.length; at++) {
-    if ((scores[at] ?? 0) <= floor || best.push(at) < 2 * count) continue;
-    best = trim();
-    floor = scores[best.at(-1) ?? 0] ?? 0;
-  }
-  return trim();
 }

@@ -1,6 +1,7 @@
+import { sharedCount } from "@mem/core/internal/text";
 import { FIELD_OF } from "./fields.js";
-import type { Profile } from "./profile.js";
-import { weightOf } from "./words.js";
+import { once, type Profile, READ_LENGTH } from "./profile.js";
+import { readWords, weightOf } from "./words.js";
 
 /** What two lessons have in common. */
 export interface Overlap {
@@ -41,35 +42,31 @@ const USUAL_TERMS = 16;
 export function topicEvidence(a: Profile, b: Profile, shared: readonly string[]): number {
   let evidence = sharesField(a, b) ? 0.8 : 0;
   for (const term of shared) {
-    const isName = FIELD_OF.has(term) || (a.names.has(term) && b.names.has(term));
+    const isName = FIELD_OF.has(term) || (namesOf(a).has(term) && namesOf(b).has(term));
     const titles = Number(a.titleTerms.has(term)) + Number(b.titleTerms.has(term));
     const isRepeated = titles > 0 && (a.detailTerms.has(term) || b.detailTerms.has(term));
     evidence += weightOf(term) * (0.5 + 0.1 * titles + (isName ? 0.6 : 0) + (isRepeated ? 0.2 : 0));
   }
-  if (shared.length > 1 && sharesPhrase(a, b)) evidence += 0.6;
+  if (shared.length > 1 && sharedCount(phrasesOf(a), phrasesOf(b)) > 0) evidence += 0.6;
   // Long lessons share more words by chance.
   return evidence / Math.max(1, Math.sqrt(a.terms.size * b.terms.size) / USUAL_TERMS);
 }
 
 /** Whether the two use different words of one field. */
 function sharesField(a: Profile, b: Profile): boolean {
-  for (const [field, ours] of a.fields) {
-    const theirs = b.fields.get(field);
-    if (theirs && (ours.length > 1 || theirs.length > 1 || ours[0] !== theirs[0])) return true;
-  }
-  return false;
+  const theirs = technicalTermsOf(b);
+  return technicalTermsOf(a).some((term) =>
+    theirs.some((other) => other !== term && FIELD_OF.get(other) === FIELD_OF.get(term)),
+  );
 }
 
-function sharesPhrase(a: Profile, b: Profile): boolean {
-  const theirs = phrasesOf(b);
-  for (const phrase of phrasesOf(a)) if (theirs.has(phrase)) return true;
-  return false;
-}
+const technicalTermsOf = once(({ terms }) => [...terms.keys()].filter((term) => FIELD_OF.has(term)));
+const phrasesOf = once(({ claims }) => new Set(claims.flatMap((claim) => claim.phrases.map(String))));
 
-const knownPhrases = new WeakMap<Profile, Set<string>>();
-
-function phrasesOf(profile: Profile): Set<string> {
-  const phrases = knownPhrases.get(profile) ?? new Set(profile.claims.flatMap((claim) => claim.phrases.map(String)));
-  knownPhrases.set(profile, phrases);
-  return phrases;
-}
+/** The terms of words written as names: with a capital inside a sentence, a digit, an underscore or backticks. */
+const namesOf = once(({ title, detail }) => {
+  const written = `${title.slice(0, READ_LENGTH)}. ${detail}`.match(
+    /`[^`]+`|\b[A-Za-z]+[A-Z\d_]\w*|(?<=[\w,] )[A-Z]\w+/g,
+  );
+  return new Set(readWords(written?.join(" ") ?? "").flatMap(({ terms }) => terms));
+});

@@ -1,12 +1,11 @@
 import { type Claim, readClaims } from "./claims.js";
-import { FIELD_OF } from "./fields.js";
 import type { Lesson } from "./lesson.js";
 import { canonicalText } from "./same-lesson.js";
 import { QUESTION_OF } from "./vocabulary.js";
 import { readWords, weightOf } from "./words.js";
 
 /** Stance and subject are read from this many characters of a title or a description. */
-const READ_LENGTH = 2000;
+export const READ_LENGTH = 2000;
 const DETAIL_WEIGHT = 0.7;
 
 /** A lesson as it is compared. Everything beyond its terms is worked out on first use. */
@@ -22,11 +21,9 @@ export class Profile {
   readonly titleKeys: string[];
   readonly length: number;
   readonly titleLength: number;
-  readonly #detail: string;
-  #detailTerms?: Set<string>;
-  #spellings?: Map<string, string>;
-  #names?: Set<string>;
-  #fields?: Map<number, string[]>;
+  /** The description and the tags, and their terms. */
+  readonly detail: string;
+  readonly detailTerms: Set<string>;
   #claims?: Claim[];
   #details?: Claim[];
   #canonical?: { title: string; description: string };
@@ -35,10 +32,9 @@ export class Profile {
     this.type = type;
     this.title = title;
     this.description = description && description !== title ? description : "";
-    this.#detail = `${this.description.slice(0, READ_LENGTH)} ${tags?.join(" ").slice(0, READ_LENGTH) ?? ""}`;
-    for (const { terms } of readWords(this.#detail)) {
-      for (const term of terms) this.terms.set(term, weightOf(term) * DETAIL_WEIGHT);
-    }
+    this.detail = `${this.description.slice(0, READ_LENGTH)} ${tags?.join(" ").slice(0, READ_LENGTH) ?? ""}`;
+    this.detailTerms = new Set(readWords(this.detail).flatMap(({ terms }) => terms));
+    for (const term of this.detailTerms) this.terms.set(term, weightOf(term) * DETAIL_WEIGHT);
     for (const { terms } of readWords(title.slice(0, READ_LENGTH))) for (const term of terms) this.titleTerms.add(term);
     if (this.titleTerms.size === 0) this.titleTerms.add(this.canonical.title);
     for (const term of this.titleTerms) this.terms.set(term, weightOf(term));
@@ -46,44 +42,6 @@ export class Profile {
     this.titleKeys = [...new Set([...titleTerms, ...titleTerms.flatMap((term) => QUESTION_OF.get(term) ?? [])])];
     this.length = Math.hypot(...this.terms.values());
     this.titleLength = Math.hypot(...titleTerms.map(weightOf));
-  }
-
-  get detailTerms(): ReadonlySet<string> {
-    this.#detailTerms ??= new Set(readWords(this.#detail).flatMap(({ terms }) => terms));
-    return this.#detailTerms;
-  }
-
-  /** The first word that gives each term. */
-  get spellings(): ReadonlyMap<string, string> {
-    if (!this.#spellings) {
-      this.#spellings = new Map();
-      for (const { text, terms } of readWords(`${this.title.slice(0, READ_LENGTH)} ${this.#detail}`)) {
-        for (const term of terms) if (!this.#spellings.has(term)) this.#spellings.set(term, text);
-      }
-    }
-    return this.#spellings;
-  }
-
-  /** The terms of words written as names: with a capital inside a sentence, a digit, an underscore or backticks. */
-  get names(): ReadonlySet<string> {
-    if (!this.#names) {
-      const text = `${this.title.slice(0, READ_LENGTH)}. ${this.#detail}`;
-      const written = text.match(/`[^`]+`|\b[A-Za-z]+[A-Z\d_]\w*|(?<=[\w,] )[A-Z]\w+/g) ?? [];
-      this.#names = new Set(readWords(written.join(" ")).flatMap(({ terms }) => terms));
-    }
-    return this.#names;
-  }
-
-  /** Its technical terms, by field. */
-  get fields(): ReadonlyMap<number, readonly string[]> {
-    if (!this.#fields) {
-      this.#fields = new Map();
-      for (const term of this.terms.keys()) {
-        const field = FIELD_OF.get(term);
-        if (field !== undefined) this.#fields.set(field, [...(this.#fields.get(field) ?? []), term]);
-      }
-    }
-    return this.#fields;
   }
 
   /** What the title says. */
@@ -116,4 +74,10 @@ export function profileOf(lesson: Lesson): Profile {
   const profile = new Profile(lesson);
   profiles.set(lesson, { source: { type, title, description }, tags, profile });
   return profile;
+}
+
+/** Makes a function work out its result once for each profile. */
+export function once<T>(read: (profile: Profile) => T): (profile: Profile) => T {
+  const known = new WeakMap<Profile, T>();
+  return (profile) => known.get(profile) ?? (known.set(profile, read(profile)).get(profile) as T);
 }

@@ -1,10 +1,10 @@
 import { findConflict } from "./conflicts.js";
 import type { Lesson, Relation } from "./lesson.js";
 import { type Overlap, overlapOf, SAME_TOPIC, topicEvidence } from "./overlap.js";
-import { type Profile, profileOf } from "./profile.js";
+import { once, type Profile, profileOf, READ_LENGTH } from "./profile.js";
 import { isSameLesson } from "./same-lesson.js";
 import { haveOtherLabels } from "./subjects.js";
-import { weightOf } from "./words.js";
+import { readWords, weightOf } from "./words.js";
 
 export type { Lesson, Relation };
 
@@ -52,11 +52,14 @@ function nameOtherThings({ claims: [ours] }: Profile, { claims: [theirs] }: Prof
   return ours !== undefined && theirs !== undefined && haveOtherLabels(ours, theirs);
 }
 
+const wordsOf = once(({ title, detail }) => readWords(`${title.slice(0, READ_LENGTH)} ${detail}`));
+
 /** A few of the shared terms, as the lesson spells them. */
-function list(shared: readonly string[], { spellings }: Profile): string {
+function list(shared: readonly string[], lesson: Profile): string {
   const telling = shared.filter((term) => weightOf(term) === 1);
   const wanted = new Set(telling.length > 0 ? telling : shared);
   const words = new Set<string>();
-  for (const [term, word] of spellings) if (wanted.has(term) && words.add(`"${word}"`).size === 3) break;
+  for (const { text, terms } of wordsOf(lesson))
+    if (terms.filter((term) => wanted.delete(term)).length > 0 && words.add(`"${text}"`).size === 3) break;
   return [...words].join(", ") || "one subject";
 }

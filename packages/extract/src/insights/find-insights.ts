@@ -1,112 +1,80 @@
-import { isEnglish } from "./english/grammar.js";
+import type { Evidence } from "../work-file.js";
+import { isInstruction } from "./english/grammar.js";
 import type { Insight, InsightSources } from "./insight.js";
 import { loadParser } from "./read/blocks.js";
-import type { Source } from "./read/passage.js";
 import { readPassages } from "./read/read-passages.js";
-import { createCorroborator } from "./weigh/corroborate.js";
-import { hasCue, isSpecific, signCount } from "./weigh/cues.js";
+import { warningsIn } from "./read/remarks.js";
+import { hasCue, isSpecific } from "./weigh/cues.js";
 import { withDeclarations } from "./weigh/declared.js";
-import { type Group, mergeRestatements, withoutRepeats } from "./weigh/merge.js";
-import { cautionFor, withoutOverruled } from "./weigh/trust.js";
-import { type Weighed, weigh } from "./weigh/weigh.js";
+import { featuresOf, type Weights } from "./weigh/features.js";
+import { withoutOverturned } from "./weigh/overturned.js";
+import { type Group, pickLessons } from "./weigh/pick.js";
+import { isJoined, type Reading, readingsOf } from "./weigh/reading.js";
+import { cautionFor } from "./weigh/trust.js";
+import { WEIGHTS } from "./weigh/weights.js";
 import { scopeOf, typeOf } from "./word/classify.js";
 import { describe } from "./word/description.js";
 import { evidenceOf, rationaleOf } from "./word/evidence.js";
-import { createSubjectFinder } from "./word/item-subject.js";
 import { tagsOf } from "./word/tags.js";
-import { titleOf } from "./word/title.js";
-import type { TitleOption } from "./word/title-options.js";
+import { excerptOf, titleOf } from "./word/title.js";
 
-/** The least strength that is worth a reader's time. */
-const BAR = 3;
-/** A decision, a cause or a fault is worth it at a little less. */
-const LOWER_BAR = 2.5;
-/** Unless one lesson is this strong, the item is routine work and its weak passages are noise. */
-const ITEM_BAR = 3.5;
-/** A mention in a checklist or a requirement is no restatement. */
-const RESTATING_WEIGHT = 1;
-const MOST_TELLINGS = 6;
+/** The least chance that is worth a person's time. */
+const BAR = 0.43;
 const MOST_EVIDENCE = 3;
 
-interface Telling {
-  main: Weighed;
-  title: TitleOption;
-}
-
-interface Item {
-  subjectOf: (source: Source) => string;
-  changedFileFor: (text: string) => string | undefined;
-  linesOf: (source: Source) => readonly string[];
-}
+type Cite = (reading: Reading) => Evidence;
 
 /** Every insight that is worth a reader's time, strongest first. */
-export async function findInsights({ files, diff }: InsightSources): Promise<Insight[]> {
-  const parse = await loadParser();
-  const passages = files.flatMap((file) => withDeclarations(readPassages(file, parse)));
-  const weighed = passages.map(weigh).filter(({ weight, text }) => weight >= RESTATING_WEIGHT && isEnglish(text));
-  const lines = new Map(files.map(({ path, text }) => [path, text.split("\n")]));
-  const item: Item = {
-    subjectOf: createSubjectFinder(passages),
-    changedFileFor: createCorroborator(diff, files),
-    linesOf: ({ path }) => lines.get(path) ?? [],
-  };
-  const insights = mergeRestatements(withoutOverruled(weighed)).flatMap((group) => insightOf(group, item) ?? []);
-  insights.sort((a, b) => b.strength - a.strength);
-  return insights.some(({ strength }) => strength >= ITEM_BAR) ? withoutRepeats(insights) : [];
+export async function findInsights(sources: InsightSources, { weights = WEIGHTS, bar = BAR } = {}): Promise<Insight[]> {
+  const { readings, cite } = await read(sources);
+  return pickLessons(readings, weights, bar)
+    .map((group) => insightOf(group, cite))
+    .filter(({ title, description }) => title !== "" && description !== "");
 }
 
-function insightOf(group: Group, item: Item): Insight | undefined {
-  const recurrence = new Set(group.map(({ passage }) => passage.source)).size;
-  const changedFile = item.changedFileFor(group[0].text);
-  // The goal of the work recurs in every file too, without being a lesson.
-  const isTelling = group[0].joined || signCount(group[0].text) > 0;
-  const support =
-    group[0].weight +
-    (isTelling ? Math.min(recurrence - 1, 3) / 2 : 0) +
-    (group.length > recurrence ? 0.25 : 0) +
-    (changedFile ? 0.5 : 0);
-  const telling = support >= LOWER_BAR - 0.5 ? bestTelling(group, item) : undefined;
-  if (!telling) return undefined;
-  const { main, title } = telling;
-  // A lesson that its author put into one clear sentence is more often a real one.
-  const clarity = (Math.min(title.quality, 6) - 4) / 4;
-  // A lighter passage does not inherit all the weight of one that could not be worded.
-  const earned = support + clarity - Math.max(0, group[0].weight - main.weight - 1) / 2;
-  const strength = main.offered ? Math.max(earned, ITEM_BAR) : earned;
-  const isGrounded = main.passage.section === "decision" || hasCue(main.text, "cause") || hasCue(main.text, "failure");
-  if (strength < (isGrounded ? LOWER_BAR : BAR)) return undefined;
+/** Every passage with its features, to fit the weights on. */
+export async function measurePassages(sources: InsightSources): Promise<{ features: Weights; evidence: Evidence }[]> {
+  const { readings, cite } = await read(sources);
+  return readings.map((reading) => ({ features: featuresOf(reading), evidence: cite(reading) }));
+}
 
-  const restatements = group.filter((member) => member !== main).slice(0, MOST_TELLINGS);
-  const description = describe(main, restatements, title.text, item.subjectOf(main.passage.source));
-  const tags = tagsOf(title.text, description);
-  if (description === "" || tags.length === 0) return undefined;
-  const cited = [main, ...restatements];
-  const caution = cited.map(cautionFor).find(Boolean);
+async function read({ files, remarks = [] }: InsightSources): Promise<{ readings: Reading[]; cite: Cite }> {
+  const parse = await loadParser();
+  const passages = [
+    ...files.flatMap((file) => withDeclarations(readPassages(file, parse))),
+    ...remarks.flatMap((file) => warningsIn(file, parse)),
+  ];
+  const lines = new Map([...files, ...remarks].map(({ path, text }) => [path, text.split("\n")]));
   return {
-    type: typeOf(main, title),
-    title: title.text,
+    readings: withoutOverturned(readingsOf(passages)),
+    cite: (reading) => evidenceOf(reading, lines.get(reading.passage.source.path) ?? []),
+  };
+}
+
+function insightOf(group: Group, cite: Cite): Insight {
+  // Of the statements of one lesson, the first that has a title speaks for them all.
+  const main = group.slice(0, MOST_EVIDENCE).find(titleOf) ?? group[0];
+  const tellings: Group = [main, ...group.filter((member) => member !== main).slice(0, MOST_EVIDENCE - 1)];
+  const ownTitle = titleOf(main);
+  const title = ownTitle ?? excerptOf(main);
+  const description = describe(tellings);
+  const type = typeOf(main, title);
+  const tags = tagsOf(title, description);
+  const recurrence = new Set(group.map(({ passage }) => passage.source)).size;
+  const caution = tellings.map(({ passage }) => cautionFor(passage)).find(Boolean);
+  return {
+    type,
+    title,
     description,
-    tags,
-    scope: scopeOf(group, title.text),
-    rationale: rationaleOf(main, recurrence, changedFile),
-    evidence: cited.slice(0, MOST_EVIDENCE).map((member) => evidenceOf(member, item.linesOf(member.passage.source))),
-    strength,
+    tags: tags.length > 0 ? tags : [type],
+    scope: scopeOf(group, title),
+    rationale: rationaleOf(main, recurrence),
+    evidence: tellings.map(cite),
+    strength: group[0].chance,
     measured: main.passage.form === "measurement" || hasCue(main.text, "measurement"),
     recurrence,
-    actionability: (2 * Number(title.instructs) + Number(main.joined) + Number(isSpecific(title.text))) / 4,
+    actionability: (2 * Number(isInstruction(title)) + Number(isJoined(main.passage)) + Number(isSpecific(title))) / 4,
     ...(caution && { caution }),
+    ...(!ownTitle && { needsWords: true }),
   };
-}
-
-/** Of the weightiest statements of a lesson, the one that reads best. */
-function bestTelling(group: Group, { subjectOf }: Item): Telling | undefined {
-  const merit = ({ main, title }: Telling): number => main.weight + title.quality;
-  return group
-    .slice(0, MOST_TELLINGS)
-    .filter(({ weight }) => weight >= group[0].weight - 3)
-    .flatMap((main) => {
-      const title = titleOf(main, subjectOf(main.passage.source));
-      return title ? [{ main, title }] : [];
-    })
-    .sort((a, b) => merit(b) - merit(a))[0];
 }

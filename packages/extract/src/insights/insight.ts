@@ -1,12 +1,11 @@
 import type { MemoryScope, MemoryType } from "@mem/core";
-import type { FileDiff } from "../changes/file-diff.js";
 import type { Evidence, WorkFile } from "../work-file.js";
 
 export interface InsightSources {
   /** With `\n` line ends and secrets masked, and without earlier dream summaries. */
   files: readonly WorkFile[];
-  /** Empty when there is no git. */
-  diff: readonly FileDiff[];
+  /** The work's commit messages, and the comments that it added to the code. */
+  remarks?: readonly WorkFile[];
 }
 
 /** A lesson found in a work item, before it is compared with the stored memories. */
@@ -29,4 +28,6 @@ export interface Insight {
   actionability: number;
   /** Why a person must read it before it is saved, such as text that came from pasted tool output. */
   caution?: string;
+  /** No sentence of the passage can stand as its title, so the title is only an excerpt. */
+  needsWords?: boolean;
 }

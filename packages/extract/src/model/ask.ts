@@ -15,10 +15,10 @@ export interface ModelSession extends Required<ModelLimits> {
 
 export function openModelSession(model: Model, limits: ModelLimits = {}): ModelSession {
   const { maxCalls = 8, maxPromptCharacters = 32_000, timeoutMs = 120_000 } = limits;
-  if (!(maxCalls >= 3 && maxPromptCharacters >= 2000 && timeoutMs > 0)) {
+  if (!(maxCalls >= 1 && maxPromptCharacters >= 2000 && timeoutMs > 0)) {
     throw new MemError(
       "invalid_argument",
-      "modelLimits needs maxCalls from 3, maxPromptCharacters from 2,000 and a positive timeoutMs.",
+      "modelLimits needs maxCalls from 1, maxPromptCharacters from 2,000 and a positive timeoutMs.",
     );
   }
   return {
@@ -74,15 +74,4 @@ export function jsonIn(reply: unknown, cut: (text: string) => string = outerObje
 
 function outerObject(text: string): string {
   return text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
-}
-
-/** A JSON array of as many leading items as fit. */
-export function packJson(items: readonly unknown[], characters: number): string {
-  const parts: string[] = [];
-  let size = 2;
-  for (const part of items.map((item) => JSON.stringify(item))) {
-    size += part.length + 2;
-    if (size <= characters) parts.push(part);
-  }
-  return `[${parts.join(",\n")}]`;
 }

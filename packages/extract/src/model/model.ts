@@ -10,9 +10,9 @@ export interface ModelRequest {
 /** Any language model, as a function from a request to the text of its reply. */
 export type Model = (request: ModelRequest) => Promise<string>;
 
-/** Bounds on one extraction's use of a model. */
+/** Bounds on one work item's use of a model. */
 export interface ModelLimits {
-  /** At least 3, because polishing and judging take one each. Default: 8. */
+  /** For an item in which the built-in finder shortlists nothing. Any other takes one call. Default: 8. */
   maxCalls?: number;
   /** For one prompt; at least 2,000. Default: 32,000. */
   maxPromptCharacters?: number;

@@ -10,6 +10,9 @@ import { weighOutcomes } from "./outcome-evidence.js";
 import { readOutcomes, termsOf } from "./outcomes.js";
 import { readRedFlag } from "./red-flag.js";
 
+/** A larger diff shares some words with any red flag. */
+const MOST_FILES_FOR_TAGS = 50;
+
 export interface ResolutionSources {
   redflags: readonly Memory[];
   /** The work item, with secrets masked. */
@@ -29,7 +32,8 @@ export interface Resolution {
 export async function findResolvedBugs({ redflags, files, diff, git }: ResolutionSources): Promise<Resolution[]> {
   if (redflags.length === 0) return [];
   const changes = diff.map(toCodeChange);
-  const areas = changes.filter((change) => !isProseFile(change.file.path) && changesCode(change)).map(toArea);
+  const code = changes.filter((change) => !isProseFile(change.file.path) && changesCode(change));
+  const areas = diff.length > MOST_FILES_FOR_TAGS ? [] : code.map(toArea);
   const outcomes = readOutcomes(files);
   const resolutions: Resolution[] = [];
   for (const memory of redflags) {

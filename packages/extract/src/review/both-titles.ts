@@ -1,4 +1,5 @@
-const LONGEST_TITLE = 120;
+import { LONGEST_TITLE } from "../candidates/schemas.js";
+
 const LINK = "; but later: ";
 const REASON = /(?:[,;]? (?:because|since)|, (?:so|which)|[:;]| —) /;
 

@@ -2,6 +2,7 @@ import { MemError, type Memory, type MemoryInput, type Question } from "@mem/cor
 import { CANDIDATES_KEY, candidateKey } from "../candidates/history.js";
 import type { Lesson } from "../compare/relate.js";
 import type { Candidate, NearMemory } from "../extraction.js";
+import { placeOf } from "../work-file.js";
 import type { CandidateDecision, Settlement } from "./decisions.js";
 import type { CandidateOutcome } from "./review-plan.js";
 import { conflictQuestion, finishKeepingBoth, type Ledger, matchSettlements, settle } from "./settle.js";
@@ -18,7 +19,7 @@ export interface CandidateContext {
 export async function planCandidate(
   candidate: Candidate,
   decisions: readonly CandidateDecision[],
-  { ledger, findNear, saved, triggersFor }: CandidateContext,
+  { ledger, findNear, saved, triggersFor = ownTriggers }: CandidateContext,
 ): Promise<CandidateOutcome | Question> {
   const edit: CandidateDecision["edit"] = Object.assign({}, ...decisions.map((decision) => definedOnly(decision.edit)));
   const lesson = { ...candidate, ...edit };
@@ -49,7 +50,8 @@ export async function planCandidate(
   const { rulings, unsettled } = matchSettlements(settlements, nearest, ledger);
   if (unsettled.length > 0) return conflictQuestion(candidate.id, lesson.title, unsettled);
 
-  const triggers = decisions.every((decision) => decision.triggers !== false) ? triggersFor?.(lesson) : undefined;
+  const wantsTriggers = decisions.every((decision) => decision.triggers !== false);
+  const triggers = wantsTriggers ? triggersFor(lesson) : undefined;
   const isMerge = rulings.some(({ action }) => action === "merge");
   const memory = await settle(toInput(isMerge ? candidate : lesson, triggers), rulings, ledger, edit);
   const outcome = isMerge ? "merged" : rulings.some(({ action }) => action === "replace") ? "replaced" : "created";
@@ -67,25 +69,16 @@ export async function planCandidate(
   };
 }
 
-function toInput(
-  candidate: Pick<Candidate, "id" | "source" | "scope" | "rationale" | "evidence"> & Lesson,
-  triggers: object | undefined,
-): MemoryInput {
-  const { id, type, title, description, tags, scope, source, rationale, evidence } = candidate;
-  const passages = evidence.map(
-    ({ file, from, to, quote }) => `- ${file}:${from}${to > from ? `-${to}` : ""}\n  > ${quote.replace(/\s+/g, " ")}`,
-  );
+function ownTriggers({ when }: Lesson & Pick<Candidate, "when">): Record<string, unknown> | undefined {
+  return when && { when };
+}
+
+function toInput(candidate: Omit<Candidate, keyof Lesson> & Lesson, triggers: object | undefined): MemoryInput {
+  const { id, type, title, description, tags, scope, source, rationale, evidence, alsoFrom = [] } = candidate;
+  const passages = evidence.map((cited) => `- ${placeOf(cited)}\n  > ${cited.quote.replace(/\s+/g, " ")}`);
   const body = `${description}\n\n## Evidence\n\n${rationale}\n\n${passages.join("\n")}`;
-  return {
-    type,
-    title,
-    description,
-    tags,
-    scope,
-    source,
-    body,
-    fields: { [CANDIDATES_KEY]: [candidateKey(source, id)], ...triggers },
-  };
+  const keys = [{ source, id }, ...alsoFrom].map((each) => candidateKey(each.source, each.id));
+  return { type, title, description, tags, scope, source, body, fields: { [CANDIDATES_KEY]: keys, ...triggers } };
 }
 
 function definedOnly<T extends object>(values: T | undefined): Partial<T> {

@@ -13,7 +13,7 @@ import { createNearFinder } from "../candidates/near-memories.js";
 import type { Lesson } from "../compare/relate.js";
 import type { Extraction } from "../extraction.js";
 import { type BugDecision, type CandidateDecision, checkDecisions, type Decision } from "./decisions.js";
-import { planSummary } from "./dream-summary.js";
+import { planSummaries } from "./dream-summary.js";
 import { createLedger } from "./ledger.js";
 import { reviewCandidates } from "./review-candidates.js";
 import type { ReviewPlan } from "./review-plan.js";
@@ -36,9 +36,9 @@ export interface ReviewOptions extends ProjectOptions {
   extraction: Extraction;
   /** What has no decision is left alone. Default: none. */
   decisions?: readonly Decision[];
-  /** Also accept each candidate without a conflict or a caution, and forget each `likely` resolved bug. Default: `false`. */
+  /** Also accept each candidate that has its words and no conflict or caution, and forget each `likely` resolved bug. Default: `false`. */
   yolo?: boolean;
-  /** Gives the front matter fields that make an accepted lesson fire. Default: none. */
+  /** Gives the front matter fields that make an accepted lesson fire. Default: the candidate's own `when`, if any. */
   triggersFor?(lesson: Lesson): Record<string, unknown> | undefined;
 }
 
@@ -59,18 +59,16 @@ export async function planReview(options: ReviewOptions): Promise<ReviewPlan> {
     outcomes: candidates.outcomes,
     forgotten: bugs.forgotten,
     questions: [...candidates.questions, ...bugs.questions],
+    unworded: extraction.candidates
+      .filter(({ id, needsWords }) => needsWords && !onCandidates.some(({ candidate }) => candidate === id))
+      .map(({ id }) => id),
   };
 
-  const { changes } = ledger.plan();
-  const skipsAnew = review.outcomes.some(
-    ({ candidate, outcome }) => outcome === "skipped" && extraction.candidates.some(({ id }) => id === candidate),
-  );
-  const summary =
-    changes.length > 0 || skipsAnew
-      ? await planSummary(review, { storage, config, extraction, today: formatDay(now()) })
-      : undefined;
+  const summaries = await planSummaries(review, { storage, config, extraction, yolo, today: formatDay(now()) });
+  const summaryPaths = summaries.map(({ path }) => path);
   const status = review.questions.length > 0 ? "needs_user_input" : "ok";
-  return { status, ...review, summaryPath: summary?.path, changes: summary ? [...changes, summary] : changes };
+  const changes = [...ledger.plan().changes, ...summaries];
+  return { status, ...review, summaryPath: summaryPaths[0], summaryPaths, changes };
 }
 
 /** Carries out a plan from `planReview` or `planRemember`, and updates the index. Applying it twice adds nothing. */

@@ -29,7 +29,7 @@ export async function reviewCandidates(
   async function decide(candidate: Candidate): Promise<CandidateOutcome | Question | undefined> {
     const given = decisionsOn(candidate.id);
     if (given.length > 0) return planCandidate(candidate, given, context);
-    if (!yolo || !candidates.includes(candidate)) return undefined;
+    if (!yolo || !candidates.includes(candidate) || candidate.needsWords) return undefined;
     return (
       doubtAbout(candidate, accepted) ??
       planCandidate(candidate, [{ candidate: candidate.id, action: "accept" }], context)

@@ -24,6 +24,10 @@ export interface ReviewPlan {
   forgotten: { slug: string; title: string; path: string; originalPath: string }[];
   /** What was held back for a person. Each id is a candidate's id or a red flag's slug. */
   questions: Question[];
+  /** The ids of the listed candidates that need words and have no decision. They hold nothing up. */
+  unworded: string[];
+  /** The dream summary; with several items, the first of `summaryPaths`. */
   summaryPath?: string;
+  summaryPaths: string[];
   changes: FileChange[];
 }

@@ -11,7 +11,7 @@ import {
   toDiagnostic,
 } from "@mem/core/internal";
 import type { WorkFile } from "../work-file.js";
-import { idOfFile, isSummaryPath, listWorkItems, workDirsOf } from "./list-items.js";
+import { idOfFile, isSummaryPath, listWorkItems, type WorkItemLocation, workDirsOf } from "./list-items.js";
 
 export interface WorkItem {
   id: string;
@@ -30,9 +30,14 @@ const MAX_FILES = 5000;
 const MAX_BYTES = 32 * 1024 * 1024;
 const MOST_LISTED = 30;
 
-/** Reads a folder, a list of files, or the item with this id. It must lie inside a configured work folder. */
-export async function readWorkItem(storage: Storage, config: Config, typed: readonly string[]): Promise<WorkItem> {
-  const paths = [...new Set(await resolvePaths(storage, config, typed))];
+/** Reads a folder or a list of files. `known` is every item of the project. */
+export async function readWorkItem(
+  storage: Storage,
+  config: Config,
+  resolved: readonly string[],
+  known: readonly WorkItemLocation[],
+): Promise<WorkItem> {
+  const paths = [...new Set(resolved)];
   const entries = new Map<string, StorageEntry>();
   const folders: string[] = [];
   for (const path of paths) {
@@ -50,7 +55,7 @@ export async function readWorkItem(storage: Storage, config: Config, typed: read
   }
 
   const [first = ""] = paths;
-  const ownFolder = paths.length === 1 && folders.length === 1 ? first : await sharedItemFolder(storage, config, paths);
+  const ownFolder = paths.length === 1 && folders.length === 1 ? first : sharedItemFolder(known, paths);
   const id = ownFolder ? baseName(ownFolder) : folders.includes(first) ? baseName(first) : idOfFile(first);
   const times = [...entries.values()].map(({ modifiedAt }) => modifiedAt.getTime());
   // A flat folder belongs to another tool, which could take a summary for one of its own files.
@@ -60,7 +65,7 @@ export async function readWorkItem(storage: Storage, config: Config, typed: read
     if (isSummaryPath(entry.path) || isState) entries.set(entry.path, entry);
   }
   const texts = await readFiles(storage, [...entries.values()], id);
-  if (!ownFolder) texts.diagnostics.push(...(await leftOut(storage, config, id, paths)));
+  if (!ownFolder) texts.diagnostics.push(...leftOut(known, id, paths));
   return {
     id,
     paths,
@@ -70,7 +75,8 @@ export async function readWorkItem(storage: Storage, config: Config, typed: read
   };
 }
 
-async function resolvePaths(storage: Storage, config: Config, typed: readonly string[]): Promise<string[]> {
+/** The paths that were typed, or those of the item with such an id. Each must lie inside a work folder. */
+export async function resolvePaths(storage: Storage, config: Config, typed: readonly string[]): Promise<string[]> {
   const workDirs = workDirsOf(config);
   const isAllowed = (path: string): boolean =>
     !workDirs.includes(path) && workDirs.some((folder) => isInside(folder, path));
@@ -102,15 +108,15 @@ function insideRoot(path: string): string | undefined {
 }
 
 /** The item folder that all the named files are in, as after `specs/x/*.md`. */
-async function sharedItemFolder(storage: Storage, config: Config, paths: string[]): Promise<string | undefined> {
-  const folders = (await listWorkItems(storage, config)).flatMap((item) => item.paths);
+function sharedItemFolder(known: readonly WorkItemLocation[], paths: string[]): string | undefined {
+  const folders = known.flatMap((item) => item.paths);
   return folders.find((folder) => paths.every((path) => isInside(folder, path)));
 }
 
 /** In a flat folder it is easy to name a parent task or one story, and take it for the whole item. */
-async function leftOut(storage: Storage, config: Config, id: string, paths: string[]): Promise<Diagnostic[]> {
+function leftOut(known: readonly WorkItemLocation[], id: string, paths: string[]): Diagnostic[] {
   const [file = ""] = paths;
-  const item = (await listWorkItems(storage, config)).find((found) => found.paths.includes(file));
+  const item = known.find((found) => found.paths.includes(file));
   const missing = item?.paths.filter((path) => !paths.includes(path)).length ?? 0;
   if (!item || missing === 0) return [];
   const message = `${id} has ${item.paths.length} files, and this leaves out ${missing}. To read them all, name it by its id, ${id}.`;

@@ -11,10 +11,10 @@ import {
 } from "@mem/extract";
 import { change, type PlanRecorder, type SideEffects } from "../memories/change.js";
 import { addTriggers, checkFires, checkTriggerOptions, type TriggerOptions } from "../memories/choose-triggers.js";
-import { triggersFor } from "../memories/derive-triggers.js";
 import { describeArrival, toEntry } from "../memories/entry.js";
 import { namedFilesField } from "../memories/named-files.js";
 import type { Workspace } from "../workspace.js";
+import { proposedTriggers } from "./preview.js";
 
 /** One answer of a review. A candidate that is saved takes `when` and `block`, as `remember` does. */
 export type ReviewDecision = (CandidateDecision & { when?: When; block?: boolean }) | BugDecision;
@@ -23,7 +23,7 @@ export type ReviewDecision = (CandidateDecision & { when?: When; block?: boolean
 export interface ReviewSettings {
   /** What has no decision is left alone. Default: none. */
   decisions?: readonly ReviewDecision[];
-  /** Also save each candidate without a conflict or a caution, and forget each likely resolved bug. Default: `false`. */
+  /** Also save each candidate that has its words and no conflict or caution, and forget each likely resolved bug. Default: `false`. */
   yolo?: boolean;
   /** `false` derives no triggers. Default: `true`. */
   triggers?: boolean;
@@ -49,7 +49,7 @@ export async function review(
   return change(memories, settings, async (recorder): Promise<Reviewed> => {
     const fieldsFor = (lesson: Lesson & { id?: string }): Record<string, unknown> | undefined => {
       const own = asked.get(lesson.id);
-      return own ? addTriggers(lesson, own) : settings.triggers === false ? undefined : triggersFor(lesson);
+      return own ? addTriggers(lesson, own) : settings.triggers === false ? undefined : proposedTriggers(lesson);
     };
     const plan = await planReview({
       ...memories,
@@ -59,7 +59,7 @@ export async function review(
       yolo: settings.yolo,
       triggersFor: fieldsFor,
     });
-    const summary = plan.changes.filter(({ path }) => path === plan.summaryPath);
+    const summary = plan.changes.filter(({ path }) => plan.summaryPaths.includes(path));
     const outcomes: Reviewed["outcomes"] = [];
     for (const outcome of plan.outcomes)
       outcomes.push(await withArrival(memories.storage, recorder, outcome, asked.get(outcome.candidate)));

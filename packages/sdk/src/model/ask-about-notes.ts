@@ -24,7 +24,7 @@ Reply with a JSON list only, with at most one entry for each note, or [] if none
 ${EXAMPLES_GUIDE}`;
 
 const LONGEST_TEXT = 3000;
-const EVERYDAY = ["Bash: ls", "Bash: git status", "Edit: notes.xyz <<< hello", "please go on with it"];
+export const EVERYDAY: string[] = ["Bash: ls", "Bash: git status", "Edit: notes.xyz <<< hello", "please go on with it"];
 
 // Crystallize runs again after each decision. What a person previewed must be what is written, and be paid for once.
 const answersOf = new WeakMap<Model, Map<string, Answer>>();

@@ -42,9 +42,15 @@ async function askCandidate(candidate: Candidate, preview: TriggerPreview | unde
   const { id, conflicts, nearest } = candidate;
   print(`\n${styleReport(formatCandidate(candidate))}`);
   const twin = conflicts.length === 0 ? nearest.find(({ relation }) => relation === "near-duplicate") : undefined;
+  const saves = [
+    {
+      id: "accept" as const,
+      label: conflicts.length > 0 ? "Settle its conflict" : twin ? "Accept, and keep both" : "Accept",
+    },
+    { id: "edit" as const, label: "Edit, then accept" },
+  ];
   const answer = await choose(`Candidate ${candidate.rank}`, [
-    { id: "accept", label: conflicts.length > 0 ? "Settle its conflict" : twin ? "Accept, and keep both" : "Accept" },
-    { id: "edit", label: "Edit, then accept" },
+    ...(candidate.needsWords ? saves.toReversed() : saves),
     ...(twin
       ? [
           { id: "merge" as const, label: `Merge into ${twin.slug}` },

@@ -8,17 +8,18 @@ import { action, commaList, EXIT, type Reply, wholeNumber } from "../../command.
 import type { Context } from "../../context.js";
 import { readJsonInput } from "../../read-input.js";
 import { toCamelCase } from "../../snake-case.js";
-import { print } from "../../terminal/output.js";
+import { print, printAside } from "../../terminal/output.js";
 import { askText, cancelled, choose } from "../../terminal/prompts.js";
 import { dim } from "../../terminal/style.js";
 import { type Agent, askOption, modelFromAsk } from "../ask-option.js";
 import { askDecisions, type TriggerPreview } from "./ask-decisions.js";
-import { extractionJson, formatReview, styleReport } from "./format.js";
+import { extractionJson, formatReview, styleReport, WORDING_ADVICE } from "./format.js";
 import { modelFromFlags } from "./openai-compatible.js";
 
 type ExtractSettings = NonNullable<Parameters<Mem["extract"]>[1]>;
 
 interface Flags {
+  finished?: boolean;
   proceed?: boolean;
   maxChanges?: number;
   limit?: number;
@@ -38,20 +39,21 @@ interface Flags {
 export function register(program: Command): void {
   program
     .command("extract")
-    .description("find the lessons in a finished piece of work, and review them")
-    .argument("[path...]", "the work item: its folder, its files or its id")
+    .description("find the lessons in finished work, and review them")
+    .argument("[path...]", "each work item's folder, files or id")
+    .option("--finished", "take every finished work item that is not yet extracted")
     .option("--proceed", "go on even if it may be unfinished, or many files changed")
     .option("--max-changes <n>", "how many changed files to allow", wholeNumber(0))
     .option("--limit <n>", "how many candidates to present", wholeNumber(1))
     .option("--all", "also show the candidates beyond the limit")
-    .option("--yolo", "save every candidate without a conflict, and forget likely resolved bugs")
+    .option("--yolo", "save every candidate that has its words and no conflict, and forget likely resolved bugs")
     .option("--accept <ids>", "save these candidates", commaList)
     .option("--decisions <file>", "apply the decisions in this JSON file, or - for standard input")
     .option("--candidates <file>", "use the candidates in this JSON file, or - for standard input")
     .option("--no-triggers", "save lessons without proposed triggers")
     .option("--dry-run", "show what would be written")
-    .addOption(askOption("propose, polish and judge").conflicts(["model", "modelUrl"]))
-    .option("--model <name>", "let this model propose, polish and judge; its key comes from MEM_MODEL_API_KEY")
+    .addOption(askOption("word the lessons and name their moments").conflicts(["model", "modelUrl"]))
+    .option("--model <name>", "let this model do that; its key comes from MEM_MODEL_API_KEY")
     .option("--model-url <url>", "the model's OpenAI-compatible endpoint, such as http://localhost:11434/v1")
     .option("--model-timeout <seconds>", "how long to wait for one model call (default: 120)", wholeNumber(1))
     .action(action<Flags, [string[]]>(runExtract));
@@ -66,8 +68,13 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
       "Only one of --decisions and --candidates can read standard input. Put the other in a file.",
     );
   }
+  if (flags.finished && paths.length > 0)
+    throw new MemError("invalid_argument", "Give either --finished or the work items, not both.");
   const given = await givenDecisions(context, flags);
-  const extraction = await extractAsking(context, paths, await settingsFrom(context, flags));
+  const settings = await settingsFrom(context, flags);
+  // With no one to word them, the passages that an earlier run left would only be left again.
+  const finished = yolo && !settings.model ? "unreviewed" : true;
+  const extraction = await extractAsking(context, flags.finished ? { finished } : paths, settings);
   const { question, diagnostics } = extraction;
   const report = styleReport(formatReport(extraction, { all }));
   if (question) {
@@ -79,8 +86,10 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
   const hasChoices =
     extraction.candidates.length + extraction.moreCandidates.length + extraction.resolvedBugs.length > 0;
   const asks = context.interactive && !dryRun && !given && hasChoices;
-  if (!asks && !yolo && !given)
-    return { json: extractionJson(extraction), text: report + nextSteps(extraction, all), diagnostics };
+  if (!asks && !yolo && !given) {
+    const text = report + nextSteps(extraction, all);
+    return { json: extractionJson(extraction), text, diagnostics, exitCode: exitCodeOf(extraction) };
+  }
 
   let decisions = given;
   if (asks) {
@@ -100,8 +109,13 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
     json: extractionJson(extraction, plan, dryRun),
     text: `${asks ? "" : `${report}\n`}\n${formatReview(plan, dryRun)}`,
     diagnostics,
-    exitCode: plan.status === "needs_user_input" ? EXIT.needsDecision : EXIT.done,
+    exitCode: plan.status === "needs_user_input" ? EXIT.needsDecision : exitCodeOf(extraction),
   };
+}
+
+function exitCodeOf({ items = [] }: Extraction): Reply["exitCode"] {
+  if (items.some(({ question }) => question)) return EXIT.needsDecision;
+  return items.some(({ error }) => error) ? EXIT.failed : EXIT.done;
 }
 
 async function settingsFrom(context: Context, flags: Flags): Promise<ExtractSettings> {
@@ -112,7 +126,9 @@ async function settingsFrom(context: Context, flags: Flags): Promise<ExtractSett
       : await readList<SubmittedCandidate>(context, flags.candidates, "candidates");
   const modelLimits = { timeoutMs: modelTimeout && modelTimeout * 1000 };
   const model = modelFromAsk(flags.ask, context) ?? modelFromFlags(flags, context.env);
-  return { proceed, maxChanges, limit, candidates, model, modelLimits };
+  const onProgress: ExtractSettings["onProgress"] = ({ source, index, total }) =>
+    printAside(dim(`[${index}/${total}] ${source}`));
+  return { proceed, maxChanges, limit, candidates, model, modelLimits, onProgress };
 }
 
 async function givenDecisions(context: Context, { accept, decisions }: Flags): Promise<Decision[] | undefined> {
@@ -132,27 +148,36 @@ async function readList<T>(context: Context, source: string, key: string): Promi
 
 async function extractAsking(
   context: Context,
-  paths: string[],
+  work: Parameters<Mem["extract"]>[0],
   settings: ExtractSettings,
   answered: string[] = [],
 ): Promise<Extraction> {
-  const extraction = await context.mem.extract(paths, { ...settings, proceed: settings.proceed || answered });
+  const extraction = await context.mem.extract(work, { ...settings, proceed: settings.proceed || answered });
   const { question, changes } = extraction;
-  if (!question || !context.interactive) return extraction;
+  // One answer must not speak for several items.
+  if (!question || !context.interactive || extraction.items) return extraction;
   const answer = await choose(question.message, question.options);
   if (answer === "abort") throw cancelled();
-  if (answer === "proceed") return extractAsking(context, paths, settings, [...answered, question.id]);
+  if (answer === "proceed") return extractAsking(context, work, settings, [...answered, question.id]);
   const threshold = await askText("Threshold for this run", String(changes?.count), (text) =>
     /^\d+$/.test(text) ? undefined : "Give a whole number.",
   );
-  return extractAsking(context, paths, { ...settings, maxChanges: Number(threshold) }, answered);
+  return extractAsking(context, work, { ...settings, maxChanges: Number(threshold) }, answered);
 }
 
-function nextSteps({ candidates, moreCandidates, resolvedBugs }: Extraction, all = false): string {
+function nextSteps({ candidates, moreCandidates, resolvedBugs, items }: Extraction, all = false): string {
   const hasConflicts = candidates.some(({ conflicts }) => conflicts.length > 0);
-  const which = hasConflicts ? "those without a conflict" : "them all";
+  const worded = candidates.filter(({ needsWords }) => !needsWords).length;
+  const limits = [
+    ...(hasConflicts ? ["without a conflict"] : []),
+    ...(worded < candidates.length ? ["that have their words"] : []),
+  ];
+  const which = limits.length > 0 ? `those ${limits.join(" ")}` : "them all";
   const steps = [
-    ...(candidates.length > 0 ? [`Nothing was saved. Add --yolo to save ${which}, or --accept with their ids.`] : []),
+    ...(candidates.length > 0 ? ["Nothing was saved."] : []),
+    ...(worded > 0 ? [`Add --yolo to save ${which}, or --accept with their ids.`] : []),
+    ...(worded < candidates.length ? [WORDING_ADVICE] : []),
+    ...(items?.some(({ question }) => question) ? ["Add --proceed to read the items that ask for it."] : []),
     ...(resolvedBugs.some(({ confidence }) => confidence === "likely")
       ? ["--yolo forgets the likely resolved bugs."]
       : []),

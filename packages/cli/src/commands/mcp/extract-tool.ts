@@ -1,7 +1,9 @@
+import { MemError } from "@mem/core";
 import type { SubmittedCandidate } from "@mem/extract";
 import type { ReviewDecision } from "@mem/sdk";
 import * as z from "zod";
 import { toCamelCase } from "../../snake-case.js";
+import { briefExtraction, briefReview } from "../extract/brief.js";
 import { extractionJson } from "../extract/format.js";
 import { lesson, NOTES, RESOLUTIONS, when } from "./lesson-schemas.js";
 import { type Tool, tool } from "./tool.js";
@@ -11,6 +13,7 @@ const candidate = z.object({
   ...lesson,
   scope: z.string().optional().describe('"base", or "agents/" and an agent id'),
   rationale: z.string().optional(),
+  when: when.describe("As in remember"),
   evidence: z.array(
     z.object({ quote: z.string().describe("Copied exactly"), file: z.string().optional(), from: z.int().optional() }),
   ),
@@ -34,10 +37,12 @@ export const EXTRACT_TOOL: Tool = tool(
   {
     name: "extract",
     description:
-      "Find the lessons in a finished work item, each with its source lines and nearest stored memories. It writes only when given decisions; repeat the other arguments with them.",
+      "Shortlist the lessons in finished work items, each with its source lines and nearest stored memories. Name all the items in one call, with brief. Then repeat the call with decisions that word each lesson (edit, when): with dry_run it previews their triggers, and without it saves.",
     effect: "may-overwrite",
     input: {
-      paths: z.array(z.string()).min(1).describe("The work item's folder, its files or its id"),
+      paths: z.array(z.string()).min(1).optional().describe("Each work item's folder, files or id"),
+      finished: z.boolean().optional().describe("Instead of paths: every finished item not yet extracted"),
+      brief: z.boolean().optional().describe("A short reply. Default: true for several items"),
       proceed: z.boolean().optional().describe("The user chose to go on despite the question"),
       max_changes: z.int().min(0).optional(),
       limit: z.int().min(1).optional(),
@@ -46,23 +51,21 @@ export const EXTRACT_TOOL: Tool = tool(
       dry_run: z.boolean().optional(),
     },
   },
-  async (context, { paths, proceed, max_changes: maxChanges, limit, candidates, decisions, dry_run: dryRun }) => {
+  async (context, { paths, finished, brief, max_changes: maxChanges, decisions, dry_run: dryRun, ...settings }) => {
+    if (finished && paths) throw new MemError("invalid_argument", "Give either finished or paths, not both.");
     const mem = await context.memories();
-    const extraction = await mem.extract(paths, {
-      proceed,
+    const candidates = settings.candidates as SubmittedCandidate[] | undefined;
+    const extraction = await mem.extract(finished ? { finished } : (paths ?? []), {
+      ...settings,
       maxChanges,
-      limit,
-      candidates: candidates as SubmittedCandidate[] | undefined,
+      candidates,
     });
-    const shown = {
-      ...extraction,
-      moreCandidates: extraction.moreCandidates.slice(0, extraction.candidates.length + 5),
-    };
-    if (!decisions || extraction.question) return extractionJson(shown);
-    return extractionJson(
-      shown,
-      await mem.review(extraction, { decisions: toCamelCase(decisions) as ReviewDecision[], dryRun }),
-      dryRun,
-    );
+    const plan =
+      decisions && !extraction.question
+        ? await mem.review(extraction, { decisions: toCamelCase(decisions) as ReviewDecision[], dryRun })
+        : undefined;
+    if (brief ?? extraction.items) return plan ? briefReview(extraction, plan, dryRun) : briefExtraction(extraction);
+    const moreCandidates = extraction.moreCandidates.slice(0, extraction.candidates.length + 5);
+    return extractionJson({ ...extraction, moreCandidates }, plan, dryRun);
   },
 );

@@ -16,8 +16,6 @@ const OPENING_CONDITION =
 const POINTS_BACK =
   /^(?:this|that|these|those|it|its|they|their|them|both|such|here|there|also|but|and|or|so|then|however|therefore|thus|otherwise|instead|only (?:then|afterward)|doing so|same|each|neither|either|another|the (?:same|former|latter|above|other|rest|first|second|only|fix|change|result))\b/i;
 
-const COMMON_ENDING = /[a-z]{3}(?:tions?|ments?|ness|ity|ing|ed|ive|able|ous)$|n['’]t$/;
-
 function wordsOf(text: string): string[] {
   return maskAsides(text)
     .replace(/\s\(X*\)/g, "")
@@ -61,15 +59,6 @@ function isFiniteVerb(words: readonly string[], index: number): boolean {
 
 function hasSubjectAndVerb(words: readonly string[]): boolean {
   return verbPosition(words) > 0;
-}
-
-/** A statement cut before its verb. */
-export function splitAtVerb(text: string): { subject: string; predicate: string } | undefined {
-  const found = [...maskAsides(text).matchAll(/[^\s,;]+/g)];
-  const words = found.map(([word]) => word);
-  const position = verbPosition(words);
-  const at = found[ADVERB.test(words[position - 1] ?? "") ? position - 1 : position]?.index;
-  return at ? { subject: text.slice(0, at).trim(), predicate: text.slice(at) } : undefined;
 }
 
 /** "Pin the version", "Never push to main", "When it fails, retry once". */
@@ -129,16 +118,6 @@ export function isCommonWord(word: string): boolean {
   return (
     verbOf(word) !== undefined || STOP_WORDS.has(word.toLowerCase()) || BEFORE_NOUN.test(word) || ADVERB.test(word)
   );
-}
-
-/** For the middle of a sentence. A word loses its capital only if it is common, or is among `commonWords`. */
-export function uncapitalize(text: string, commonWords?: ReadonlySet<string>): string {
-  const [first = ""] = text.split(/[\s,]/);
-  const lower = first.toLowerCase();
-  const isName =
-    !/^[A-Z][^A-Z]*$/.test(first) ||
-    !(isCommonWord(first) || commonWords?.has(lower.split("-")[0] ?? "") || COMMON_ENDING.test(first));
-  return isName ? text : lower + text.slice(first.length);
 }
 
 /** Titles and cues are English. Other languages would give wrong cuts and types, so they give nothing. */

@@ -1,4 +1,4 @@
-const CODE = /`[^`]*`/g;
+const CODE = /`` .{1,200}? ``|`[^`]*`/g;
 const ASIDE = /\([^()]*\)|"[^"]*"|“[^“”]*”/g;
 
 function fill(span: string): string {

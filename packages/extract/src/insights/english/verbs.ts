@@ -45,19 +45,12 @@ let forms: Map<string, Verb> | undefined;
 /** Knows the verbs that are common in writing about software, in all their forms. */
 export function verbOf(word: string): Verb | undefined {
   forms ??= inflectAll();
-  const lower = word.toLowerCase();
-  return forms.get(lower) ?? prefixed(forms, lower);
+  return forms.get(word.toLowerCase().replace(/^(?:re|pre|auto|hard|double|lazy)-/, ""));
 }
 
-export function presentOf(base: string): string {
+function presentOf(base: string): string {
   if (/[^aeiou]y$/.test(base)) return `${base.slice(0, -1)}ies`;
   return /(?:[sxo]|[cs]h)$/.test(base) ? `${base}es` : `${base}s`;
-}
-
-function prefixed(known: Map<string, Verb>, word: string): Verb | undefined {
-  const [, prefix, rest = ""] = /^((?:re|pre|auto|hard|double|lazy)-)(.+)$/.exec(word) ?? [];
-  const verb = known.get(rest);
-  return verb && { ...verb, base: prefix + verb.base };
 }
 
 function inflectAll(): Map<string, Verb> {

@@ -105,7 +105,7 @@ function plainText(node: Nodes): string {
 }
 
 function inlineText(node: Nodes, depth: number): string {
-  if (node.type === "inlineCode") return `\`${node.value.replaceAll("`", "'")}\``;
+  if (node.type === "inlineCode") return node.value.includes("`") ? `\`\` ${node.value} \`\`` : `\`${node.value}\``;
   if (node.type === "break") return "\n";
   if (node.type === "html" && /^<br\b/i.test(node.value)) return " ";
   if ("value" in node) return node.value;

@@ -80,7 +80,8 @@ export function continues(passage: Passage, role: Role | undefined, isNeighbour:
   const blockers = role && CONTINUES_UNLESS[role];
   if (!blockers || hasRole(passage, ...blockers)) return false;
   const isCalm = hasRole(passage, "statement") && !hasCue(textOf(passage), "failure") && passage.section !== "problem";
-  if (role === "cause" && isCalm && isNeighbour) return false;
+  // A passage that names a cause itself gets a rival here, not a continuation.
+  if (role === "cause" && (isNeighbour ? isCalm : hasCue(textOf(passage), "blame"))) return false;
   // An unlabelled neighbour in a list is another thought, which only a fix can answer.
   const isUnlabelled = !passage.lead && passage.sentences.every((sentence) => sentence.role === "statement");
   return !(isNeighbour && isUnlabelled) || role === "fix" || role === "aside";

@@ -13,8 +13,8 @@ const LABELS: [Role, string][] = [
   ["fix", "fix(?:ed)?(?: applied)?|resolution|resolved|solution|mitigations?|workaround|recommendation|response"],
   ["fix", "prevention|how to avoid|remedy|remediation|action(?: taken)?|disposition"],
   ["decision", "decision|(?:selected|chosen)(?: approach| option| solution)?|choice|answer|a|what was built"],
-  ["reason", "rationale|why|reason(?:ing|s)?(?: for \\w+)?|justification|evidence|why it matters|consequences?"],
-  ["cost", "trade-?offs?|downsides?|caveats?"],
+  ["reason", "rationale|why|reason(?:ing|s)?(?: for \\w+)?|justification|evidence|why it matters"],
+  ["cost", "trade-?offs?|downsides?|caveats?|consequences?"],
   ["lesson", "(?:key )?(?:lesson(?: learned)?|learning|insight|takeaway)|implications?|guardrail|rule"],
   ["context", "context|background|question|q"],
   [
@@ -52,9 +52,9 @@ const SECTIONS: [Section, string][] = [
   ["problem", "gotchas?|pitfalls?|deviations?|challeng\\w+|issues|blockers?|problems?|bugs?|went wrong|debug(?:ging)?"],
   [
     "problem",
-    "incidents?|troubleshooting|workarounds?|review (?:findings|fixes|follow-ups)|findings summary|senior developer review",
+    "incidents?|troubleshooting|workarounds?|review (?:findings|fixes|follow-ups?)|contributing factors|findings summary|senior developer review",
   ],
-  ["decision", "decisions?|trade-?offs?|rationale|clarifications?"],
+  ["decision", "decisions?|trade-?offs?|rationale|clarifications?|consequences"],
   [
     "rule",
     "constraints?|anti-patterns?|invariants?|conventions?|guardrails?|critical|important|warning|patterns established",

@@ -14,12 +14,10 @@ export interface Source {
   path: string;
   /** Whether it was written before the work, after it, or neither is clear. */
   stage: "planned" | "happened" | "unknown";
-  /** Its first heading. */
-  title: string;
   /** From which line on the work is assigned to which agent. */
   assignments: { line: number; agent: string }[];
-  /** The words that its prose has in lower case, and that are therefore no names. */
-  commonWords: ReadonlySet<string>;
+  /** A later record has taken its place. */
+  superseded: boolean;
 }
 
 /** One thought: a paragraph, list item or table row, with the cause, fix or rationale that follows it. */
@@ -32,7 +30,11 @@ export interface Passage {
   topic: string;
   /** The author's own headline. */
   lead: string;
+  /** Every heading and list opener above it, outermost first. */
+  headings: string[];
   line: number;
+  /** Whether it is an entry of a list. */
+  listed: boolean;
   sentences: Sentence[];
   form: "prose" | "task" | "row" | "measurement";
   /** A reviewer rated it low. */

@@ -1,4 +1,5 @@
 import type { WorkFile } from "../../work-file.js";
+import { withoutPrompts } from "./prompts.js";
 import { yamlAsMarkdown } from "./yaml-as-markdown.js";
 
 const LONGEST_LINE = 2000;
@@ -6,7 +7,7 @@ const MARKDOWN = /\.(?:md|mdx|mdc|markdown)$|(?:^|\/)[^./]+$/i;
 const YAML = /\.ya?ml$/i;
 const PLAIN = /\.(?:txt|text|log|rst|adoc)$/i;
 
-const INJECTED = "memory|memories|system-reminder|relevant[-_]memories";
+const INJECTED = "memory|memories|system(?:[-_](?:reminder|prompt))?|relevant[-_]memories";
 const PASTED = "tool[-_](?:result|output)|function_results|stdout|stderr|script|style";
 const FOREIGN_OPENING = new RegExp(`<!--|<(${INJECTED}|${PASTED})(?=[\\s>]|$)`, "i");
 const INJECTED_MARK = /^[\s>*+-]*\[(?:synapsys|memory):/i;
@@ -19,11 +20,11 @@ const LOG_PREFIX = /^(?:\[?\d[\d:./TZ+-]{4,}\]?\s+){1,2}(?:\[?(?:INFO|WARN|WARNI
 
 /**
  * The author's own prose as Markdown, line for line, so that line numbers hold.
- * Code, comments, tool output and injected memories become blank lines; data and source files give nothing.
+ * Code, comments, prompts, tool output and injected memories become blank lines; data and source files give nothing.
  */
 export function prepareLines({ path, text }: WorkFile): string[] {
   if (![MARKDOWN, YAML, PLAIN].some((kind) => kind.test(path))) return [];
-  const lines = withoutForeignText(text.split("\n").map((line) => line.slice(0, LONGEST_LINE).trimEnd()));
+  const lines = withoutForeignText(withoutPrompts({ path, text }).map((line) => line.slice(0, LONGEST_LINE).trimEnd()));
   if (YAML.test(path)) return yamlAsMarkdown(lines).map(forParser);
   if (PLAIN.test(path)) return lines.map((line) => forParser(line.replace(LOG_PREFIX, "- ")));
   const end = frontMatterEnd(lines);

@@ -51,7 +51,6 @@ function readHeading(reader: Reader, level: number, text: string): void {
   const frame = frameOf(text);
   const isTitle = level === 1 && !reader.hasTitle;
   reader.hasTitle ||= isTitle;
-  if (isTitle) reader.source.title ||= frame.name;
   reader.headings = reader.headings.filter((heading) => heading.level < level);
   if (!isTitle || frame.section === "lesson") reader.headings.push({ ...frame, level });
   reader.openers = [];
@@ -124,6 +123,7 @@ function passageFor(reader: Reader, block: Prose, labelled: Labelled, role: Role
     passage = openPassage(reader, block.line, block.checkbox && !labelled.role && !labelled.label ? "task" : "prose");
     const isHeaded = !current && HEADED.includes(passage.section) && reader.headings.at(-1)?.topic;
     passage.lead = labelled.lead || (isHeaded ? passage.topic : "");
+    passage.listed = block.depth > 0;
     passage.minor = MINOR.test(block.lead || block.text);
   }
   const section = sectionOfLabel(labelled);
@@ -156,7 +156,9 @@ function openPassage({ source, headings, openers, passages }: Reader, line: numb
     source,
     ...place,
     lead: "",
+    headings: [...headings, ...openers].map(({ name }) => name).filter(Boolean),
     line,
+    listed: false,
     sentences: [],
     form,
     minor: false,

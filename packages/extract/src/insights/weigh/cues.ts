@@ -29,10 +29,13 @@ const CUES = {
   target:
     /\b(?:target|achieved|benchmark|SLA|budget)\b[^.]{0,60}\d ?(?:%|ms\b|s\b|[kmg]b\b|seconds|minutes|\w+ ?(?:\/|per ))|\d ?(?:%|ms|s)\b[^.]{0,40}\b(?:target|achieved)\b/i,
   prohibition: /^(?:never|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b|[;:—] (?:never|do not|don't)\b/i,
+  hedge: words(
+    "may|might|maybe|perhaps|probably|(?:un)?likely|possibl[ey]|potential(?:ly)?|suspect\\w*|hypothes\\w+|seems?|appears?|could be|(?:we|I) (?:think|thought|believe\\w*|assume\\w*)",
+  ),
   backfire:
     /(?:, (?:which|but|and (?:it|that|this))|,? and|,) (?:\w+ly )?(?:broke|breaking|failed|crashed|crashing|caused|causing|wiped|lost|corrupted|leaked|hung|did not|didn't|was wrong)\b|, but\b|\b(?:by mistake|by accident|accidentally|mistakenly|wrongly|incorrectly)\b/i,
+  blame: words("because|due to|caused by"),
   origin: words("(?:came|comes|stemmed) from|caused by|no longer"),
-  repair: /^(?:fixed|resolved|addressed|diagnosed|worked around|corrected)\b/i,
   proposal: words(
     "consider|could (?:add|be added|also|later)|might be worth|worth (?:explor|try|consider|a look)\\w*|in (?:the )?future|future (?:work|enhancement)|explore",
     "(?:we|you) (?:could|might)(?! not| have)|(?:could|might) (?:try|help|benefit)|experiment with",
@@ -60,9 +63,6 @@ const CUES = {
     "typos?|lint(?:er|ing)? (?:errors?|warnings?|fix\\w*)|formatting|import order\\w*|unused (?:imports?|variables?)|whitespace|dead code",
     "cosmetic|(?:functionally|semantically) (?:equivalent|identical)|no (?:functional|practical) (?:difference|impact)",
   ),
-  intent:
-    /^this (?:track|change|spec|story|feature|phase|task|plan|proposal|PR) (?:will|aims|adds|covers|implements|introduces)\b/i,
-  forecast: /\btests? (?:will|should|would)\b|\bwill (?:verify|assert|test)\b/i,
   passing: words(
     "(?:pass|work|succeed)\\w* (?:fine )?(?:on|after) (?:a |the )?(?:re-?try|re-?run|second|next)|transient|one-off|hiccup|went away|not (?:be )?reproduc\\w+",
     "(?:re-?ran|re-?run|retried|retry|second (?:run|attempt|try)|ran it again)[^.]{0,40} (?:pass(?:ed)?|worked|succeeded|green|fine)",

@@ -19,12 +19,23 @@ const LONGEST_NOTE = 20;
 export function withDeclarations(passages: readonly Passage[]): Passage[] {
   const isNote = isPlainNote(passages);
   return passages.flatMap((passage) => {
-    const { section, sectionName, form } = passage;
+    const { section, form } = passage;
     if (section === "routine" || form !== "prose") return [passage];
     const declares = ({ text }: Sentence): boolean => isExplicit(text) || (isNote && isMarked(text));
-    const isListed = (section === "lesson" || section === "problem") && LESSON_LIST.test(sectionName);
-    return split(passage, declares).map((part) => ({ ...part, declared: isListed || part.sentences.some(declares) }));
+    return split(passage, declares).map((part) => ({
+      ...part,
+      declared: isListed(passage) || part.sentences.some(declares),
+    }));
   });
+}
+
+/** Whether this very sentence is what makes its passage a declared lesson. */
+export function isOffered(text: string, passage: Passage): boolean {
+  return passage.declared === true && (isListed(passage) || isExplicit(text) || isMarked(text));
+}
+
+function isListed({ section, sectionName }: Passage): boolean {
+  return (section === "lesson" || section === "problem") && LESSON_LIST.test(sectionName);
 }
 
 /** In a specification, "always" and "could" are everywhere. In a few lines of notes they are the point. */

@@ -9,7 +9,7 @@ const NUMBERED_MODIFIER =
   /(?<=(?:\b[Tt]he|'s) )(?:(?:Phase|Story|Epic|Task|Subtask|iter(?:ation)?)[ -]\d[\d.]* )+(?=[a-z]{3})/g;
 const SYMBOLS = /[\u2713\u2717\u2718]|\uFE0F|(?![→↔©®™])\p{Extended_Pictographic}/gu;
 const OPENING_LABEL =
-  /^(?:(?:the )?(?:note|important|critical|warning|action required|purpose|task|key insight|pre-existing note|observation|update)(?: \([^()]*\))?: |(?:fixed|resolved|accepted|addressed|done|well-handled) [—–-] |(?:however|consequently|therefore|also|additionally|specifically|finally|in short|in addition|as a result), |(?:note|verified|validated|confirmed|(?:we|I)(?:'ve| have| also)? (?:learned|learnt|found(?: out)?|discovered|realised|realized)|it turn(?:s|ed) out|turn(?:s|ed) out|learned|discovered) that |(?:it )?turn(?:s|ed) out |TIL:? |[A-Z]{1,3}-\d+(?::| —) |(?:currently|furthermore|upon investigation), |\d{4}-\d\d-\d\d[\d: ]*[:—–-] |\d\d:\d\d[:\d]* (?:[—–-] )?)+/i;
+  /^(?:(?:the )?(?:note|important|critical|warning|action required|purpose|task|key insight|pre-existing note|observation|update)(?: \([^()]*\))?: |(?:fixed|resolved|accepted|addressed|done|well-handled) [—–-] |(?:however|consequently|therefore|also|additionally|specifically|finally|in short|in addition|as a result), |(?:note|verified|validated|confirmed|the (?:root )?cause (?:is|was)|(?:we|I)(?:'ve| have| also)? (?:learned|learnt|found(?: out)?|discovered|realised|realized)|it turn(?:s|ed) out|turn(?:s|ed) out|learned|discovered) that |(?:it )?turn(?:s|ed) out |TIL:? |[A-Z]{1,3}-\d+(?::| —) |(?:currently|furthermore|upon investigation), |\d{4}-\d\d-\d\d[\d: ]*[:—–-] |\d\d:\d\d[:\d]* (?:[—–-] )?)+/i;
 
 /** A sentence without labels, symbols and pointers into its source. */
 export function tidy(text: string): string {
@@ -22,4 +22,11 @@ export function tidy(text: string): string {
 
 export function withoutEnding(text: string): string {
   return text.replace(/[\s.,;:!—–-]{1,8}$/, "");
+}
+
+/** At most `length` characters, cut after a word. */
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const end = text.lastIndexOf(" ", length - 1);
+  return `${withoutEnding(text.slice(0, end > 0 ? end : length - 1))}…`;
 }

@@ -1,155 +1,119 @@
 import { tokenize } from "@mem/core/text";
-import { capitalize, isInstruction, isReport, isStatement, splitAtVerb, uncapitalize } from "../english/grammar.js";
-import { codeSpans, maskAsides, replaceInProse } from "../english/mask.js";
-import { verbOf } from "../english/verbs.js";
-import type { Passage } from "../read/passage.js";
-import { hasCue, isSpecific } from "../weigh/cues.js";
-import type { Weighed } from "../weigh/weigh.js";
-import { firstClause, LONGEST_TITLE } from "./clauses.js";
-import { termCount } from "./phrase.js";
-import { tidy, withoutEnding } from "./tidy.js";
-import { isLoose, type TitleOption, titleOptions } from "./title-options.js";
+import { LONGEST_TITLE } from "../../candidates/schemas.js";
+import { isInstruction, isReport, isStatement, pointsBack } from "../english/grammar.js";
+import { maskAsides, maskCode, replaceInProse } from "../english/mask.js";
+import type { Role } from "../read/labels.js";
+import { hasRole } from "../read/passage.js";
+import { hasCue, isSpecific, signCount } from "../weigh/cues.js";
+import { isOffered } from "../weigh/declared.js";
+import type { Weighed } from "../weigh/pick.js";
+import { isJoined } from "../weigh/reading.js";
+import { shorten, tidy, withoutEnding } from "./tidy.js";
 
-/** Below this no clause of the passage would make sense alone. */
-const LEAST_QUALITY = 1.5;
-const REPAIRED = /^(?:Fixed|Addressed|Resolved) (?:an? |the )?([\w /-]+?)(?: in `|:)/;
-/** Words that fit any subject. */
-const FILLER = /\b(?:most|best|comprehensive|simplest|existing|current|patterns?|approach|handling|logic)\b/gi;
-const UNNAMED = /^The (?:command|function|script|action|job|utility|helper|component|module|method|feature|code)\b/;
-const BENEFIT = /^(?:avoid|prevent|keep|maintain|preserve|ensure|fix|reduce|eliminate|minimize|allow|enable|protect)$/;
+/** Below this chance, a passage that its author did not offer as a lesson is too often none. */
+const SURE = 0.6;
+/** What follows one of these only explains, so a sentence that is too long may end before it. */
+const EXPLANATION =
+  /,? (?:because|since|due to) |, (?:so|which|\w+ing) | so that | to (?:avoid|prevent|ensure) |; | (?:—|--) /;
+const POINTS_ELSEWHERE =
+  /\b(?:this(?! (?:repo|project|codebase))|these|those|above|below|both|such|the (?:same|other|rest|fix|change|issue|problem|implementation|spec|plan|story|feature))\b|^(?:\S+ ){1,4}(?:it|them)\b/i;
+const NAMES_THE_WORK = /\b[A-Z]{1,4}-?\d{1,3}\b(?<!\b(?:S3|EC2|UTF-8|ES6))|#\d|\b(?:option|approach|plan) [A-Z\d]\b/;
+const DATED = /\b(?:current(?:ly)?|now|existing|new|old|still|already|yet|will|today|initially|previous(?:ly)?)\b/i;
+const NOT_PROSE = /: |[→|=]|->|\?$/;
+/** Said of a tool, not of the code under repair. */
+const LIMIT =
+  /\b(?:no longer (?:exported|supported|available)|(?:does not|doesn't) support|(?:is|are) deprecated|by default)\b/;
+const PAST = /\w (?:\w+ed|broke|hung|lost|threw)\b/;
+const SECONDARY: Role[] = ["reason", "cost", "context"];
+const TO_DO =
+  /^(?:fix|extract|move|rename|replace|delete|remove|touch|extend|introduce|change|modify|investigate|wire|refactor)\b/i;
 
-/** The best title that the author's own words give. */
-export function titleOf(weighed: Weighed, itemSubject: string): TitleOption | undefined {
-  const options = titleOptions(weighed);
-  const whole = options
-    .filter(({ role, text }) => role !== "reason" || isStatement(text))
-    .map((option) => (isBareRemedy(option) ? { ...option, quality: option.quality - 3 } : option));
-  const [best] = [
-    ...whole.map((option) => asRepaired(option, weighed.passage) ?? withSubject(option, weighed.passage, itemSubject)),
-    ...withRemedy(options),
-    ...withConsequence(options),
-    ...withReason(options, weighed.passage),
-  ]
-    .filter(({ quality, text }) => quality >= LEAST_QUALITY && text.length <= LONGEST_TITLE)
-    .sort((a, b) => b.quality - a.quality);
-  return best ?? (weighed.offered ? asWritten(weighed, options, itemSubject) : undefined);
+interface Option {
+  text: string;
+  role: Role;
+  /** It is the headline, or the first sentence in its role. A later one is more often a detail or a caveat. */
+  opens: boolean;
+  /** Its author offers it as a lesson. */
+  offered: boolean;
 }
 
-/** A lesson that its author offers as one is kept however plainly it is put, if it can be read alone. */
-function asWritten({ passage, core }: Weighed, options: TitleOption[], itemSubject: string): TitleOption | undefined {
-  const sentence = withoutEnding(tidy(core[0]?.text ?? passage.lead));
-  const isWhole = !isReport(sentence) && !core[0]?.text.endsWith(":") && sentence.length <= LONGEST_TITLE;
-  const whole = { text: sentence, role: "statement" as const, position: 0, instructs: false, quality: 0 };
-  const title = [...options.toSorted((a, b) => b.quality - a.quality), ...(isWhole ? [whole] : [])].find(
-    ({ text }) => termCount(text) >= 3 && !hasCue(text, "paperwork") && !hasCue(text, "praise"),
-  );
-  return title && withSubject(title, passage, itemSubject);
+/** The author's own sentence, if one says the lesson and can be read alone. It may be cut, but is never reworded. */
+export function titleOf(weighed: Weighed): string | undefined {
+  if ((weighed.chance < SURE && !weighed.passage.declared) || weighed.passage.form === "measurement") return undefined;
+  const titles = optionsOf(weighed)
+    .filter((option) => staysTrue(option, weighed))
+    // Without its reason, a report of what was done is only a line of a changelog.
+    .map(({ text }) => (text.length > LONGEST_TITLE && !isReport(text) ? withoutExplanation(text) : text))
+    .filter((text) => standsAlone(text, weighed));
+  return titles.find((text) => hasCue(text, "prohibition")) ?? titles[0];
 }
 
-/** "Restructure the test" names nothing, and makes little sense without its problem. */
-function isBareRemedy({ role, text }: TitleOption): boolean {
-  return role === "fix" && !isSpecific(text) && /^\w+ the /.test(text);
+/** The most telling sentence, to show a passage by until someone words it. */
+export function excerptOf(weighed: Weighed): string {
+  const merit = ({ text, role, opens }: Option): number =>
+    Math.min(text.split(" ").length / 3, 2) +
+    Number(signCount(text) > 0) +
+    Number(opens) -
+    2 * Number(pointsBack(text) || SECONDARY.includes(role) || role === "fix");
+  const [best] = optionsOf(weighed).sort((a, b) => merit(b) - merit(a));
+  return shorten(best?.text ?? tidy(weighed.text), LONGEST_TITLE);
 }
 
-/** "Fixed the login bug: sessions now survive" says how things work, and what it is about. */
-function asRepaired(title: TitleOption, { sentences, source }: Passage): TitleOption | undefined {
-  const [first = { text: "" }] = sentences;
-  const repaired = REPAIRED.exec(maskAsides(first.text))?.[1]?.replace(/ (?:bug|issue|regression|problem)$/, "");
-  if (!repaired || title.instructs || !/ (?:now|no longer) /.test(first.text)) return undefined;
-  const text = `${capitalize(repaired)}: ${uncapitalize(title.text, source.commonWords)}`;
-  return { ...title, role: "fix", text, quality: title.quality + 2 };
+function optionsOf({ passage, core }: Weighed): Option[] {
+  const { lead, sentences } = passage;
+  const own = core
+    .filter(({ text, listed }) => !listed && !text.endsWith(":"))
+    .map((sentence) => ({ ...sentence, opens: sentence === sentences.find(({ role }) => role === sentence.role) }));
+  return [{ text: lead, role: "statement" as const, opens: true }, ...own]
+    .map((option) => ({ ...option, text: withoutEnding(tidy(option.text)), offered: isOffered(option.text, passage) }))
+    .filter(({ text }) => text !== "");
 }
 
-function isOneClause({ text }: TitleOption): boolean {
-  return firstClause(text) === text;
+function withoutExplanation(sentence: string): string {
+  const text = replaceInProse(sentence, / \((?!not|only|except|unless)[^()]*\)/g, "");
+  if (text.length <= LONGEST_TITLE) return text;
+  const end = maskAsides(text).search(EXPLANATION);
+  return end < 0 || /\b(?:but|unless|except|only)\b/.test(text.slice(end)) ? text : text.slice(0, end);
 }
 
-/** "Problem; what to do". */
-function withRemedy(options: readonly TitleOption[]): TitleOption[] {
-  const single = options.filter((option) => isOneClause(option) && option.quality > (option.instructs ? -1.5 : 0));
-  const problems = single.filter(
-    ({ role, instructs, position, text }) =>
-      !instructs &&
-      ["problem", "cause", "statement"].includes(role) &&
-      (position === 0 || (role === "statement" && hasCue(text, "failure"))),
-  );
-  const fixes = single.filter(({ role, instructs }) => (role === "fix" || role === "lesson") && instructs);
-  return problems.flatMap((problem) =>
-    fixes.map((fix) => ({
-      text: `${problem.text}; ${fix.text.charAt(0).toLowerCase()}${fix.text.slice(1)}`,
-      role: "problem" as const,
-      position: 0,
-      instructs: true,
-      quality: Math.max(problem.quality, fix.quality) + 1.5,
-    })),
-  );
+function standsAlone(text: string, { passage }: Weighed): boolean {
+  const prose = maskCode(text);
+  const [claim = ""] = prose.split(EXPLANATION);
+  if (text.length > LONGEST_TITLE || pointsBack(text) || POINTS_ELSEWHERE.test(claim)) return false;
+  if (NAMES_THE_WORK.test(prose) || NOT_PROSE.test(prose) || hasCue(text, "paperwork")) return false;
+  const terms = new Set(tokenize(text)).size;
+  const hasName = isSpecific(text) || /\s[A-Z]\w/.test(text);
+  return passage.declared ? terms >= 3 : terms >= (hasName ? 5 : /^The /.test(text) ? 9 : 7);
 }
 
-/** "Never run `x`: it wiped the database", where the problem was "Running `x` wiped the database". */
-function withConsequence(options: readonly TitleOption[]): TitleOption[] {
-  const single = options.filter(isOneClause);
-  const bans = single.filter(({ text, instructs }) => instructs && hasCue(text, "prohibition"));
-  return single.flatMap((problem) => {
-    const { subject = "", predicate = "" } = (!problem.instructs && splitAtVerb(problem.text)) || {};
-    return bans
-      .filter(({ text }) => hasCue(predicate, "failure") && codeSpans(text).some((code) => subject.includes(code)))
-      .map((ban) => ({
-        ...ban,
-        text: `${ban.text}: it ${predicate}`,
-        quality: Math.max(problem.quality, ban.quality) + 1.5,
-      }));
-  });
-}
-
-/** "Decision, because of its reason", or "Decision to avoid …" where the reason is "Avoids …". */
-function withReason(options: readonly TitleOption[], { source }: Passage): TitleOption[] {
-  const single = options.filter(isOneClause);
-  const decisions = single.filter(
-    ({ role, text, position }) => role === "decision" && position === 0 && !hasCue(text, "cause"),
-  );
-  const reasons = single.filter(({ role, instructs }) => role === "reason" && !instructs);
-  return decisions.flatMap((decision) =>
-    reasons.flatMap(({ text, quality, position }) => {
-      const [first = ""] = text.split(" ");
-      const verb = verbOf(first);
-      const benefit = verb?.form === "present" && BENEFIT.test(verb.base) && !/ and \w+s /.test(text);
-      if (!benefit && (position > 0 || !isStatement(text))) return [];
-      const ending = benefit
-        ? ` to ${verb.base}${text.slice(first.length)}`
-        : `, because ${uncapitalize(text, source.commonWords)}`;
-      return [{ ...decision, text: decision.text + ending, quality: decision.quality + 1 + quality / 4 }];
-    }),
-  );
-}
-
-/** Puts the headline, the heading or the item's name before a clause that does not say what it is about. */
-function withSubject(title: TitleOption, passage: Passage, itemSubject: string): TitleOption {
-  const bare = replaceInProse(replaceInProse(title.text, /\s\([^()]*\)/g, ""), FILLER, "");
-  const named = isSpecific(bare) || /\s[A-Z]/.test(bare);
-  const count = termCount(bare);
-  const isMeasurement = passage.form === "measurement";
-  // A lesson that is offered as one is meant to hold beyond its item, and may be short.
-  const isShort = (least: number): boolean => count < (passage.declared ? 3 : least);
-  const vague = isShort(named ? 5 : 7) || isMeasurement || isLoose(title.text) || (!named && UNNAMED.test(bare));
-  const thin = vague || isShort(named ? 7 : 8);
-  const isName = passage.lead.split(" ").length <= 3 && isSpecific(passage.lead);
-  const own = new Set(tokenize(title.text));
-  const subjects = [thin || isName ? passage.lead : "", thin ? passage.topic : "", ...(vague ? [itemSubject] : [])];
-  for (const subject of subjects.map((name) => withoutEnding(tidy(name)))) {
-    const terms = tokenize(subject);
-    if (
-      terms.length === 0 ||
-      hasCue(subject, "paperwork") ||
-      isStatement(subject) ||
-      isReport(subject) ||
-      /ed$/.test(subject)
-    )
-      continue;
-    if (subject === passage.lead && subject.split(" ").length >= 5 && isInstruction(subject)) continue;
-    if (terms.filter((term) => own.has(term)).length * 2 >= terms.length) continue;
-    const text = `${subject}: ${uncapitalize(title.text, passage.source.commonWords)}`;
-    if (text.length > LONGEST_TITLE || text.split(": ").length > 2) continue;
-    return { ...title, text, quality: title.quality + (vague ? 1 : 0.5) };
+/** A plan's steps get done and its faults get fixed. Rules, reasoned choices and what happened stay true. */
+function staysTrue({ text, role, opens, offered }: Option, { passage, core }: Weighed): boolean {
+  const { section } = passage;
+  const [claim = ""] = maskCode(text).split(EXPLANATION);
+  if (SECONDARY.includes(role) || DATED.test(claim)) return false;
+  if (hasCue(text, "proposal")) return opens && (isInstruction(text) || offered);
+  if (hasCue(claim, "hedge") || hasCue(claim, "praise") || section === "future" || section === "routine") return false;
+  const isReasoned = hasCue(text, "cause") || hasCue(text, "contrast");
+  const isChoice = (section === "decision" && role === "statement") || role === "decision";
+  const isSettled =
+    isChoice &&
+    opens &&
+    (isReasoned || hasCue(text, "rule") || (role === "decision" && isJoined(passage) && isInstruction(text)));
+  if (isReport(text)) return opens && isReasoned && !hasCue(text, "chore") && (isChoice || offered || role === "fix");
+  if (isInstruction(text)) {
+    if (hasCue(text, "prohibition"))
+      return offered || (!TO_DO.test(text.replace(/^\w+ not /i, "")) && (isReasoned || isChoice || role === "fix"));
+    return offered || (isSettled && !hasCue(text, "chore") && !TO_DO.test(text));
   }
-  return title;
+  if (isSettled && !hasCue(claim, "lack") && claim.split(" ").length > 4) return true;
+  if (!isStatement(text)) return false;
+  const isHistory = opens && hasCue(text, "blame") && PAST.test(claim) && !/\b(?:is|are)\b/.test(claim);
+  const isGeneral = (isHistory || /^[A-Z]\w+ing /.test(text)) && hasCue(text, "failure");
+  if (isGeneral || hasCue(text, "gain") || hasCue(text, "target") || (opens && LIMIT.test(claim))) return true;
+  const isRule = /\b(?:must|never|always)\b/i.test(claim);
+  // A fault that has its fix beside it is gone, and beside a ban a plain statement is only background.
+  const isOutweighed = hasRole(passage, "fix") || core.some((other) => hasCue(other.text, "prohibition"));
+  if (offered)
+    return isRule || (opens && !isOutweighed && role !== "problem" && !/\bcause\b/i.test(passage.sectionName));
+  return isRule && (isChoice || section === "rule" || section === "lesson");
 }
