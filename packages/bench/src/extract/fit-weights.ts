@@ -1,5 +1,7 @@
-import { LEANINGS, measurePassages, type Weights } from "@mem/extract/internal";
+import { loadFinder, type Weights } from "@mem/extract/internal";
 import { isCitedBy, type LabelledItem } from "./labelled-items.js";
+
+const { LEANINGS, measurePassages } = await loadFinder();
 
 /** How strongly each weight is drawn to the common weight of the features that lean its way. */
 const PENALTY = 6;

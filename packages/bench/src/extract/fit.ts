@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { findInsights } from "@mem/extract/internal";
+import { loadFinder } from "@mem/extract/internal";
 import { examplesOf, fitWeights } from "./fit-weights.js";
 import { readLabelledItems, scoreItems, TOP } from "./labelled-items.js";
 
@@ -24,6 +24,7 @@ const items = positionals
   .filter((item) => !flags.without?.split(",").includes(item.repository));
 const examples = await Promise.all(items.map(examplesOf));
 
+const { findInsights } = await loadFinder();
 const results = [];
 for (const repository of flags.only?.split(",") ?? new Set(items.map((item) => item.repository))) {
   const weights = fitWeights(examples.filter((_, i) => items[i]?.repository !== repository).flat());

@@ -1,7 +1,6 @@
 import type { Config, Diagnostic } from "@mem/core";
 import type { Extraction, NearMemory } from "../extraction.js";
-import { findInsights } from "../insights/find-insights.js";
-import type { InsightSources } from "../insights/insight.js";
+import { type InsightSources, loadFinder } from "../insights/insight.js";
 import type { ModelSession } from "../model/ask.js";
 import { wordLessons } from "../model/word-lessons.js";
 import { type Draft, draftId, overlaps, toDraft } from "./draft.js";
@@ -35,7 +34,7 @@ export async function gatherDrafts(
   if (submitted)
     return checked(submitted.map((each) => ({ ...each, needsWords: each.needsWords && isUntouched(each) })));
 
-  const insights = await findInsights(gathering, session && SHORTLIST);
+  const insights = await (await loadFinder()).findInsights(gathering, session && SHORTLIST);
   const found = insights.slice(0, MOST_DRAFTS).map((insight) => toDraft(insight, source, config));
   if (!session) return { drafts: found, rejected: [] };
 

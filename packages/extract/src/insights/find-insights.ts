@@ -18,6 +18,8 @@ import { evidenceOf, rationaleOf } from "./word/evidence.js";
 import { tagsOf } from "./word/tags.js";
 import { excerptOf, titleOf } from "./word/title.js";
 
+export { LEANINGS } from "./weigh/features.js";
+
 /** The least chance that is worth a person's time. */
 const BAR = 0.43;
 const MOST_EVIDENCE = 3;

@@ -1,7 +1,7 @@
 export { RESOLUTIONS } from "../candidates/near-memories.js";
 export { createLessonIndex, type LessonIndex, type Neighbour } from "../compare/lesson-index.js";
-export { findInsights, measurePassages } from "../insights/find-insights.js";
-export { LEANINGS, type Weights } from "../insights/weigh/features.js";
+export { loadFinder } from "../insights/insight.js";
+export type { Weights } from "../insights/weigh/features.js";
 export { callModel, jsonIn } from "../model/ask.js";
 export { formatCandidate, formatConflict, formatNear, formatPreamble } from "../report.js";
 export { findFinishedWork } from "../work-item/find-finished.js";
