@@ -1,6 +1,6 @@
 import { RESOLUTIONS } from "./candidates/near-memories.js";
 import type { Candidate, Extraction, ItemResult, NearMemory, ResolvedBug } from "./extraction.js";
-import { placeOf } from "./work-file.js";
+import { oneLine, placeOf } from "./work-file.js";
 
 /** The report of an extraction as plain text. */
 export function formatReport(
@@ -134,8 +134,4 @@ function formatResolvedBugs(bugs: ResolvedBug[]): string[] {
 
 function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ");
 }

@@ -1,7 +1,7 @@
 import { maskSecrets } from "@mem/core";
 import { setCosine } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
-import type { Evidence, WorkFile } from "../work-file.js";
+import { type Evidence, oneLine, type WorkFile } from "../work-file.js";
 
 const MOST_LINES = 8;
 // A word or two stands in almost any text, and so proves nothing.
@@ -16,12 +16,11 @@ export interface Claim {
   from?: number;
 }
 
-const squeeze = (text: string): string => text.replace(/\s+/g, " ").trim();
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
 
 /** Finds where a quote really stands, and its real spelling. A claimed file and line only choose between such places. */
 export function locateQuote({ file = "", quote, from = 1 }: Claim, files: readonly WorkFile[]): Evidence | undefined {
-  const claimed = squeeze(maskSecrets(quote));
+  const claimed = oneLine(maskSecrets(quote));
   const tokens = claimed.match(TOKEN) ?? [];
   if (new TextEncoder().encode(tokens.join(" ")).length < SHORTEST_QUOTE_BYTES) return undefined;
   const spellings = tokens.map((token) => (/^(?:\.{3}|…)$/.test(token) ? "(?:\\.{3}|…)" : token.replace(/\W/, "\\$&")));
@@ -35,7 +34,7 @@ export function locateQuote({ file = "", quote, from = 1 }: Claim, files: readon
     if (!match) continue;
     const kept = match[0].split("\n", MOST_LINES).join("\n").trimEnd();
     const first = lineAt(text, match.index);
-    return { file: path, from: first, to: first + lineAt(kept, kept.length) - 1, quote: squeeze(kept) };
+    return { file: path, from: first, to: first + lineAt(kept, kept.length) - 1, quote: oneLine(kept) };
   }
   return undefined;
 }
@@ -48,7 +47,7 @@ export function nearestLine(quote: string, files: readonly WorkFile[]): Evidence
     for (const [at, line] of text.split("\n").entries()) {
       const likeness = setCosine(wanted, new Set(tokenize(line.slice(0, 2000))));
       if (likeness > best.likeness)
-        best = { likeness, evidence: { file: path, from: at + 1, to: at + 1, quote: squeeze(line).slice(0, 300) } };
+        best = { likeness, evidence: { file: path, from: at + 1, to: at + 1, quote: oneLine(line).slice(0, 300) } };
     }
   }
   return best.evidence;

@@ -8,7 +8,7 @@ const MAX_OUTPUT_TOKENS = 4000;
 const LONGEST_REPLY = 200_000;
 const ADVICE = "Try again, choose another model, or run without one.";
 
-export interface ModelSession extends Required<ModelLimits> {
+export interface ModelSession extends Required<Omit<ModelLimits, "timeoutMs">> {
   /** Sends one masked prompt and returns the reply's checked JSON. Any failure is an error. */
   ask<T>(system: string, prompt: string, reply: z.ZodMiniType<T>): Promise<T>;
 }
@@ -24,7 +24,6 @@ export function openModelSession(model: Model, limits: ModelLimits = {}): ModelS
   return {
     maxCalls,
     maxPromptCharacters,
-    timeoutMs,
     async ask(system, prompt, reply) {
       const masked = maskSecrets(prompt).slice(0, maxPromptCharacters);
       const text = await callModel(model, { system, prompt: masked, maxOutputTokens: MAX_OUTPUT_TOKENS, timeoutMs });

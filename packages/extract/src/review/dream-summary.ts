@@ -2,6 +2,7 @@ import { type Config, type FileChange, maskSecrets, type Storage } from "@mem/co
 import { baseName, joinPath, readText, slugify } from "@mem/core/internal";
 import { SUMMARY_MARK } from "../candidates/history.js";
 import type { Extraction, ItemResult } from "../extraction.js";
+import { oneLine } from "../work-file.js";
 import { isSummaryPath } from "../work-item/list-items.js";
 import type { CandidateOutcome, ReviewPlan } from "./review-plan.js";
 
@@ -88,7 +89,5 @@ function formatReview(review: Review, { verification, changes }: ItemResult, { e
 }
 
 function plain(text: string): string {
-  return maskSecrets(text)
-    .replace(/\s+/g, " ")
-    .replace(/[<[\]]/g, "\\$&");
+  return oneLine(maskSecrets(text)).replace(/[<[\]]/g, "\\$&");
 }

@@ -2,7 +2,7 @@ import { MemError, type Memory, type MemoryInput, type Question } from "@mem/cor
 import { CANDIDATES_KEY, candidateKey } from "../candidates/history.js";
 import type { Lesson } from "../compare/relate.js";
 import type { Candidate, NearMemory } from "../extraction.js";
-import { placeOf } from "../work-file.js";
+import { oneLine, placeOf } from "../work-file.js";
 import type { CandidateDecision, Settlement } from "./decisions.js";
 import type { CandidateOutcome } from "./review-plan.js";
 import { conflictQuestion, finishKeepingBoth, type Ledger, matchSettlements, settle } from "./settle.js";
@@ -75,7 +75,7 @@ function ownTriggers({ when }: Lesson & Pick<Candidate, "when">): Record<string,
 
 function toInput(candidate: Omit<Candidate, keyof Lesson> & Lesson, triggers: object | undefined): MemoryInput {
   const { id, type, title, description, tags, scope, source, rationale, evidence, alsoFrom = [] } = candidate;
-  const passages = evidence.map((cited) => `- ${placeOf(cited)}\n  > ${cited.quote.replace(/\s+/g, " ")}`);
+  const passages = evidence.map((cited) => `- ${placeOf(cited)}\n  > ${oneLine(cited.quote)}`);
   const body = `${description}\n\n## Evidence\n\n${rationale}\n\n${passages.join("\n")}`;
   const keys = [{ source, id }, ...alsoFrom].map((each) => candidateKey(each.source, each.id));
   return { type, title, description, tags, scope, source, body, fields: { [CANDIDATES_KEY]: keys, ...triggers } };

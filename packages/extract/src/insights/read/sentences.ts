@@ -1,3 +1,4 @@
+import { oneLine } from "../../work-file.js";
 import { isReport } from "../english/grammar.js";
 import { maskAsides } from "../english/mask.js";
 import { hasCue } from "../weigh/cues.js";
@@ -23,10 +24,7 @@ export function sentencesOf(text: string, line: number, firstRole: Role, listed 
   for (const end of [...ends, text.length]) {
     const raw = text.slice(start, end);
     const labelled = splitLabel(raw.replace(/^(?:→|->) /, ""));
-    const words = labelled.rest
-      .replace(/\s+/g, " ")
-      .replace(/ (?:→|->) $/, "")
-      .trim();
+    const words = oneLine(labelled.rest.replace(/\s(?:→|->)\s+$/, ""));
     role =
       labelled.role ??
       (FIX_OPENING.test(words) || repairs(words, sentences) ? "fix" : CAUSE_OPENING.test(words) ? "cause" : role);
