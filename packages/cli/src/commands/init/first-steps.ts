@@ -84,9 +84,13 @@ async function extractAll({ mem }: Context, items: Survey["finishedWork"]): Prom
   for (const { id, paths } of items) {
     // The work is complete, and how much the project has changed since is no reason to ask.
     const extraction = await mem.extract(paths, { maxChanges: Number.MAX_SAFE_INTEGER });
-    const { outcomes = [], questions = [] } =
-      extraction.status === "ok" ? await mem.review(extraction, { yolo: true }) : {};
-    const held = questions.length > 0 ? `. ${questions.length} held for you: \`mem extract ${quoted(id)}\`` : "";
+    const {
+      outcomes = [],
+      questions = [],
+      unworded = [],
+    } = extraction.status === "ok" ? await mem.review(extraction, { yolo: true }) : {};
+    const waiting = questions.length + unworded.length;
+    const held = waiting > 0 ? `. ${waiting} held for you: \`mem extract ${quoted(id)}\`` : "";
     lines.push(
       `${id}: saved ${plural(outcomes.filter(({ outcome }) => outcome === "created").length, "lesson")}${held}`,
     );
