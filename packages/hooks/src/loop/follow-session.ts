@@ -145,11 +145,11 @@ async function onEnd(moment: Moment, { matcher, stores }: OpenProject, event: Ho
 
   const transcript = isSubagent ? event.agent_transcript_path : event.transcript_path;
   const turn = (await use((parts) => parts.readLastTurn(moment, transcript))) ?? [];
-  const cited = cites ? await use((parts) => parts.recordCitations(moment, stores, event, turn)) : [];
+  const citations = cites ? await use((parts) => parts.recordCitations(moment, stores, event, turn)) : undefined;
   if (drafts) await use((parts) => parts.reportSubagent(moment, event, turn));
   const verify = event.hook_event_name === "Stop" && !event.stop_hook_active;
   const warnings = finishes ? await use((parts) => parts.finishRuns(moment, turn, { verify })) : [];
-  return [{ cited }, ...(warnings ?? []).map((text) => ({ text }))];
+  return [citations, ...(warnings ?? []).map((text) => ({ text }))];
 }
 
 function skillLoadedBy({ tool_name, tool_input }: HookEvent): string | undefined {

@@ -9,6 +9,7 @@ import { isEchoOfUse } from "../state/uses.js";
 import { noteWatching } from "../state/watched.js";
 import { openMemories } from "./open-memories.js";
 import { isPersonal, withPersonal } from "./personal-lessons.js";
+import { plainLine } from "./plain-line.js";
 
 /** Gives the memories that the agent cited in this turn, and records a reference for each, once for each conversation. */
 export async function recordCitations(
@@ -16,17 +17,17 @@ export async function recordCitations(
   stores: readonly FoundStore[],
   event: HookEvent,
   turn: readonly HookEvent[],
-): Promise<CitedMemory[]> {
+): Promise<{ cited: CitedMemory[]; notice?: string }> {
   const { storage, config, now, state, project } = moment;
   await moment.attempt(() => noteWatching(moment));
   const said = [...turn, event].flatMap(({ assistant_messages = [] }) => assistant_messages);
   const reply = [...said, event.last_assistant_message ?? ""].join("\n");
   const opening = config.cruxMemories.referenceTracking.indicatorFormat.split("{title}")[0] ?? "";
   // Most replies cite nothing, and need not wait for every memory to be read.
-  if (!lettersOf(reply).includes(lettersOf(opening))) return [];
+  if (!lettersOf(reply).includes(lettersOf(opening))) return { cited: [] };
   const store = openMemories(moment, stores);
   const cited = findCitations(reply, (await withPersonal(store, moment).list()).memories, { config });
-  if (cited.length === 0) return [];
+  if (cited.length === 0) return { cited: [] };
 
   const conversation = event.session_id || "unknown";
   const uncounted: typeof cited = [];
@@ -42,8 +43,18 @@ export async function recordCitations(
     return unseen;
   });
   const tracker = createReferenceTracker({ storage, config, now, store });
-  for (const memory of fresh) await moment.attempt(() => tracker.record(memory, { conversation }));
-  return cited.map(({ slug, title }) => ({ slug, title }));
+  const notices: string[] = [];
+  const threshold = config.cruxMemories.referenceTracking.promotionToRuleThreshold;
+  for (const memory of fresh) {
+    const result = await moment.attempt(() => tracker.record(memory, { conversation }));
+    if (result?.status === "recorded" && result.tracker.references === threshold + 1)
+      notices.push(suggestRule(memory, threshold + 1));
+  }
+  return { cited: cited.map(({ slug, title }) => ({ slug, title })), notice: notices.join("\n") || undefined };
+}
+
+function suggestRule({ slug, title }: CitedMemory, uses: number): string {
+  return `mem: "${plainLine(title, 200)}" has now been used ${uses} times. It may belong in your rule file: \`mem refs rule ${plainLine(slug, 120)}\` words it as a rule.`;
 }
 
 function lettersOf(text: string): string {
