@@ -54,7 +54,7 @@ export async function recordCitations(
 }
 
 function suggestRule({ slug, title }: CitedMemory, uses: number): string {
-  return `mem: "${plainLine(title, 200)}" has now been used ${uses} times. It may belong in your rule file: \`mem refs rule ${plainLine(slug, 120)}\` words it as a rule.`;
+  return `mem: "${plainLine(title, 200)}" has now been used ${uses} times. To make it a permanent rule, run \`mem refs rule ${plainLine(slug, 120)} --host claude\`, or \`--host cursor\`.`;
 }
 
 function lettersOf(text: string): string {

@@ -1,3 +1,4 @@
+import { maskSecrets } from "@mem/core/internal";
 import { tokenize } from "@mem/core/text";
 import type { Skill } from "../skills/discover-skills.js";
 import type { Described } from "./skill-model.js";
@@ -26,7 +27,8 @@ export function describe({ name, description }: Skill): string {
 }
 
 function toDocument(skill: Skill): Document {
-  const terms = tokenize(describe(skill));
+  // These terms go into a cache.
+  const terms = tokenize(maskSecrets(describe(skill)));
   return [` ${terms.join(" ")} `, terms.length, tokenize(skill.name).length];
 }
 
