@@ -1,14 +1,7 @@
 import type { Config } from "@mem/core";
+import { HOST_SKILL_FOLDERS } from "@mem/core/internal";
 
-/** Where the hosts look for skills, in a project and in the user's home. */
-export const HOST_SKILL_FOLDERS: readonly string[] = [
-  ".claude",
-  ".agents",
-  ".codex",
-  ".gemini",
-  ".cursor",
-  ".opencode",
-].map((host) => `${host}/skills`);
+export { HOST_SKILL_FOLDERS };
 
 /** The project's skill folders. Of two skills with one name, the one in the earlier folder counts. */
 export function projectSkillFolders(config: Config | undefined): string[] {

@@ -1,4 +1,4 @@
-import { isRecord, messageOf } from "@mem/core/internal";
+import { HOST_SKILL_FOLDERS, isRecord, messageOf } from "@mem/core/internal";
 import { parseSkillFile } from "@mem/core/internal/formats";
 import { discardFolder, type Files, installFolder, readFolder, utf8 } from "../files/folders.js";
 import type { StoredSkill } from "../files/load-skills.js";
@@ -45,8 +45,7 @@ export function unpublish(
   dryRun = false,
 ): Promise<Publication[]> {
   // The setting may have changed since it was published.
-  const usual = ["claude", "agents", "codex", "cursor", "gemini", "opencode"].map((host) => `.${host}/skills`);
-  return eachCopy([...settings.publishTo, ...usual], skill, async (path) => {
+  return eachCopy([...settings.publishTo, ...HOST_SKILL_FOLDERS], skill, async (path) => {
     const state = stateOf(await readFolder(storage, path), skill);
     if (state !== "outdated") return state === "edited" ? state : undefined;
     if (!dryRun) await discardFolder(storage, path);
