@@ -1,5 +1,8 @@
 export type { HookDecision, HookEvent } from "./hook-event.js";
 export { createHookHandler, type HookHandler, type HookHandlerOptions } from "./hook-handler.js";
+export type { HostContext } from "./hosts/adapter.js";
+export type { HostDefinition, HostLayout, HostTranscripts } from "./hosts/contract.js";
+export { BUILT_IN_HOSTS } from "./hosts/definitions.js";
 export { type Host, toHookEvents, toHostReply } from "./hosts/host.js";
 export {
   createInstaller,

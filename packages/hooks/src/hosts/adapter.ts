@@ -17,14 +17,48 @@ export interface HostAbilities {
   asks?: true;
 }
 
-/** What differs between hosts while a hook runs. */
+/** The part of a host that runs on every event. It must load no parser. */
 export interface HostAdapter extends HostAbilities {
+  /** The name after `--host`, in lower-case letters, digits and hyphens. */
+  id: string;
+  /** Claude Code's name for each of the host's tools that has another. */
+  tools: Readonly<Record<string, string>>;
+  /** The name of a payload's event. Default: its `hook_event_name`. */
+  eventName?(payload: Json): string | undefined;
+  /** The folder that the agent works in. Default: the payload's `cwd`. */
+  folderOf?(payload: Json): string | undefined;
   /** No events for one that we know and ignore, and `undefined` for one that we do not know. */
   toEvents(name: string, payload: Json): HookEvent[] | undefined;
+  /** Adds what the payload leaves out. `matched` is what triggers are matched against, if that is not `events`. */
+  refine?(events: HookEvent[], payload: Json, context: HostContext): Promise<RefinedEvents>;
+  /** `decision` holds only what the host's abilities allow at this event. */
   toReply(name: string, decision: HookDecision): Json | undefined;
   /** The host's events whose reply reaches the model. Text for any other must wait. */
   speaksOn: readonly string[];
+  /** Text at the end of a turn comes back as if the user had typed it. */
+  echoesStop?: true;
+  /** For a host that also runs another's hooks: whose, how to tell its payloads, and where its own hooks are. */
+  borrows?: { from: string; sent(payload: Json): boolean; ownHooksFile: string; ownLocalHooksFile?: string };
 }
+
+/** What `refine` returns. */
+export interface RefinedEvents {
+  events: HookEvent[];
+  matched?: HookEvent[];
+}
+
+/** What `refine` can look up. */
+export interface HostContext {
+  /** A file of the project, by an absolute or a root-relative path, or of the home folder, by `~/`. */
+  readFile(path: string): Promise<string | undefined>;
+  /** The agent's last message in a transcript. */
+  lastReply(transcriptPath: string | undefined): Promise<string | undefined>;
+  /** Keeps a small JSON value for a later event of this conversation. Only the latest few are kept. */
+  keep(key: string, value: unknown): Promise<void>;
+  kept(key: string): Promise<unknown>;
+}
+
+const MOST_WORDS = 8;
 
 type Common = Pick<HookEvent, "session_id" | "cwd" | "transcript_path" | "agent_id" | "agent_type">;
 
@@ -61,4 +95,22 @@ export function absolutePath(path: string, cwd: string | undefined): string {
 
 export function withAbsolutePath(input: Json, cwd: string | undefined, path = input.file_path): Json {
   return typeof path === "string" ? { ...input, file_path: absolutePath(path, cwd) } : input;
+}
+
+export function toolName(tools: HostAdapter["tools"], name: string): string {
+  return Object.hasOwn(tools, name) ? (tools[name] as string) : name;
+}
+
+/** The result of a command that was stopped or left running, as Claude Code gives it: neither a success nor a failure. */
+export function unfinished(stdout: string): Pick<HookEvent, "tool_response" | "exit_code"> {
+  return { tool_response: { stdout, interrupted: true }, exit_code: undefined };
+}
+
+/** A host that joins an MCP server's name to its tool's with one `separator` leaves open where the first ends. */
+export function asMcpCalls(event: HookEvent, joined: string, separator: string): HookEvent[] {
+  const words = joined.split(separator);
+  return words.slice(1, MOST_WORDS).map((_, i) => ({
+    ...event,
+    tool_name: `mcp__${words.slice(0, i + 1).join(separator)}__${words.slice(i + 1).join(separator)}`,
+  }));
 }

@@ -1,5 +1,5 @@
 import type { HookEvent } from "../hook-event.js";
-import { absolutePath } from "./adapter.js";
+import { absolutePath, type RefinedEvents } from "./adapter.js";
 
 interface PatchedFile {
   isNew: boolean;
@@ -10,7 +10,7 @@ interface PatchedFile {
 
 const HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to):/;
 
-/** One `Write` or `Edit` call for each path in a Codex patch, so that one file's text never counts for another. */
+/** One `Write` or `Edit` call for each path in a patch, so that one file's text never counts for another. */
 export function patchToCalls(patch: string, cwd: string | undefined): Pick<HookEvent, "tool_name" | "tool_input">[] {
   const files: PatchedFile[] = [];
   for (const line of patch.split(/\r?\n/)) {
@@ -31,4 +31,15 @@ export function patchToCalls(patch: string, cwd: string | undefined): Pick<HookE
         : { tool_name: "Edit", tool_input: { file_path, old_string: before, new_string: after } },
     );
   });
+}
+
+/** One event for each file of a patch, or the event itself if the patch names none. */
+export function splitPatch(event: HookEvent, patch: string): HookEvent[] {
+  const calls = patchToCalls(patch, event.cwd);
+  return calls.length > 0 ? calls.map((call) => ({ ...event, ...call })) : [event];
+}
+
+/** A spec may name `apply_patch` itself, and a patch counts as every writing tool. */
+export function matchAsPatch(events: HookEvent[], command: string): RefinedEvents {
+  return { events, matched: [{ ...(events[0] as HookEvent), tool_name: "apply_patch", tool_input: { command } }] };
 }

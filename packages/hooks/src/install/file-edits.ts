@@ -3,22 +3,21 @@ import { readText } from "@mem/core/internal";
 
 /** Collects edits, of which several may touch one file, into a plan's steps. */
 export interface FileEdits {
-  /** A missing or empty file reads as an empty one of its kind. */
+  /** A missing or blank file reads as "". */
   read(path: string): Promise<string>;
-  /** A file that an edit leaves empty is deleted. */
+  /** A file that an edit turns into "" is deleted. */
   edit(path: string, change: (text: string) => string): Promise<void>;
   changes(): FileChange[];
 }
 
 export function createFileEdits(storage: Storage): FileEdits {
   const files = new Map<string, { before: string | null; start: string; text: string }>();
-  const blank = (path: string): string => (path.endsWith(".json") ? "{}\n" : "");
 
   async function open(path: string): Promise<{ text: string }> {
     const known = files.get(path);
     if (known) return known;
     const before = (await readText(storage, path)) ?? null;
-    const start = before?.trim() ? before : blank(path);
+    const start = before?.trim() ? before : "";
     const file = { before, start, text: start };
     files.set(path, file);
     return file;
@@ -34,7 +33,7 @@ export function createFileEdits(storage: Storage): FileEdits {
       [...files]
         .filter(([, { start, text }]) => text !== start)
         .map(([path, { before, text }]) =>
-          before !== null && text.trim() === blank(path).trim()
+          before !== null && text === ""
             ? { action: "delete", path, before }
             : { action: "write", path, before, after: text },
         ),

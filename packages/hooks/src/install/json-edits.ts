@@ -1,13 +1,18 @@
 import { createScanner, type Node, parseTree } from "jsonc-parser";
 
 // jsonc-parser's own `modify` reformats the lines around an edit. These edits undo each other byte for byte.
+// An object or list that was empty before we filled it gets a blank line at its end, so that we know to leave it.
 
 export type JsonPath = readonly (string | number)[];
 
 const COMMA_TOKEN = 5;
 
-/** Sets the value at `path`, making the objects on the way. An index past the end of a list appends. */
+/** Sets the value at `path`, making the objects on the way. An index past the end of a list appends. "" is a missing file. */
 export function setValue(text: string, path: JsonPath, value: unknown): string {
+  if (text === "") {
+    const root = path.reduceRight((inner, key) => (typeof key === "number" ? [inner] : { [key]: inner }), value);
+    return `${JSON.stringify(root, null, 2)}\n`;
+  }
   const node = nodeAt(text, path);
   if (node) return splice(text, node.offset, endOf(node), serialize(text, value, indentAt(text, node.offset)));
   const [parentPath, key = ""] = [path.slice(0, -1), path.at(-1)];
@@ -23,11 +28,10 @@ export function setValue(text: string, path: JsonPath, value: unknown): string {
   const indent = last ? indentAt(text, last.offset) : outer + indentUnit(text);
   const item = `\n${indent}${label}${serialize(text, value, indent)}`;
   if (last) return splice(text, endOf(last), endOf(last), `,${item}`);
-  const isBare = parent.length === 2;
-  return splice(text, parent.offset + 1, parent.offset + 1, isBare ? `${item}\n${outer}` : item);
+  return splice(text, parent.offset + 1, parent.offset + 1, `${item}\n\n${outer}`);
 }
 
-/** Removes the value at `path`, then each object or list around it that this leaves empty. */
+/** Removes the value at `path`, then each object or list around it that we made and this leaves empty. */
 export function removeValue(text: string, path: JsonPath): string {
   const node = nodeAt(text, path);
   const item = node?.parent?.type === "property" ? node.parent : node;
@@ -39,9 +43,13 @@ export function removeValue(text: string, path: JsonPath): string {
   if (previous) return withoutComma(splice(text, start, endOf(item), ""), endOf(previous));
   if (parent.children.length > 1) return splice(withoutComma(text, endOf(item)), start, endOf(item), "");
 
+  const ending = `\n\n${indentAt(text, parent.offset)}`;
+  if (text.startsWith(ending, endOf(item))) return splice(text, start, endOf(item) + ending.length, "");
   const rest = text.slice(parent.offset + 1, start) + text.slice(endOf(item), endOf(parent) - 1);
   if (rest.trim() !== "") return splice(text, start, endOf(item), "");
-  return path.length > 1 ? removeValue(text, path.slice(0, -1)) : splice(text, parent.offset, endOf(parent), "{}");
+  if (path.length > 1) return removeValue(text, path.slice(0, -1));
+  const emptied = splice(text, parent.offset, endOf(parent), "{}");
+  return emptied.trim() === "{}" ? "" : emptied;
 }
 
 function nodeAt(text: string, path: JsonPath): Node | undefined {

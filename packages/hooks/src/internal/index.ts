@@ -3,9 +3,13 @@
 
 export { shortHash } from "../hash.js";
 export { patchToCalls } from "../hosts/apply-patch.js";
-export { cursorFolder } from "../hosts/cursor.js";
-export { checkHost, HOSTS } from "../hosts/host.js";
-export { LAYOUTS } from "../install/host-layouts.js";
+export type { HookScope, TranscriptSearch } from "../hosts/contract.js";
+export { BUILT_IN_HOSTS, LAYOUTS } from "../hosts/definitions.js";
+export { checkHost, folderOf, HOSTS } from "../hosts/host.js";
+export { createOpenCodeHooks, type OpenCodeContext, type OpenCodeHooks } from "../hosts/opencode/plugin.js";
+export { BIN_FOLDER, LAUNCHER_FOLDER } from "../install/hook-command.js";
+export { portableServerCommand } from "../install/server-command.js";
+export { quoteForPosix } from "../install/shell-quoting.js";
 export type { LearnedLesson } from "../learning/follow-learning.js";
 export { isMemOff, type LearnMode, learnMode } from "../learning/places.js";
 export { describeOutdated, findPassage, hashFile, hashLines, type Passage } from "../loop/basis.js";

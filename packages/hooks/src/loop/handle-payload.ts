@@ -1,6 +1,10 @@
 import type { HookDecision, HookEvent } from "../hook-event.js";
-import { adapterOf, eventNameOf, type Host, toHookEvents, toHostReply } from "../hosts/host.js";
-import { defined, recordOf } from "../json-values.js";
+import type { HostAdapter } from "../hosts/adapter.js";
+import { claimEvent, leavesToOwnHooks } from "../hosts/answer-once.js";
+import { createHostContext, isEcho, noteEcho, withSkillFolders } from "../hosts/context.js";
+import type { HookScope, HostDefinition } from "../hosts/contract.js";
+import { adapterOf, callerOf, eventNameOf, type Host, replyTo, toHookEvents } from "../hosts/host.js";
+import { defined, type Json } from "../json-values.js";
 import { type HookFault, keepFaults, toFault } from "../state/faults.js";
 import { handleEvents } from "./handle-events.js";
 import type { Surroundings } from "./moment.js";
@@ -16,36 +20,34 @@ export interface HookResult extends HookDecision {
   faults: HookFault[];
 }
 
-/** Translates a host's payload, runs the loop on it, and words the reply. It never rejects. */
+/**
+ * Translates a host's payload, runs the loop on it, and words the reply. It never rejects.
+ * With a `scope`, an event that reaches several of mem's hooks is handled by only one.
+ */
 export async function handlePayload(
   around: Surroundings,
   program: Program,
-  given: Host,
+  given: Host | HostDefinition,
   payload: unknown,
+  scope?: HookScope,
 ): Promise<HookResult> {
-  // Cursor also runs the hooks in Claude Code's settings, with payloads of its own.
-  const host = given === "claude" && recordOf(payload).cursor_version ? "cursor" : given;
-  const silence = { fired: [], reply: host === "cursor" ? {} : undefined };
+  const silence: HookResult = { fired: [], reply: undefined, faults: [] };
   try {
-    const events = host !== given && (await hasCursorHooks(around)) ? [] : toHookEvents({ host, payload });
-    if (events.length === 0) return { ...silence, faults: [] };
-    const abilities = adapterOf(host);
-    const speaks = abilities.speaksOn.includes(eventNameOf(payload));
-    const matched = asPatch(events, payload);
-    const { text, block, ask, notice, memories, faults } = await handleEvents(around, program, {
-      events,
-      matched,
-      abilities,
-      speaks,
-      hasTools: async () => (await program.loadParts()).hasMcpTools(around, host),
-    });
-    const decision = defined({ text, block, ask, notice });
-    return {
-      ...decision,
-      fired: memories.map(({ name }) => name),
-      reply: toHostReply({ host, payload, ...decision }),
-      faults,
-    };
+    const host = callerOf(given, payload);
+    const adapter = adapterOf(host);
+    silence.reply = adapter.toReply("", {});
+    const events = toHookEvents({ host, payload });
+    const [first] = events;
+    if (!first || (host !== given && (await leavesToOwnHooks(around, adapter, scope)))) return silence;
+    const claim = scope && (await claimEvent(around, first, `${adapterOf(given).id} ${scope}`));
+    if (claim === false || (adapter.echoesStop && (await isEcho(around, first)))) return silence;
+
+    const withSkills = typeof host === "string" ? program : withSkillFolders(program, host);
+    const hasTools = async (): Promise<boolean> => (await program.loadParts()).hasMcpTools(around, host, scope);
+    const result = await answer(around, withSkills, adapter, payload as Json, events, hasTools);
+    if (result.text || result.block || result.ask || result.notice) await claim?.noteAnswered();
+    if (result.text && adapter.echoesStop) await noteEcho(around, first, result.text);
+    return result;
   } catch (error) {
     const faults = [toFault(error)];
     await keepFaults(around.state, around.project.mainRoot, faults, around.now());
@@ -53,12 +55,29 @@ export async function handlePayload(
   }
 }
 
-async function hasCursorHooks({ storage }: Surroundings): Promise<boolean> {
-  return new TextDecoder().decode(await storage.read(".cursor/hooks.json")).includes("--host cursor");
-}
-
-/** A spec may name `apply_patch` itself, and a patch counts as every writing tool. */
-function asPatch([event]: HookEvent[], payload: unknown): HookEvent[] | undefined {
-  const { tool_name, tool_input } = recordOf(payload);
-  return event && tool_name === "apply_patch" ? [{ ...event, tool_name, tool_input: recordOf(tool_input) }] : undefined;
+async function answer(
+  around: Surroundings,
+  program: Program,
+  adapter: HostAdapter,
+  payload: Json,
+  events: HookEvent[],
+  hasTools: () => Promise<boolean>,
+): Promise<HookResult> {
+  const name = eventNameOf(adapter, payload);
+  const first = events[0] as HookEvent;
+  const refined = await adapter.refine?.(events, payload, createHostContext(around, program, first, adapter));
+  const { text, block, ask, notice, memories, faults } = await handleEvents(around, program, {
+    events,
+    ...refined,
+    abilities: adapter,
+    speaks: adapter.speaksOn.includes(name),
+    hasTools,
+  });
+  const decision = defined({ text, block, ask, notice });
+  return {
+    ...decision,
+    fired: memories.map(({ name }) => name),
+    reply: replyTo(adapter, name, first, decision),
+    faults,
+  };
 }

@@ -1,5 +1,6 @@
 import type { HookEvent } from "../hook-event.js";
-import type { Moment } from "../loop/moment.js";
+import type { HostDefinition } from "../hosts/contract.js";
+import type { Surroundings } from "../loop/moment.js";
 import type { TranscriptSource } from "../transcripts/lines.js";
 import { readTranscript } from "../transcripts/read-transcript.js";
 
@@ -11,20 +12,24 @@ const END_SIZES = [1 << 15, 1 << 18, 1 << 22];
  * The events of a transcript's latest turn, without the bulk of successful calls.
  * Empty when there is no transcript to read, as when the host keeps none.
  */
-export async function readLastTurn({ openTranscript }: Moment, path: string | undefined): Promise<HookEvent[]> {
+export async function readLastTurn(
+  { openTranscript }: Surroundings,
+  path: string | undefined,
+  host?: HostDefinition,
+): Promise<HookEvent[]> {
   let turn: HookEvent[] = [];
   for (const lastBytes of END_SIZES) {
     const source = path === undefined ? undefined : await openTranscript?.(path, { lastBytes });
     if (!source) break;
-    turn = await lastTurnOf(source);
+    turn = await lastTurnOf(source, host);
     if (turn[0]?.hook_event_name === "UserPromptSubmit") break;
   }
   return turn;
 }
 
-async function lastTurnOf(source: TranscriptSource): Promise<HookEvent[]> {
+async function lastTurnOf(source: TranscriptSource, host: HostDefinition | undefined): Promise<HookEvent[]> {
   let turn: HookEvent[] = [];
-  for await (const event of readTranscript(source)) {
+  for await (const event of readTranscript(source, { host })) {
     if (event.hook_event_name === "UserPromptSubmit") turn = [event];
     else if (event.hook_event_name === "PreToolUse") continue;
     else turn.push(event.exit_code ? event : { ...event, tool_response: undefined });

@@ -1,5 +1,5 @@
+import { recordClaudeOutput } from "../hosts/claude/steps.js";
 import { type Json, recordOf, textOf } from "../json-values.js";
-import { recordClaudeOutput } from "./claude-steps.js";
 import type { StepRecorder } from "./step-recorder.js";
 
 const UNFINISHED = /^(?:\[rejected by the user\]|aborted by user)/;

@@ -1,17 +1,15 @@
-import { type Json, recordOf, textOf, unwrapJson } from "../json-values.js";
-import { isCodexSubagent } from "./codex-rows.js";
-import { isGeminiHeader, isGeminiRow } from "./gemini-rows.js";
+import type { TranscriptFacts } from "../hosts/contract.js";
+import { BUILT_IN_HOSTS } from "../hosts/definitions.js";
+import { type Json, recordOf, unwrapJson } from "../json-values.js";
 import { readLines, type TranscriptSource } from "./lines.js";
 import { isPlainRow } from "./plain-rows.js";
 import { isoTime } from "./step-recorder.js";
 
 /** What the first rows of a transcript say about it. */
-export interface TranscriptHeader {
-  host: "claude" | "codex" | "gemini" | "plain";
-  sessionId?: string;
-  cwd?: string;
+export interface TranscriptHeader extends TranscriptFacts {
+  /** A host's name, or `plain` for a file of steps. */
+  host: string;
   startedAt?: string;
-  isSubagent?: boolean;
 }
 
 const MOST_LINES = 1000;
@@ -30,19 +28,8 @@ export async function readTranscriptHeader(source: TranscriptSource): Promise<Tr
 
 function headerOf(row: Json): TranscriptHeader | undefined {
   const startedAt = isoTime(row.timestamp ?? row.startTime ?? row.at);
-  const sessionId = textOf(row.sessionId);
   if (isPlainRow(row)) return { host: "plain", startedAt };
-  if (isGeminiHeader(row)) return { host: "gemini", sessionId, startedAt, isSubagent: row.kind === "subagent" };
-  if (isGeminiRow(row)) return { host: "gemini", startedAt };
-  const payload = recordOf(row.payload);
-  if (row.type === "session_meta") {
-    const spawn = recordOf(recordOf(recordOf(payload.source).subagent).thread_spawn);
-    const id = textOf(payload.session_id ?? payload.parent_thread_id ?? spawn.parent_thread_id ?? payload.id);
-    return { host: "codex", sessionId: id, cwd: textOf(payload.cwd), startedAt, isSubagent: isCodexSubagent(payload) };
-  }
-  // With its first row damaged, a rollout still says where it ran at the start of each turn.
-  if (row.type === "turn_context" || payload.type === "function_call")
-    return { host: "codex", cwd: textOf(payload.cwd), startedAt };
-  if ((row.type !== "user" && row.type !== "assistant") || !row.message) return undefined;
-  return { host: "claude", sessionId, cwd: textOf(row.cwd), startedAt, isSubagent: row.isSidechain === true };
+  const host = Object.values(BUILT_IN_HOSTS).find(({ transcripts }) => transcripts?.owns(row));
+  const facts = host?.transcripts?.describe(row);
+  return host && facts && { host: host.id, startedAt, ...facts };
 }

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "@mem/core";
 import { isRecord } from "@mem/core/internal";
 import { shortHash } from "../hash.js";
+import { BUILT_IN_HOSTS } from "../hosts/definitions.js";
 import type { Json } from "../json-values.js";
 import { readLines, type TranscriptSource } from "./lines.js";
 import { isPlainRow, recordPlainRow } from "./plain-rows.js";
@@ -20,7 +21,7 @@ export interface ReadStepsOptions {
 
 const MOST_DIAGNOSTICS = 20;
 
-/** Streams the steps of a Claude Code, Codex or Gemini CLI transcript, or of a file with one step on each line. */
+/** Streams the steps of a built-in host's transcript, or of a file with one step on each line. */
 export async function* readSteps(
   source: TranscriptSource,
   options: ReadStepsOptions,
@@ -31,7 +32,7 @@ export async function* readSteps(
   const recorder = createStepRecorder(() => `${fileId}:${line}`, seen);
   const turn = createTurn(recorder);
   turn.place.cwd = cwd;
-  const rows = createRowReader(turn);
+  const rows = createRowReader(turn, Object.values(BUILT_IN_HOSTS));
   for await (const lines of readLines(source)) {
     for (const text of lines) {
       line++;

@@ -1,20 +1,23 @@
 import type { HookEvent } from "../hook-event.js";
-import { claude } from "../hosts/claude.js";
-import { codex } from "../hosts/codex.js";
-import { cursor } from "../hosts/cursor.js";
-import { gemini } from "../hosts/gemini.js";
+import type { HostDefinition } from "../hosts/contract.js";
+import { BUILT_IN_HOSTS, definitionOf } from "../hosts/definitions.js";
+import type { Host } from "../hosts/host.js";
 import { defined, type Json, recordOf, unwrapJson } from "../json-values.js";
 import { readLines, type TranscriptSource } from "./lines.js";
 import { createRowReader } from "./row-reader.js";
 import { createTurn } from "./turn.js";
 
 /**
- * Streams a Claude Code, Codex or Gemini CLI transcript as the events that its hooks would have seen.
+ * Streams a transcript as the events that its host's hooks would have seen. Without `host`, each row shows which built-in one wrote it.
  * A line may also be a saved hook payload. Unknown and damaged lines are skipped.
  */
-export async function* readTranscript(source: TranscriptSource): AsyncGenerator<HookEvent> {
+export async function* readTranscript(
+  source: TranscriptSource,
+  options: { host?: Host | HostDefinition } = {},
+): AsyncGenerator<HookEvent> {
   const turn = createTurn();
-  const rows = createRowReader(turn);
+  const hosts = options.host === undefined ? Object.values(BUILT_IN_HOSTS) : [definitionOf(options.host)];
+  const rows = createRowReader(turn, hosts);
   let started = false;
   const withStart = (events: HookEvent[]): HookEvent[] => {
     if (started || events.length === 0) return events;
@@ -25,7 +28,7 @@ export async function* readTranscript(source: TranscriptSource): AsyncGenerator<
     for (const line of lines) {
       const row = recordOf(unwrapJson(line?.trimStart()));
       const name = row.hook_event_name;
-      yield* (typeof name === "string" ? readPayload(name, row) : withStart(rows.read(row))).map(defined);
+      yield* (typeof name === "string" ? readPayload(hosts, name, row) : withStart(rows.read(row))).map(defined);
     }
   }
   yield* withStart(rows.finish()).map(defined);
@@ -33,7 +36,11 @@ export async function* readTranscript(source: TranscriptSource): AsyncGenerator<
 }
 
 /** Hosts name their events differently, so a saved payload shows whose it is. */
-function readPayload(name: string, payload: Json): HookEvent[] {
-  const own = "turn_id" in payload ? codex.toEvents(name, payload) : claude.toEvents(name, payload);
-  return own ?? gemini.toEvents(name, payload) ?? cursor.toEvents(name, payload) ?? [];
+function readPayload(hosts: readonly HostDefinition[], name: string, payload: Json): HookEvent[] {
+  const marked = hosts.filter(({ transcripts }) => transcripts?.owns(payload));
+  for (const host of [...marked, ...hosts]) {
+    const events = host.toEvents(name, payload);
+    if (events) return events;
+  }
+  return [];
 }

@@ -1,4 +1,4 @@
-import { isMachinePrompt } from "../hosts/claude.js";
+import { isMachinePrompt } from "../hosts/claude-style.js";
 import { tagged } from "../json-values.js";
 
 const INJECTED_TAGS = [
@@ -13,6 +13,8 @@ const INJECTED_BLOCK = new RegExp(`^[ \\t]*<(${INJECTED_TAGS.join("|")})>[^]*?(?
 
 const NOTICE_STARTS = [
   "<(?:command-name|bash-(?:input|stdout|stderr)|teammate-message|turn_aborted|user_shell_command|skill|heartbeat)[ >]",
+  // What mem said at the end of a turn, which some hosts store as the user's message.
+  '<memory(?: name="[^"]*")?>',
   "\\[Request interrupted",
   "\\w+ hook feedback:",
   "Caveat: The messages below",

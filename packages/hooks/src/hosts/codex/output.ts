@@ -1,6 +1,6 @@
-import type { HookEvent } from "../hook-event.js";
-import { numberOf, recordOf, textOf, unwrapJson } from "../json-values.js";
-import type { StepRecorder } from "./step-recorder.js";
+import type { HookEvent } from "../../hook-event.js";
+import { numberOf, recordOf, textOf, unwrapJson } from "../../json-values.js";
+import type { StepRecorder } from "../../transcripts/step-recorder.js";
 
 export interface CodexOutput {
   output: string;
@@ -29,10 +29,15 @@ export function parseCodexOutput(text: string): CodexOutput {
   return { output: text.slice(split + OUTPUT_MARK.length), exitCode: code ? Number(code) : undefined, process };
 }
 
+/** Whether the call was refused, stopped or left running, and so is neither a success nor a failure. */
+export function neverFinished({ output, exitCode, leftOut }: CodexOutput): boolean {
+  if (leftOut || STOPPED_CODES.includes(exitCode)) return true;
+  return exitCode !== 0 && NEVER_FINISHED.test(exitCode === undefined ? output : output.slice(0, 40));
+}
+
 export function recordCodexResult(calls: HookEvent[], result: CodexOutput, recorder: StepRecorder): void {
-  const { output, exitCode, leftOut } = result;
+  const { output, exitCode } = result;
   // A poll is part of the command that it waits for.
-  if (leftOut || calls[0]?.tool_name === "write_stdin" || STOPPED_CODES.includes(exitCode)) return;
-  if (exitCode !== 0 && NEVER_FINISHED.test(exitCode === undefined ? output : output.slice(0, 40))) return;
+  if (calls[0]?.tool_name === "write_stdin" || neverFinished(result)) return;
   recorder.result(calls, output, exitCode === undefined ? FAILED.test(output) : exitCode !== 0);
 }

@@ -1,17 +1,17 @@
-import type { HookEvent } from "../hook-event.js";
-import { type Json, numberOf, recordOf, textOf, unwrapJson } from "../json-values.js";
-import { type HostAdapter, withAbsolutePath } from "./adapter.js";
+import type { HookEvent } from "../../hook-event.js";
+import { type Json, numberOf, recordOf, textOf, unwrapJson } from "../../json-values.js";
+import { type HostAdapter, toolName, unfinished, withAbsolutePath } from "../adapter.js";
+import { refineCursorCall } from "./refine.js";
 
-const TOOLS = new Map([
-  ["Shell", "Bash"],
-  ["Task", "Agent"],
-  ["StrReplace", "Edit"],
-]);
+const TOOLS = { Shell: "Bash", Task: "Agent", StrReplace: "Edit", Delete: "Edit", Fetch: "WebFetch" };
 // `preToolUse` and `postToolUse` already report these calls.
 const IGNORED =
   /^(?:(?:before|after)(?:Shell|MCP)Execution|before(?:Tab)?(?:ReadFile|FileRead)|after(?:Tab)?FileEdit|afterAgentThought|subagentStart)$/;
 
-export const cursor: HostAdapter = {
+export const cursorAdapter: HostAdapter = {
+  id: "cursor",
+  tools: TOOLS,
+  folderOf: cursorFolder,
   toEvents(name, payload) {
     const common = {
       session_id: textOf(payload.conversation_id) ?? textOf(payload.session_id),
@@ -55,19 +55,22 @@ export const cursor: HostAdapter = {
         return IGNORED.test(name) ? [] : undefined;
     }
   },
+  refine: refineCursorCall,
   toReply(name, { text, block }) {
     if (block) return { permission: "deny", agent_message: block, user_message: block };
     // Cursor takes empty output for invalid JSON.
     if (!text) return {};
     return name === "stop" ? { followup_message: text } : { additional_context: text };
   },
-  speaksOn: ["sessionStart", "beforeSubmitPrompt", "postToolUse", "stop"],
+  speaksOn: ["sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "stop"],
   cap: { size: 10_000, unit: "characters" },
   advisesAfterTool: true,
   answersStopLater: true,
+  echoesStop: true,
+  borrows: { from: "claude", sent: (payload) => Boolean(payload.cursor_version), ownHooksFile: ".cursor/hooks.json" },
 };
 
-export function cursorFolder({ cwd, workspace_roots }: Json): string | undefined {
+function cursorFolder({ cwd, workspace_roots }: Json): string | undefined {
   const folder = textOf(cwd) || textOf(Array.isArray(workspace_roots) ? workspace_roots[0] : undefined);
   // On Windows the roots are URL paths, such as /c:/shop.
   return folder?.replace(/^\/(?=[a-z]:)/i, "");
@@ -76,7 +79,9 @@ export function cursorFolder({ cwd, workspace_roots }: Json): string | undefined
 function toCall(payload: Json, cwd: string | undefined): Pick<HookEvent, "tool_name" | "tool_input" | "tool_use_id"> {
   const given = recordOf(unwrapJson(payload.tool_input));
   const name = textOf(payload.tool_name) ?? "";
-  const tool = name === "Write" && "new_string" in given ? "Edit" : (TOOLS.get(name) ?? name);
+  // Cursor does not say whose MCP tool it is.
+  const known = name.startsWith("MCP:") ? `mcp__unknown__${name.slice("MCP:".length)}` : toolName(TOOLS, name);
+  const tool = name === "Write" && "new_string" in given ? "Edit" : known;
   const input = ["Write", "Edit", "Read"].includes(tool)
     ? withAbsolutePath(given, cwd, given.file_path ?? given.path)
     : given;
@@ -88,6 +93,7 @@ function toCall(payload: Json, cwd: string | undefined): Pick<HookEvent, "tool_n
 }
 
 function toResult(payload: Json): Pick<HookEvent, "tool_response" | "exit_code"> {
+  if (payload.failure_type === "timeout") return unfinished(textOf(payload.error_message) ?? "");
   if (payload.hook_event_name === "postToolUseFailure") return { tool_response: payload.error_message, exit_code: 1 };
   const output = unwrapJson(payload.tool_output);
   return { tool_response: output, exit_code: numberOf(recordOf(output).exitCode) };

@@ -1,8 +1,8 @@
-import type { HookEvent } from "../hook-event.js";
-import { gemini } from "../hosts/gemini.js";
-import { contentText, type Json, recordOf, recordsOf, textOf } from "../json-values.js";
-import type { Turn } from "./turn.js";
-import { typedText } from "./typed-text.js";
+import type { HookEvent } from "../../hook-event.js";
+import { contentText, type Json, recordOf, recordsOf, textOf } from "../../json-values.js";
+import type { Turn } from "../../transcripts/turn.js";
+import { typedText } from "../../transcripts/typed-text.js";
+import { geminiAdapter } from "./adapter.js";
 
 /** A later row can replace a message or take it back, so the latest ones wait here. */
 export interface GeminiState {
@@ -83,7 +83,7 @@ function readReply(id: string, { content, toolCalls }: Json, turn: Turn): HookEv
 function readCall({ id, name, args, status, result, resultDisplay }: Json, turn: Turn): HookEvent[] {
   const payload = { ...turn.place, tool_name: name, tool_input: args };
   const translate = (event: string, tool_response?: Json): HookEvent[] =>
-    (gemini.toEvents(event, { ...payload, tool_response }) ?? []).map((each) =>
+    (geminiAdapter.toEvents(event, { ...payload, tool_response }) ?? []).map((each) =>
       each.tool_name === undefined ? each : { ...each, tool_use_id: textOf(id) },
     );
   const before = translate("BeforeTool");

@@ -1,6 +1,6 @@
-import type { HookEvent } from "../hook-event.js";
-import { contentText, type Json, recordOf, textOf } from "../json-values.js";
-import type { StepRecorder } from "./step-recorder.js";
+import type { HookEvent } from "../../hook-event.js";
+import { contentText, type Json, recordOf, textOf } from "../../json-values.js";
+import type { StepRecorder } from "../../transcripts/step-recorder.js";
 
 const REFUSED = "The user doesn't want to";
 /** Older versions have no `toolDenialKind`, so the start of the text has to tell. */
@@ -47,8 +47,7 @@ export function recordClaudeResult(calls: HookEvent[], result: Json, row: Json, 
   if (failed && isFromPerson(row) && (row.toolDenialKind === "user-rejected" || text.startsWith(REFUSED)))
     recorder.prompt(textOf(result.tool_use_id), refusalReason(text));
   const { interrupted, backgroundTaskId, status } = recordOf(row.toolUseResult);
-  const denied = row.toolDenialKind || /^(?:deny|reject)/.test(textOf(recordOf(row.permissionDecision).decision) ?? "");
-  if ((failed && denied) || interrupted || backgroundTaskId || status === "async_launched") return;
+  if ((failed && wasDenied(row)) || interrupted || backgroundTaskId || status === "async_launched") return;
   recordClaudeOutput(calls, text, failed, recorder);
 }
 
@@ -56,6 +55,15 @@ export function recordClaudeResult(calls: HookEvent[], result: Json, row: Json, 
 export function recordClaudeOutput(calls: HookEvent[], text: string, failed: boolean, recorder: StepRecorder): void {
   const output = unwrap(text, failed);
   if (!(failed ? UNFINISHED : BACKGROUND).test(output)) recorder.result(calls, output, failed);
+}
+
+/** Whether a result that is marked as an error was a refusal or an interruption. */
+export function neverFinished(text: string, row: Json): boolean {
+  return wasDenied(row) || UNFINISHED.test(unwrap(text, true));
+}
+
+function wasDenied({ toolDenialKind, permissionDecision }: Json): boolean {
+  return Boolean(toolDenialKind) || /^(?:deny|reject)/.test(textOf(recordOf(permissionDecision).decision) ?? "");
 }
 
 function isFromPerson({ isMeta, isSidechain, origin }: Json): boolean {

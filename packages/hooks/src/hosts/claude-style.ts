@@ -1,6 +1,6 @@
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import { defined, type Json, recordOf, textOf } from "../json-values.js";
-import { additionalContext, commonFields, type HostAdapter, withSystemMessage } from "./adapter.js";
+import { additionalContext, commonFields, withSystemMessage } from "./adapter.js";
 
 const IGNORED = [
   "InstructionsLoaded",
@@ -11,31 +11,7 @@ const IGNORED = [
   "PreCompact",
 ];
 
-export const claude: HostAdapter = {
-  toEvents(name, payload) {
-    if (name !== "PostToolUseFailure" && name !== "PostToolUse") return claudeStyleEvents(name, payload);
-    if (payload.is_interrupt === true) return [];
-    const call = { ...toolFields(payload), hook_event_name: "PostToolUse" as const };
-    const failed = name === "PostToolUseFailure";
-    return [{ ...call, ...claudeResult(call.tool_name, failed ? payload.error : payload.tool_response, failed) }];
-  },
-  toReply: claudeStyleReply,
-  speaksOn: [
-    "SessionStart",
-    "SubagentStart",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Stop",
-  ],
-  cap: { size: 10_000, unit: "characters" },
-  announcesSkills: true,
-  noticesOn: ["SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PreToolUse", "PostToolUse", "Stop"],
-  asks: true,
-};
-
-/** The events that Claude Code and Codex spell alike. */
+/** The events that other hosts spell as Claude Code does. */
 export function claudeStyleEvents(name: string, payload: Json): HookEvent[] | undefined {
   const common = commonFields(payload);
   switch (name) {
@@ -98,21 +74,7 @@ export function isMachinePrompt(prompt: string): boolean {
   return /^\s*<(?:task-notification|subagent_notification|local-command-|system-reminder|hook_prompt)/.test(prompt);
 }
 
-/** Claude Code gives a command's exit code only in the text of a failure. */
-export function claudeResult(
-  tool: string | undefined,
-  response: unknown,
-  failed: boolean,
-): Pick<HookEvent, "tool_response" | "exit_code"> {
-  if (failed) {
-    return { tool_response: response, exit_code: Number(/^Exit code (\d+)/.exec(textOf(response) ?? "")?.[1] ?? 1) };
-  }
-  const { interrupted, backgroundTaskId, returnCodeInterpretation } = recordOf(response);
-  const exitedWithZero = tool === "Bash" && !interrupted && !backgroundTaskId && !returnCodeInterpretation;
-  return { tool_response: response, exit_code: exitedWithZero ? 0 : undefined };
-}
-
-function toolFields(payload: Json): Omit<HookEvent, "hook_event_name"> {
+export function toolFields(payload: Json): Omit<HookEvent, "hook_event_name"> {
   return {
     ...commonFields(payload),
     tool_name: textOf(payload.tool_name),

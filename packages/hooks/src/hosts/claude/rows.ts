@@ -1,8 +1,9 @@
-import type { HookEvent } from "../hook-event.js";
-import { claudeResult, isMachinePrompt } from "../hosts/claude.js";
-import { contentText, type Json, numberOf, recordOf, recordsOf, tagged, textOf } from "../json-values.js";
-import { recordClaudeQueued, recordClaudeResult, recordClaudeText } from "./claude-steps.js";
-import type { Turn } from "./turn.js";
+import type { HookEvent } from "../../hook-event.js";
+import { contentText, type Json, numberOf, recordOf, recordsOf, tagged, textOf } from "../../json-values.js";
+import type { Turn } from "../../transcripts/turn.js";
+import { isMachinePrompt } from "../claude-style.js";
+import { claudeResult } from "./adapter.js";
+import { neverFinished, recordClaudeQueued, recordClaudeResult, recordClaudeText } from "./steps.js";
 
 export function readClaudeRow(row: Json, turn: Turn): HookEvent[] {
   if (row.type === "attachment" && turn.recorder) recordClaudeQueued(row, turn.recorder);
@@ -43,6 +44,7 @@ function readResult(result: Json, row: Json, turn: Turn): HookEvent[] {
   const text = contentText(result.content);
   const calls = turn.answered(result.tool_use_id);
   if (turn.recorder) recordClaudeResult(calls, result, row, turn.recorder);
+  if (failed && neverFinished(text, row)) return [];
   return calls.map((call) => ({
     ...call,
     hook_event_name: "PostToolUse",

@@ -1,9 +1,9 @@
-import type { HookEvent } from "../hook-event.js";
-import { isMachinePrompt } from "../hosts/claude.js";
-import { translateCodexCall } from "../hosts/codex.js";
-import { contentText, type Json, numberOf, recordOf, tagged, textOf, unwrapJson } from "../json-values.js";
-import { type CodexOutput, parseCodexOutput, recordCodexResult } from "./codex-output.js";
-import type { Turn } from "./turn.js";
+import type { HookEvent } from "../../hook-event.js";
+import { contentText, type Json, numberOf, recordOf, tagged, textOf, unwrapJson } from "../../json-values.js";
+import type { Turn } from "../../transcripts/turn.js";
+import { isMachinePrompt } from "../claude-style.js";
+import { translateCodexCall } from "./adapter.js";
+import { type CodexOutput, neverFinished, parseCodexOutput, recordCodexResult } from "./output.js";
 
 const SHELL_TOOLS = ["exec_command", "shell", "shell_command"];
 const LONGEST_POLLED_OUTPUT = 64 * 1024;
@@ -164,6 +164,7 @@ function commandOf(command: unknown): string {
 
 function finish(calls: HookEvent[], result: CodexOutput, turn: Turn): HookEvent[] {
   if (turn.recorder) recordCodexResult(calls, result, turn.recorder);
+  if (neverFinished(result)) return [];
   const { output: tool_response, exitCode: exit_code } = result;
   return calls.map((call) => ({ ...call, hook_event_name: "PostToolUse", tool_response, exit_code }));
 }

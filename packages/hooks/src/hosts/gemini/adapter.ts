@@ -1,22 +1,34 @@
-import type { HookEvent } from "../hook-event.js";
-import { contentText, type Json, recordOf, recordsOf, textOf, unwrapJson } from "../json-values.js";
-import { additionalContext, commonFields, type HostAdapter, withAbsolutePath, withSystemMessage } from "./adapter.js";
+import type { HookEvent } from "../../hook-event.js";
+import { contentText, type Json, recordOf, recordsOf, textOf, unwrapJson } from "../../json-values.js";
+import {
+  additionalContext,
+  commonFields,
+  type HostAdapter,
+  toolName,
+  unfinished,
+  withAbsolutePath,
+  withSystemMessage,
+} from "../adapter.js";
 
-const TOOLS = new Map([
-  ["run_shell_command", "Bash"],
-  ["replace", "Edit"],
-  ["write_file", "Write"],
-  ["read_file", "Read"],
-  ["glob", "Glob"],
-  ["grep_search", "Grep"],
-  ["web_fetch", "WebFetch"],
-  ["google_web_search", "WebSearch"],
-  ["activate_skill", "Skill"],
-  ["invoke_agent", "Agent"],
-]);
+const TOOLS = {
+  run_shell_command: "Bash",
+  replace: "Edit",
+  write_file: "Write",
+  read_file: "Read",
+  glob: "Glob",
+  grep_search: "Grep",
+  web_fetch: "WebFetch",
+  google_web_search: "WebSearch",
+  activate_skill: "Skill",
+  invoke_agent: "Agent",
+};
+const UNFINISHED =
+  /^(?:<untrusted_context>\n)?Command (?:was (?:automatically )?cancelled|(?:moved to|is running in) background)/;
 const IGNORED = ["AfterModel", "BeforeModel", "BeforeToolSelection", "Notification"];
 
-export const gemini: HostAdapter = {
+export const geminiAdapter: HostAdapter = {
+  id: "gemini",
+  tools: TOOLS,
   toEvents(name, payload) {
     const common = commonFields(payload);
     switch (name) {
@@ -58,6 +70,7 @@ export const gemini: HostAdapter = {
   advisesAfterTool: true,
   noticesOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
   asks: true,
+  echoesStop: true,
 };
 
 /** Without a terminal, Gemini puts what session-start hooks said in front of the first prompt. */
@@ -72,12 +85,13 @@ function toCall(payload: Json, cwd: string | undefined): Pick<HookEvent, "tool_n
   const { server_name, tool_name } = recordOf(payload.mcp_context);
   if (server_name && tool_name) return { tool_name: `mcp__${server_name}__${tool_name}`, tool_input: input };
   const name = textOf(payload.tool_name) ?? "";
-  return { tool_name: TOOLS.get(name) ?? name, tool_input: name === "activate_skill" ? { skill: input.name } : input };
+  return { tool_name: toolName(TOOLS, name), tool_input: name === "activate_skill" ? { skill: input.name } : input };
 }
 
 function afterTool(call: HookEvent, payload: Json): HookEvent[] {
   const { llmContent, returnDisplay, error } = recordOf(payload.tool_response);
   const output = contentText(llmContent);
+  if (call.tool_name === "Bash" && UNFINISHED.test(output)) return [{ ...call, ...unfinished(output) }];
   const result = call.tool_name === "Bash" ? shellResult(output) : { tool_response: output };
   const finished: HookEvent = { ...call, ...result, ...(error ? { exit_code: 1 } : {}) };
   return call.tool_name === "Agent" ? [finished, subagentStop(call, recordOf(returnDisplay))] : [finished];
