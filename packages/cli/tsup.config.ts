@@ -6,7 +6,7 @@ const shared: Options = { target: "node20", removeNodeProtocol: false };
 export default defineConfig([
   {
     ...shared,
-    entry: { mem: "src/mem.ts" },
+    entry: { mem: "src/mem.ts", opencode: "src/hook/opencode.ts" },
     tsconfig: "../../tsconfig.base.json",
     format: "esm",
     // The two builds run at once.

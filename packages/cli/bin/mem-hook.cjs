@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 // A host starts this for every tool call. It runs the bundles in dist/ from V8's code cache, which skips compiling them.
 // This file itself is compiled each time, so writing that cache is left to src/hook/code-cache.ts.
-const fs = process.getBuiltinModule("node:fs");
-const { Script } = process.getBuiltinModule("node:vm");
+// A Node that is too old has to get as far as the message at the end.
+const builtin = process.getBuiltinModule ?? require;
+const fs = builtin("node:fs");
+const { Script } = builtin("node:vm");
 
 const { XDG_CACHE_HOME = "", HOME, USERPROFILE } = process.env;
 const home = HOME || USERPROFILE;
@@ -21,7 +23,7 @@ function load(name) {
   const saved = file ? readCode(file) : undefined;
   const script = new Script(source, { filename, cachedData: saved?.code });
   const bundle = {};
-  script.runInThisContext()(bundle, process.getBuiltinModule);
+  script.runInThisContext()(bundle, builtin);
   const paths = saved && !script.cachedDataRejected ? saved.paths : [];
   return { exports: bundle.exports, revision, script, cache: file ? { file, paths, sealMs: SEAL_MS } : undefined };
 }
@@ -52,6 +54,7 @@ function read(file, size) {
 }
 
 async function run() {
+  if (process.argv[2] === "--which") return void fs.writeSync(1, `${__filename}\n`);
   const light = load("hook");
   await light.exports.main(light, () => load("hook-parts"));
   // Everything is written, and an orderly shutdown would take another millisecond.

@@ -2,29 +2,23 @@
 import { resolve } from "node:path";
 import { isRecord, MemError } from "@mem/core/internal";
 import { findProject } from "@mem/fs-store";
-import { projectsAround, type UserFolders, userFolders } from "@mem/fs-store/internal";
+import { type UserFolders, userFolders } from "@mem/fs-store/internal";
 import type { Host } from "@mem/hooks";
-import {
-  checkHost,
-  cursorFolder,
-  handlePayload,
-  isMemOff,
-  keepFaults,
-  type Surroundings,
-  toFault,
-} from "@mem/hooks/internal";
+import { checkHost, folderOf, type HookScope, handlePayload, keepFaults, toFault } from "@mem/hooks/internal";
 import { type Bundle, saveCode } from "./code-cache.js";
-import { openLocalPlace } from "./local-place.js";
-import { sessionProject, startFolder } from "./session-project.js";
 import { readPayload, writeOut } from "./standard-streams.js";
+import { startFolder } from "./session-project.js";
+import { surroundings } from "./surroundings.js";
 import { openUserPlace } from "./user-place.js";
 
 type HeavyHalf = typeof import("./parts.js");
 
-const USAGE = `Usage: mem-hook --host claude|codex|gemini|cursor
+const SCOPES = ["project", "local", "user", "plugin"];
+const USAGE = `Usage: mem-hook --host claude|codex|gemini|cursor|copilot|opencode [--scope project|local|user|plugin]
 
 Reads one hook payload on standard input, and prints the host's reply. It always exits with 0.
 \`mem install\` registers it with a coding agent, and \`mem doctor\` shows what went wrong in it.
+--scope says where the hook is registered, and --which prints the path of this installation.
 `;
 
 /** Handles the event on standard input. */
@@ -47,12 +41,15 @@ async function handleEvent(revision: string, load: () => HeavyHalf): Promise<str
   try {
     folders = process.env.HOME || process.env.USERPROFILE ? userFolders(process.env) : undefined;
     const payload = readPayload();
-    cwd = resolve((isRecord(payload) && cursorFolder(payload)) || cwd);
-    const host = hostOf(args);
+    // A fault in the arguments is filed under the payload's project.
+    cwd = resolve(folderOf("claude", payload) || cwd);
+    const [host, scope] = readArguments(args);
+    if (host !== "claude") cwd = resolve(folderOf(host, payload) || ".");
     const program = { revision, loadParts: async () => load().parts };
     const startedIn = await startFolder(openUserPlace(folders?.state), payload, cwd);
-    const { reply, faults } = await handlePayload(surroundings(cwd, startedIn, folders, load), program, host, payload);
-    if (reply) writeOut(`${JSON.stringify(reply)}\n`);
+    const around = surroundings({ cwd, startedIn, scope }, folders, load);
+    const { reply, faults } = await handlePayload(around, program, host, payload, scope);
+    if (reply) writeOut(`${toJson(reply)}\n`);
     if (!isRecord(payload) || faults.some(({ code }) => code === "unknown_event")) return undefined;
     return `${host} ${payload.hook_event_name} ${reply ? "reply" : "silent"}`;
   } catch (error) {
@@ -61,37 +58,18 @@ async function handleEvent(revision: string, load: () => HeavyHalf): Promise<str
   }
 }
 
-function hostOf(args: readonly string[]): Host {
-  const [flag, host, ...rest] = args.flatMap((arg) => (arg.startsWith("--host=") ? arg.split("=") : arg));
-  if (flag === "--host" && rest.length === 0) return checkHost(host);
-  const message = `mem-hook takes only --host and a host's name, not "${args.join(" ")}". Run \`mem install\` again.`;
+function readArguments(args: readonly string[]): [Host, HookScope] {
+  const words = args.flatMap((arg) => (arg.startsWith("--") ? arg.split("=") : arg));
+  const [flag, host, scopeFlag = "--scope", scope = "project", ...rest] = words;
+  if (flag === "--host" && scopeFlag === "--scope" && SCOPES.includes(scope) && rest.length === 0)
+    return [checkHost(host) as Host, scope as HookScope];
+  const message = `mem-hook takes only --host and --scope, not "${args.join(" ")}". Run \`mem install\` again.`;
   throw new MemError("invalid_argument", message);
 }
 
-function surroundings(
-  cwd: string,
-  startedIn: string | undefined,
-  folders: UserFolders | undefined,
-  load: () => HeavyHalf,
-): Surroundings {
-  const project = sessionProject(cwd, startedIn);
-  return {
-    project,
-    startedIn,
-    projectsAround,
-    storage: openLocalPlace({ root: project.root }),
-    state: openUserPlace(folders?.state),
-    stateRoot: folders?.state,
-    cache: openUserPlace(folders?.cache),
-    keepsNothing: isMemOff(process.env),
-    // Without a home folder there is nowhere to keep a lesson.
-    learn: folders ? undefined : "off",
-    home: folders?.home,
-    open: openLocalPlace,
-    config: undefined,
-
-    now: () => new Date(),
-    run: (...args) => load().createRun({ cwd: project.root })(...args),
-    openTranscript: (...args) => load().openTranscript(...args),
-  };
+/** PowerShell may pass a program's output through the console's code page, which only ASCII survives. */
+function toJson(reply: unknown): string {
+  const json = JSON.stringify(reply);
+  if (process.platform !== "win32") return json;
+  return json.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -63,8 +63,8 @@ export function withSkillFolders(program: Program, { skillFolders = [] }: HostDe
     revision: `${program.revision} ${skillFolders.join()}`,
     async loadParts() {
       const parts = await program.loadParts();
-      const readConfig: typeof parts.readConfig = async (around) => {
-        const read = await parts.readConfig(around);
+      const readConfig: typeof parts.readConfig = async (...given) => {
+        const read = await parts.readConfig(...given);
         const router = { ...read.config.router, skillDirs: [...read.config.router.skillDirs, ...skillFolders] };
         return { ...read, config: { ...read.config, router } };
       };

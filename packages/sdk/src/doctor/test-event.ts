@@ -3,25 +3,19 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { RunResult } from "@mem/core";
 import type { Host } from "@mem/hooks";
-import { LAYOUTS } from "@mem/hooks/internal";
+import { BUILT_IN_HOSTS } from "@mem/hooks/internal";
 import type { Machine } from "../machine.js";
 import { type Finding, failure, ok } from "./finding.js";
 
 const PROOF = "The test memory fired.";
 const MEMORY = `---\nevents: PreToolUse\ntrigger_pretool: Bash:^mem-doctor-test\nenforce: block\n---\n${PROOF}\n`;
-const CALLS: Readonly<Record<Host, { hook_event_name: string; tool_name: string }>> = {
-  claude: { hook_event_name: "PreToolUse", tool_name: "Bash" },
-  codex: { hook_event_name: "PreToolUse", tool_name: "Bash" },
-  gemini: { hook_event_name: "BeforeTool", tool_name: "run_shell_command" },
-  cursor: { hook_event_name: "preToolUse", tool_name: "Shell" },
-};
 
 /** Starts the hook as the host would, on a throwaway project whose one memory must block the call. */
 export async function fireTestEvent(
   machine: Machine,
   command: readonly string[],
   host: Host,
-  commandLine?: string,
+  registered?: { line: string | undefined },
 ): Promise<Finding> {
   const folder = mkdtempSync(join(tmpdir(), "mem-doctor-"));
   try {
@@ -31,16 +25,18 @@ export async function fireTestEvent(
     writeFileSync(join(store, ".synapsys.json"), "{}");
     writeFileSync(join(store, "test.md"), MEMORY);
 
-    const viaShell = commandLine !== undefined && process.platform !== "win32";
-    const [program = "", ...args] = viaShell ? ["/bin/sh", "-c", commandLine] : [...command, "--host", host];
-    const input = JSON.stringify({ ...CALLS[host], cwd, tool_input: { command: "mem-doctor-test" } });
-    const env = { ...machine.env, HOME: home, XDG_CACHE_HOME: undefined, XDG_STATE_HOME: undefined };
-    const fire = (): Promise<RunResult> => machine.run(program, args, { cwd, env, input, timeoutMs: 30_000 });
+    const line = process.platform === "win32" ? undefined : registered?.line;
+    const [program = "", ...args] = line ? ["/bin/sh", "-c", line] : [...command, "--host", host];
+    const input = JSON.stringify(BUILT_IN_HOSTS[host].shellCall("mem-doctor-test", cwd));
+    // A shared line looks for mem from the real project and the real home folder.
+    const { root } = machine.project;
+    const env = { ...machine.env, CLAUDE_PROJECT_DIR: root, PWD: root, XDG_CACHE_HOME: home, XDG_STATE_HOME: home };
+    const fire = (): Promise<RunResult> => machine.run(program, args, { cwd: root, env, input, timeoutMs: 30_000 });
     // The first event fills the cache.
     await fire();
     const start = performance.now();
     const { exitCode, stdout, stderr } = await fire();
-    const subject = commandLine === undefined ? "mem-hook" : `${LAYOUTS[host].name}'s hook`;
+    const subject = registered ? `${BUILT_IN_HOSTS[host].layout.name}'s hook` : "mem-hook";
     if (exitCode === 0 && stdout.includes(PROOF) && stdout.includes('"deny"')) {
       return ok(`${subject} blocked a test call in ${Math.round(performance.now() - start)} ms.`);
     }

@@ -71,7 +71,7 @@ async function openNamed(
     const file = await openTranscript(path, diagnostics);
     if (file) files.push(file);
     else if (diagnostics.length === reported) {
-      const message = "no conversation of Claude Code, Codex or Gemini CLI was found in this file.";
+      const message = "no conversation of Claude Code, Codex, Gemini CLI or Copilot CLI was found in this file.";
       diagnostics.push({ file: path, code: "not_a_transcript", message });
     }
   }

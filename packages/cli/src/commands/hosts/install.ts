@@ -1,17 +1,19 @@
 import { type Diagnostic, MemError } from "@mem/core";
 import { toDiagnostic } from "@mem/core/internal";
 import type { Host } from "@mem/hooks";
-import { LAYOUTS, rememberProject, writeUserSettings } from "@mem/hooks/internal";
-import type { Command } from "commander";
+import { HOSTS, LAYOUTS, rememberProject, writeUserSettings } from "@mem/hooks/internal";
+import { findHosts, findUserHosts, type InstallOutcome, planInstall } from "@mem/sdk/internal";
+import { type Command, Option } from "commander";
 import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { wrap } from "../../terminal/layout.js";
-import { columns, formatChanges, summarizeChanges } from "../../terminal/output.js";
+import { columns, summarizeChanges } from "../../terminal/output.js";
 import { AGENT_SKILLS } from "../mcp/agent-skills.js";
-import { hostOption, mcpCommand, openInstaller, openState } from "./machine.js";
+import { assertProject, diffOf, formatDryRun, HOOK_COMMAND, hostOption, openState } from "./machine.js";
 
 interface InstallOptions {
-  host: Host;
+  host?: Host;
+  user?: boolean;
   local?: boolean;
   mcp?: boolean;
   skills: boolean;
@@ -19,83 +21,101 @@ interface InstallOptions {
   dryRun?: boolean;
 }
 
-const NEXT_STEPS: Readonly<Record<Host, string>> = {
-  claude: "Start a new Claude Code session to use them.",
-  codex: "Codex skips hooks until you approve them: start it here, trust the project, and open /hooks.",
-  gemini: "Start a new Gemini CLI session, and trust this folder if it asks.",
-  cursor: "Reload Cursor's window. This support follows Cursor's documentation, and was not tried in Cursor itself.",
-};
+type HostPlan = InstallOutcome & { host: Host };
 
 export function addInstall(program: Command): void {
   program
     .command("install")
-    .description("register mem's hooks in this project's settings for a coding agent")
-    .addOption(hostOption())
-    .option("--local", "use the settings file that stays out of git (Claude Code)")
-    .option("--no-local", "move the hooks back to the shared settings file")
+    .description("register mem's hooks with a coding agent, in settings that a team can commit")
+    .addOption(hostOption("the coding agent (default: each one that the project shows signs of)"))
+    .addOption(new Option("--user", "set the agent up once for all your projects").conflicts("local"))
+    .option("--local", "use the file that stays out of git (Claude Code, Copilot, OpenCode)")
+    .option("--no-local", "move the hooks back to the shared file")
     .option("--mcp", "also register the MCP server, and the agent skills that drive it")
     .option("--no-skills", "with --mcp, leave the agent skills out")
     .option("--global-lessons", "in all your projects, give a first prompt the relevant lessons of the others")
     .option("--no-global-lessons", "turn that off again")
-    .option("--dry-run", "show which files would change")
+    .option("--dry-run", "show the diff, and change nothing")
     .action(action<InstallOptions>(install));
 }
 
 export async function install(context: Context, options: InstallOptions): Promise<Reply> {
-  const { host, local, globalLessons, dryRun = false } = options;
-  assertProject(context);
-  const installer = openInstaller(context);
-  const before = await installer.inspect({ host }).catch(() => undefined);
-  // Installing again after an upgrade must also move a server that is already registered.
-  const mcp = Boolean(options.mcp || before?.mcp);
-  const skills = options.mcp && options.skills ? AGENT_SKILLS : [];
-  const plan = await installer.planInstall({ host, local, skills, mcpCommand: mcp ? mcpCommand(host) : undefined });
-  const diagnostics: Diagnostic[] = [...plan.diagnostics];
+  const { user, local, mcp, globalLessons, dryRun = false } = options;
+  if (!user) assertProject(context, "install");
+  const skills = mcp && options.skills ? AGENT_SKILLS : [];
+  // Every host is planned before any is changed, so that one bad file stops it all.
+  const plans: HostPlan[] = [];
+  for (const host of hostsFor(context, options))
+    plans.push({
+      host,
+      ...(await planInstall(context, { host, user, command: HOOK_COMMAND }, { local, mcp, skills })),
+    });
+  // Hosts share their skills folder and the launchers.
+  const changes = [...new Map(plans.flatMap((plan) => plan.changes).map((change) => [change.path, change])).values()];
+  const diagnostics: Diagnostic[] = [
+    ...new Map(plans.flatMap((plan) => plan.diagnostics).map((each) => [each.file, each])).values(),
+  ];
   if (!dryRun) {
     if (globalLessons !== undefined) await writeUserSettings(openState(context), { globalLessons });
-    await installer.apply(plan);
+    for (const plan of plans) await plan.apply();
     try {
-      await rememberProject(openState(context), context.project);
+      if (!user) await rememberProject(openState(context), context.project);
     } catch (error) {
       diagnostics.push(toDiagnostic("your state folder", error));
     }
   }
 
-  const paths = plan.changes.map(({ path }) => path);
-  const done = [
-    ...plan.changes.map(({ action, path }) => `${action === "delete" ? "Deleted" : "Wrote"} ${path}`),
-    paths.length === 0
-      ? `The hooks for ${LAYOUTS[host].name} are up to date.`
-      : `\nThe hooks are installed. ${NEXT_STEPS[host]}`,
-    paths.includes(LAYOUTS[host].hooksFile) && !local && sharingAdvice(host),
-    mcp ? "" : "Add --mcp to let the agent recall, remember and extract through mem's tools and skills.",
-  ];
-  const setting = globalLessons === undefined ? "" : describeSetting(globalLessons, dryRun);
+  const hasServer = plans.every((plan) => plan.mcp);
+  const written = changes.map(({ action, path }) => `${action === "delete" ? "Deleted" : "Wrote"} ${path}`).join("\n");
+  const paragraphs = [
+    ...(dryRun ? [] : plans.map(describeHooks)),
+    describeFallbacks(plans),
+    !dryRun && !hasServer && "Add --mcp to let the agent recall, remember and extract through mem's tools and skills.",
+    globalLessons !== undefined && describeSetting(globalLessons, dryRun),
+  ].map((paragraph) => paragraph && wrap(paragraph, columns()));
   return {
     json: {
-      host,
+      host: plans[0]?.host,
+      hosts: plans.map(({ host, scope, hooksFile, fallback }) => ({ host, scope, hooks_file: hooksFile, fallback })),
       dry_run: dryRun,
-      mcp,
+      mcp: hasServer,
       global_lessons: globalLessons,
-      changes: summarizeChanges(plan.changes),
+      changes: summarizeChanges(changes),
+      diff: dryRun ? diffOf(changes) : undefined,
       diagnostics,
     },
-    text: wrap([...(dryRun ? [formatChanges(plan.changes)] : done), setting].filter(Boolean).join("\n"), columns()),
+    text: [dryRun ? formatDryRun(changes) : written, ...paragraphs].filter(Boolean).join("\n\n"),
     diagnostics,
   };
 }
 
-/** In the home folder, the same paths hold the user's settings for every project. */
-function assertProject({ project, env }: Context): void {
-  if (project.root !== (env.HOME || env.USERPROFILE)) return;
-  throw new MemError("invalid_path", "This is your home folder. Run `mem install` inside a project.");
+function hostsFor(context: Context, { host, user }: InstallOptions): Host[] {
+  const hosts = host ? [host] : user ? findUserHosts(context) : findHosts(context);
+  if (hosts.length > 0) return hosts;
+  const message = `${user ? "Your home folder" : "This project"} shows no sign of a coding agent. Name one with --host: ${HOSTS.join(", ")}.`;
+  throw new MemError("invalid_argument", message);
 }
 
-function sharingAdvice(host: Host): string {
-  const way = LAYOUTS[host].localHooksFile
-    ? "Use --local to keep them out of git."
-    : "Each teammate runs `mem install` too.";
-  return `They name this machine's Node and mem by their full paths. ${way}`;
+function describeHooks({ host, changes, scope, hooksFile }: HostPlan): string {
+  const { name, nextStep } = LAYOUTS[host];
+  if (changes.length === 0) return `The hooks for ${name} are up to date.`;
+  const reach = {
+    project: `Commit ${hooksFile}: the hooks work for each teammate who has mem, and do nothing for the others.`,
+    local: `Git ignores ${hooksFile}.`,
+    user: "They apply to all your projects, and write nothing into one until you run `mem init` there.",
+  };
+  return `The hooks for ${name} are installed. ${nextStep}\n${reach[scope]}`;
+}
+
+function describeFallbacks(plans: readonly HostPlan[]): string | false {
+  const ways = plans.flatMap(({ host, fallback, hooksFile }) => {
+    if (fallback === "local") return `${LAYOUTS[host].name}'s hooks go in your personal file, ${hooksFile}.`;
+    return fallback ? `${LAYOUTS[host].name} reaches it through a personal launcher in ~/.local/state/mem/bin.` : [];
+  });
+  const cause = "A shared command would not find this mem, which must be in the project or on PATH, with Node on PATH.";
+  const remedy =
+    "For a set-up that a team can share, install mem in one of those places and run `mem install --no-local`.";
+  return ways.length > 0 && [cause, ...ways, remedy].join(" ");
 }
 
 function describeSetting(isOn: boolean, dryRun: boolean): string {

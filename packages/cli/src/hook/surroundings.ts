@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_PATH } from "@mem/core/internal";
+import { projectsAround, type UserFolders } from "@mem/fs-store/internal";
+import { type HookScope, isMemOff, type Surroundings } from "@mem/hooks/internal";
+import { openLocalPlace } from "./local-place.js";
+import { sessionProject } from "./session-project.js";
+import { openUserPlace } from "./user-place.js";
+
+type Helpers = Pick<typeof import("./parts.js"), "createRun" | "openTranscript">;
+
+/** The places and means of the loop on this machine. `startedIn` is the folder in which the session began. */
+export function surroundings(
+  { cwd, startedIn, scope }: { cwd: string; startedIn: string | undefined; scope: HookScope },
+  folders: UserFolders | undefined,
+  load: () => Helpers,
+): Surroundings {
+  const project = sessionProject(cwd, startedIn);
+  return {
+    project,
+    startedIn,
+    projectsAround,
+    storage: openLocalPlace({ root: project.root }),
+    state: openUserPlace(folders?.state),
+    stateRoot: folders?.state,
+    cache: openUserPlace(folders?.cache),
+    keepsNothing: isMemOff(process.env),
+    leavesProjectAlone: (scope === "user" || scope === "plugin") && !existsSync(join(project.root, CONFIG_PATH)),
+    // Without a home folder there is nowhere to keep a lesson.
+    learn: folders ? undefined : "off",
+    home: folders?.home,
+    open: openLocalPlace,
+    config: undefined,
+
+    now: () => new Date(),
+    run: (...args) => load().createRun({ cwd: project.root })(...args),
+    openTranscript: (...args) => load().openTranscript(...args),
+  };
+}

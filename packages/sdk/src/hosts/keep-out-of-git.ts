@@ -1,0 +1,24 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { Machine } from "../machine.js";
+
+export async function isTracked(machine: Machine, file: string): Promise<boolean> {
+  return Boolean(await ask(machine, "ls-files", "--", file));
+}
+
+/** Has git ignore a personal file, in this clone only, so that no committed file changes. */
+export async function keepOutOfGit(machine: Machine, file: string): Promise<void> {
+  const exclude = await ask(machine, "rev-parse", "--git-path", "info/exclude");
+  if (!exclude || (await ask(machine, "check-ignore", "--no-index", "--", file))) return;
+  const path = resolve(machine.project.root, exclude);
+  const rule = `**/${file}`;
+  const text = existsSync(path) ? readFileSync(path, "utf8") : "";
+  if (text.split(/\r?\n/).includes(rule)) return;
+  mkdirSync(dirname(path), { recursive: true });
+  appendFileSync(path, `${text === "" || text.endsWith("\n") ? "" : "\n"}${rule}\n`);
+}
+
+/** Empty outside a repository, and without git. */
+async function ask({ git }: Machine, ...args: string[]): Promise<string> {
+  return (await git(args).catch(() => undefined))?.stdout.trim() ?? "";
+}
