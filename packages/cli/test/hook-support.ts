@@ -25,9 +25,9 @@ export function hook(project: Scratch, input: string, args = ["--host", "claude"
 }
 
 /** Starts the hook in a process group of its own. */
-export function startHook(project: Scratch, input: string) {
+export function startHook(project: Scratch, input: string, args = ["--host", "claude"]) {
   const options = { cwd: project.root, env: project.env, detached: true };
-  const child = spawn(process.execPath, [HOOK_BIN, "--host", "claude"], options);
+  const child = spawn(process.execPath, [HOOK_BIN, ...args], options);
   child.stdin.on("error", () => {}).end(input);
   return { child, output: Promise.all([text(child.stdout), once(child, "exit")]).then(([stdout]) => stdout) };
 }

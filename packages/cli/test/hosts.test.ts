@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ENABLED_CONFIG, type Scratch, scratchProject } from "../../../scripts/test-support/scratch.js";
 import { call, hook, rule } from "./hook-support.js";
+import { projectWithMem } from "./setup-support.js";
 
 const SETTINGS = ".claude/settings.json";
+const LOCAL = ".claude/settings.local.json";
 const BLOCK = rule("no-force", "git push.*--force", "enforce: block");
 
 function problemsOf(project: Scratch) {
@@ -16,7 +18,7 @@ function problemsOf(project: Scratch) {
 }
 
 test("install registers a command that works, and uninstall leaves git clean", () => {
-  const project = scratchProject({ ...BLOCK, [SETTINGS]: '{\n    "model": "opus"\n}\n', "src/a.ts": "" }, "my shop");
+  const project = projectWithMem({ ...BLOCK, [SETTINGS]: '{\n    "model": "opus"\n}\n', "src/a.ts": "" }, "my shop");
   project.commit();
   expect(project.mem(["install", "--host", "claude", "--mcp", "--dry-run"]).stdout).toContain(
     `Would write ${SETTINGS}`,
@@ -25,7 +27,7 @@ test("install registers a command that works, and uninstall leaves git clean", (
 
   expect(project.mem(["install", "--host", "claude", "--mcp"], { cwd: "src" }).status).toBe(0);
   const { command } = JSON.parse(project.read(SETTINGS)).hooks.PreToolUse[0].hooks[0];
-  const options = { shell: true, env: { HOME: project.home }, input: call(project, "git push --force") };
+  const options = { shell: true, cwd: project.root, env: project.env, input: call(project, "git push --force") };
   expect(String(spawnSync(command, options).stdout)).toContain('"deny"');
   expect(JSON.parse(project.read(".mcp.json")).mcpServers.mem.args.at(-1)).toBe("mcp");
   expect(project.git("status", "--porcelain", "-uall")).toMatch(/\.claude\/skills\/[\w-]+\/SKILL\.md/);
@@ -43,15 +45,16 @@ test("unparsable settings, a missing host and the home folder are refused", () =
     json: { code: "invalid_settings", error: expect.stringContaining(":2:") },
   });
   expect(project.read(SETTINGS)).toBe('{\n"hooks": {');
-  expect(project.mem(["install"]).status).toBe(2);
+  expect(scratchProject().mem(["install"]).status).toBe(2);
   expect(project.mem(["install", "--host", "claude"], { cwd: "../home" }).stderr).toContain("home folder");
 });
 
 test("doctor passes a sound installation for every host, by firing a test event through each", () => {
   const project = scratchProject({ ...ENABLED_CONFIG, ...BLOCK });
-  for (const host of ["claude", "codex", "gemini", "cursor"]) project.mem(["install", "--host", host]);
+  for (const host of ["claude", "codex", "gemini", "cursor", "copilot", "opencode"])
+    project.mem(["install", "--host", host]);
   const { status, stdout } = project.mem(["doctor"]);
-  expect(stdout.match(/blocked a test call/g)).toHaveLength(4);
+  expect(stdout.match(/blocked a test call/g)).toHaveLength(6);
   expect({ status, last: stdout.trim().split("\n").at(-1) }).toEqual({ status: 0, last: "All is well." });
 });
 
@@ -59,10 +62,10 @@ test("doctor names a bad pattern, a moved Node, a missing event and a bad config
   const project = scratchProject({ ...BLOCK, ...rule("broken", "(unclosed") });
   project.mem(["install", "--host", "claude"]);
   const settings = JSON.parse(
-    project.read(SETTINGS).replaceAll(JSON.stringify(process.execPath).slice(1, -1), "/gone/node"),
+    project.read(LOCAL).replaceAll(JSON.stringify(process.execPath).slice(1, -1), "/gone/node"),
   );
   delete settings.hooks.Stop;
-  project.write({ [SETTINGS]: JSON.stringify(settings) });
+  project.write({ [LOCAL]: JSON.stringify(settings) });
   const { status, codes, problems } = problemsOf(project);
   expect(status).toBe(1);
   expect(codes).toEqual(expect.arrayContaining(["missing_hooks", "stale_command"]));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { createInMemoryStorage } from "@mem/core";
 import { createInstaller, type Host, type InstallRequest } from "@mem/hooks";
 import fc from "fast-check";
+import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, writeFiles } from "../../../scripts/test-support/scratch.js";
 
@@ -182,4 +183,60 @@ test("any settings come back byte for byte", async () => {
     expect(await read(FILES.gemini)).toBe(text);
   });
   await fc.assert(property, { seed: 8, numRuns: 60 });
+});
+
+test.each([
+  'mcp_servers = { docs = { command = "x" } }\n',
+  'mcp_servers = { mem = { command = "x" } }\n',
+  '[mcp_servers]\nmem = { command = "x" }\n',
+  'model = "x\n',
+])("Codex's TOML is refused untouched where it holds %j", async (toml) => {
+  const { install, all } = await project({ ".codex/config.toml": toml });
+  await expect(install({ host: "codex", mcpCommand: MCP })).rejects.toMatchObject({
+    code: "invalid_settings",
+    file: ".codex/config.toml",
+  });
+  expect(await all()).toEqual({ ".codex/config.toml": toml });
+});
+
+test.each([
+  'mcp_servers.docs.command = "x"',
+  '\uFEFF[mcp_servers]\r\ndocs = { command = "x" }\r\n',
+  'note = """\n[mcp_servers.mem]\n"""\nbig = 9223372036854775807\n',
+])("Codex's TOML stays valid, and comes back, where it holds %j", async (toml) => {
+  const { install, uninstall, read } = await project({ ".codex/config.toml": toml });
+  await install({ host: "codex", mcpCommand: MCP });
+  const installed = parseToml((await read(".codex/config.toml")).trim(), { integersAsBigInt: true });
+  expect(installed.mcp_servers.mem.command).toBe(MCP[0]);
+  await uninstall("codex");
+  expect(await read(".codex/config.toml")).toBe(toml);
+});
+
+test("a TOML table that a formatter has spread out is still replaced", async () => {
+  const { install, read, write } = await project();
+  await install({ host: "codex", mcpCommand: MCP });
+  await write(".codex/config.toml", (await read(".codex/config.toml")).replace('["', '[\n  "').replace('"]', '",\n]'));
+  await install({ host: "codex", mcpCommand: ["mem", "mcp"] });
+  expect(parseToml(await read(".codex/config.toml"))).toEqual({
+    mcp_servers: { mem: { command: "mem", args: ["mcp"] } },
+  });
+});
+
+test.each(["{}", "{\n}\n", '{ "hooks": {} }', '{\n  "hooks": {\n    "AfterTool": []\n  },\n  "mcpServers": { }\n}\n'])(
+  "what was empty before mem came is left, as in %j",
+  async (text) => {
+    const { install, uninstall, all } = await project({ [FILES.gemini]: text });
+    await install({ host: "gemini", mcpCommand: MCP });
+    await uninstall("gemini");
+    expect(await all()).toEqual({ [FILES.gemini]: text });
+  },
+);
+
+test("an OpenCode plugin that someone edited is neither replaced nor removed", async () => {
+  const file = ".opencode/plugins/mem.js";
+  const { install, uninstall, read, write } = await project();
+  await install({ host: "opencode" });
+  await write(file, `// Mine\n${await read(file)}`);
+  await expect(install({ host: "opencode" })).rejects.toMatchObject({ code: "invalid_settings", file });
+  expect(await uninstall("opencode")).toMatchObject({ changes: [], diagnostics: [{ file }] });
 });

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readlinkSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -63,7 +63,9 @@ export const CLIENTS = {
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
       };
-      writeFiles(home, { ".gemini/settings.json": JSON.stringify(settings) });
+      const file = join(home, ".gemini/settings.json");
+      const installed = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+      writeFiles(home, { ".gemini/settings.json": JSON.stringify({ ...installed, ...settings }) });
       const flags = ["-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt];
       return {
         argv: [process.execPath, join(MODULES, "@google/gemini-cli/bundle/gemini.js"), ...flags],
@@ -72,6 +74,40 @@ export const CLIENTS = {
     },
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
     write: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
+  },
+  copilot: {
+    prepare: (_, url, prompt) => ({
+      argv: [join(MODULES, `@github/copilot-linux-${process.arch}/copilot`), "-p", prompt],
+      env: {
+        // With a model provider of one's own, it needs no account.
+        COPILOT_OFFLINE: "true",
+        COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+        COPILOT_MODEL: "mock",
+        COPILOT_ALLOW_ALL: "true",
+      },
+    }),
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run" } }),
+    write: (path, file_text) => ({ tool: "create", input: { path, file_text } }),
+  },
+  opencode: {
+    prepare(_, url, prompt) {
+      const mock = {
+        npm: "@ai-sdk/openai-compatible",
+        options: { baseURL: `${url}/v1`, apiKey: "mock" },
+        models: { m: {} },
+      };
+      const switches = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"];
+      return {
+        argv: [join(MODULES, `opencode-linux-${process.arch}/bin/opencode`), "run", ...prompt.split(" ")],
+        env: {
+          ...Object.fromEntries(switches.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
+          OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { mock }, model: "mock/m" }),
+          npm_config_offline: "true",
+        },
+      };
+    },
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run" } }),
+    write: (filePath, content) => ({ tool: "write", input: { filePath, content } }),
   },
 } satisfies Record<string, Client>;
 
@@ -82,13 +118,14 @@ export async function runClient(
   prompt: string,
   steps: readonly Step[],
   flags: readonly string[] = [],
+  folder = "",
 ): Promise<string[]> {
   assertIsolated();
   const model = await startMockModel(steps);
   const { argv, env } = CLIENTS[host].prepare(project, model.url, prompt);
   const [command = "", ...args] = [...argv, ...flags];
   const child = spawn(command, args, {
-    cwd: project.root,
+    cwd: join(project.root, folder),
     env: { ...project.env, ...env, TMPDIR: scratchFolder() },
     stdio: ["ignore", "pipe", "pipe"],
     timeout: 240_000,

@@ -6,7 +6,7 @@ const FILES = { ...ENABLED_CONFIG, "engine/check.js": "console.log('checked')\n"
 const [WRONG, RIGHT] = ["node --fast engine/check.js", "node engine/check.js"];
 const LESSON = "`node --fast` is not supported here";
 
-describe.each(["claude", "codex", "gemini"] as const)("%s learns", (host) => {
+describe.each(["claude", "codex", "gemini", "copilot"] as const)("%s learns", (host) => {
   const { shell } = CLIENTS[host];
 
   test("a command fails and is mended, and the next conversation's first request holds the lesson", async () => {

@@ -33,7 +33,7 @@ const skill = (folder: string) => ({
   [`${folder}/ship/SKILL.md`]: "---\nname: ship\ndescription: Ship the app.\n---\nRun the tests.\n",
 });
 
-describe.each(["claude", "codex", "gemini"] as const)("%s", (host) => {
+describe.each(Object.keys(CLIENTS) as (keyof typeof CLIENTS)[])("%s", (host) => {
   const { shell, write } = CLIENTS[host];
 
   test("each memory reaches the model's next request, and a blocked call does not run", async () => {
@@ -58,32 +58,37 @@ describe.each(["claude", "codex", "gemini"] as const)("%s", (host) => {
       { say: "It should work, really." },
     ]);
     const arrival = (name: string) => requests.findIndex((request) => request.includes(`BODY_OF_${name}`));
-    expect(["session", "prompt", "advice", "command", "file", "output", "stop"].map(arrival)).toEqual([
-      0, 0, 1, 2, 3, 4, 5,
-    ]);
-    expect(requests).toHaveLength(6);
+    // `opencode run` exits when the turn ends, so it takes no further one.
+    const turns = host === "opencode" ? 5 : 6;
+    expect(["session", "prompt", "advice", "command", "file", "output"].map(arrival)).toEqual([0, 0, 1, 2, 3, 4]);
+    expect([requests.length, arrival("stop")]).toEqual([turns, turns === 6 ? 5 : -1]);
     expect(["allowed", "forbidden", "prod.env"].map(project.exists)).toEqual([true, false, false]);
     expectNoFault(project);
   });
 
-  test("a skill's run is logged with its failed tests, and --mcp gives the model mem's tools and skills", async () => {
-    const files = {
-      ...ENABLED_CONFIG,
-      ...skill(host === "claude" ? ".claude/skills" : ".agents/skills"),
-    };
-    const project = installed(host, files, "--mcp");
-    const load = {
-      claude: [{ tool: "Skill", input: { skill: "ship" } }],
-      codex: [],
-      gemini: [{ tool: "activate_skill", input: { name: "ship" } }],
-    }[host];
-    const prompt = host === "codex" ? "release billing with $ship" : "release billing";
-    const requests = await runClient(host, project, prompt, [...load, shell("node --test missing.js")]);
-    expect(runsOf(project)).toMatchObject([{ skill: "ship", outcome: { status: "partial" } }]);
-    expect(requests.at(-1)).toMatch(/mcp_+mem/);
-    expect(requests[0]).toContain("mem-extract");
-    expectNoFault(project);
-  });
+  // OpenCode's skill tool downloads ripgrep.
+  test.skipIf(host === "opencode")(
+    "a skill's run is logged with its failed tests, and --mcp gives the model mem's tools and skills",
+    async () => {
+      const files = {
+        ...ENABLED_CONFIG,
+        ...skill(host === "claude" ? ".claude/skills" : ".agents/skills"),
+      };
+      const project = installed(host, files, "--mcp");
+      const load = {
+        claude: [{ tool: "Skill", input: { skill: "ship" } }],
+        codex: [],
+        gemini: [{ tool: "activate_skill", input: { name: "ship" } }],
+        copilot: [{ tool: "skill", input: { skill: "ship" } }],
+      }[host];
+      const prompt = host === "codex" ? "release billing with $ship" : "release billing";
+      const requests = await runClient(host, project, prompt, [...load, shell("node --test missing.js")]);
+      expect(runsOf(project)).toMatchObject([{ skill: "ship", outcome: { status: "partial" } }]);
+      expect(requests.at(-1)).toMatch(/mcp_+mem|mem-recall/);
+      expect(requests[0]).toContain("mem-extract");
+      expectNoFault(project);
+    },
+  );
 });
 
 describe("claude", () => {

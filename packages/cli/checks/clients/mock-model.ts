@@ -18,7 +18,7 @@ export interface MockModel {
 type StreamEvent = Record<string, unknown>;
 
 /**
- * Plays the steps in order over the Anthropic, OpenAI Responses or Gemini API, then says "Done.".
+ * Plays the steps in order over the Anthropic, OpenAI Responses, Chat Completions or Gemini API, then says "Done.".
  * With `everyRequest`, a request without tools takes a step too.
  */
 export async function startMockModel(steps: readonly Step[], { everyRequest = false } = {}): Promise<MockModel> {
@@ -33,7 +33,7 @@ export async function startMockModel(steps: readonly Step[], { everyRequest = fa
     for (const event of stream(move, `${Date.now()}_${requests.length}`)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
     }
-    response.end();
+    response.end(stream === chatStream ? "data: [DONE]\n\n" : undefined);
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void server.close().closeAllConnections());
@@ -44,6 +44,7 @@ function streamFor(url: string): ((move: Move, id: string) => StreamEvent[]) | u
   const path = url.split("?")[0] ?? "";
   if (path === "/v1/messages") return anthropicStream;
   if (path === "/v1/responses") return openAiStream;
+  if (path === "/v1/chat/completions") return chatStream;
   return path.endsWith(":streamGenerateContent") ? geminiStream : undefined;
 }
 
@@ -87,6 +88,22 @@ function openAiItem(move: Move, id: string): StreamEvent {
   return typeof move.input === "string"
     ? { type: "custom_tool_call", ...call, input: move.input }
     : { type: "function_call", ...call, arguments: JSON.stringify(move.input) };
+}
+
+function chatStream(move: Move, id: string): StreamEvent[] {
+  const call = "tool" in move && { name: move.tool, arguments: JSON.stringify(move.input) };
+  const said =
+    "say" in move
+      ? { content: move.say }
+      : { tool_calls: [{ index: 0, id: `call_${id}`, type: "function", function: call }] };
+  return [{ delta: { role: "assistant", ...said } }, { delta: {}, finish_reason: call ? "tool_calls" : "stop" }].map(
+    (choice) => ({
+      id: `chat_${id}`,
+      object: "chat.completion.chunk",
+      model: "mock",
+      choices: [{ index: 0, ...choice }],
+    }),
+  );
 }
 
 function geminiStream(move: Move): StreamEvent[] {

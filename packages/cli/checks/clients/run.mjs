@@ -1,4 +1,4 @@
-// Installs pinned copies of the real coding agents, then tests them with no network but loopback. Linux only.
+// Installs pinned copies of the real coding agents, and PowerShell, then tests them with no network but loopback. Linux only.
 // Arguments go to vitest, as in `npm run test:clients -- -t codex`.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readlinkSync, writeFileSync } from "node:fs";
@@ -10,6 +10,8 @@ const CLIENTS = {
   "@anthropic-ai/claude-code": "2.1.358",
   "@openai/codex": "0.177.3",
   "@google/gemini-cli": "0.72.0",
+  "opencode-ai": "1.19.5",
+  "@github/copilot": "1.0.102",
 };
 
 const here = dirname(fileURLToPath(import.meta.url));
@@ -41,7 +43,19 @@ if (!existsSync(join(folder, "installed"))) {
   writeFileSync(join(folder, "installed"), "");
 }
 
+const powershell = join(cache, "powershell/bin/pwsh");
+if (!existsSync(powershell)) {
+  const create = ["create", "--yes", "--quiet", "--prefix", join(cache, "powershell"), "--channel", "conda-forge"];
+  run("micromamba", [...create, "powershell"], {}, "PowerShell comes from conda-forge, which needs micromamba.");
+}
+
 const vitest = [process.execPath, join(here, "../../../../node_modules/vitest/vitest.mjs"), "run", "--root", here];
 run("unshare", [...isolate, ...withLoopback, ...vitest, ...process.argv.slice(2)], {
-  env: { ...env, HOME: folder, MEM_CLIENTS: folder, MEM_OUTER_NETWORK: readlinkSync("/proc/self/ns/net") },
+  env: {
+    ...env,
+    HOME: folder,
+    MEM_CLIENTS: folder,
+    MEM_POWERSHELL: powershell,
+    MEM_OUTER_NETWORK: readlinkSync("/proc/self/ns/net"),
+  },
 });
