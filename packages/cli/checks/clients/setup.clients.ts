@@ -23,7 +23,7 @@ async function tryRules(
   rmSync(join(project.root, forbidden), { force: true });
   const steps = [shell("touch allowed"), shell("touch forbidden")];
   const requests = await runClient(host, project, "tidy", steps, flags, cwd);
-  return { advised: requests[1]?.match(/<memory name=\\"advice/g)?.length ?? 0, blocked: !project.exists(forbidden) };
+  return { advised: requests[1]?.match(/memory name=\\"advice/g)?.length ?? 0, blocked: !project.exists(forbidden) };
 }
 
 const ONCE = { advised: 1, blocked: true };
