@@ -33,7 +33,7 @@ write(".claude-plugin/marketplace.json", { ...about, owner: { name: "mem" }, plu
 write("hooks/hooks.json", {
   hooks: Object.fromEntries(hooks.events.map((event) => [event, [hooks.entry(event, { command })]])),
 });
-write(".mcp.json", { mcpServers: { mem: { command: "node", args: [`${ROOT}/bin/mem.js`, "mcp"] } } });
+write(".mcp.json", { mcpServers: { mem: { command: "node", args: [`${ROOT}/bin/mem.js`, "mcp", "--needs-init"] } } });
 for (const { name, text } of AGENT_SKILLS) write(`skills/${name}/SKILL.md`, text);
 // The command reads its version here, and finds its own folder by this name.
 write("package.json", {

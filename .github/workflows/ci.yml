@@ -21,6 +21,35 @@ jobs:
           node-version: ${{ matrix.node }}
       - run: npm test
 
+  # These two jobs have not run yet, so a failure in them does not fail the workflow.
+  macos:
+    runs-on: macos-latest
+    continue-on-error: true
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm test
+
+  windows:
+    runs-on: windows-latest
+    continue-on-error: true
+    strategy:
+      matrix:
+        powershell: [powershell, pwsh]
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm run setup
+      - run: npx vitest run packages/hooks
+      - run: npx vitest run --root packages/cli/checks/clients powershell
+        env:
+          MEM_POWERSHELL: ${{ matrix.powershell }}
+
   everything:
     runs-on: ubuntu-latest
     timeout-minutes: 60

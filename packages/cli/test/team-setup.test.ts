@@ -43,11 +43,11 @@ const push = (project: Scratch, host = "claude") => BUILT_IN_HOSTS[host].shellCa
 const codesOf = (project: Scratch, cwd = "") =>
   project.memJson(["doctor"], { cwd }).json.findings.flatMap(({ check, code }) => (check === "hooks" && code) || []);
 
-function serve(project: Scratch, { command, args }, cwd = "") {
+function serve(project: Scratch, { command, args }, cwd = "", input = INITIALIZE) {
   return spawnSync(command, args, {
     cwd: join(project.root, cwd),
     env: project.env,
-    input: INITIALIZE,
+    input,
     encoding: "utf8",
   }).stdout;
 }
@@ -228,12 +228,17 @@ describe("--user", () => {
       ];
       for (const event of events) runLine(project, line, { ...event, session_id, cwd: project.root });
     };
+    const server = JSON.parse(readFileSync(join(project.home, ".claude.json"), "utf8")).mcpServers.mem;
+    const params = { name: "log", arguments: { skill: "ship", task: "release", outcome: "success" } };
+    const log = `${INITIALIZE}${JSON.stringify({ jsonrpc: "2.0", id: 2, method: "tools/call", params })}\n`;
+    expect(serve(project, server, "", log)).toContain("does not use mem yet");
     turn("one");
     expect(runLine(project, line, push(project))).toEqual(DENIED);
     expect(project.git("status", "--porcelain", "--ignored")).toBe("");
     project.mem(["init"]);
     turn("two");
     expect(project.read(".claude/memento/experience.jsonl")).toContain("ship");
+    expect(serve(project, server, "", log)).toContain("exp_");
   });
 
   test("finds the user's agents, follows the variables that move their settings, and can be undone", () => {

@@ -104,3 +104,20 @@ test.each([
   const drafts = await createSkillLifecycle({ storage }).candidates();
   expect(drafts).toMatchObject([{ name: expect.stringContaining("say-hi"), complexityScore: 1 }]);
 });
+
+test.each([
+  ["chat.message", { hook_event_name: "UserPromptSubmit", prompt: '"Say hello in the shell"' }],
+  ["tool.execute.before", { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "echo hello" } }],
+  [
+    "tool.execute.before.edit",
+    { tool_name: "Edit", tool_input: { file_path: "/home/user/project/a.tsx", new_string: "<button/>" } },
+  ],
+  ["tool.execute.before.write", { tool_name: "Write", tool_input: { content: "<div/>\n" } }],
+  ["tool.execute.after.nonzero-exit", { hook_event_name: "PostToolUse", exit_code: 3 }],
+  ["tool.execute.after.skill", { tool_name: "Skill", tool_input: { skill: "sk-flat" } }],
+  ["tool.execute.after.task", { tool_name: "Agent", tool_input: { prompt: "SUBTASK say hi" } }],
+])("opencode %s", (name, expected) => {
+  const captured = JSON.parse(readFileSync(join(DATA, "opencode", `${name}.json`), "utf8"));
+  const hook_event_name = name.split(".").slice(0, 3).join(".");
+  expect(toHookEvents({ host: "opencode", payload: { hook_event_name, ...captured } })).toMatchObject([expected]);
+});

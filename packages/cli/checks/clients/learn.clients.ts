@@ -29,6 +29,14 @@ describe.each(["claude", "codex", "gemini", "copilot"] as const)("%s learns", (h
   });
 });
 
+test("opencode learns: a mended failure is in the next conversation's first request", async () => {
+  const { shell } = CLIENTS.opencode;
+  const project = scratchProject(FILES);
+  expect(project.mem(["install", "--host", "opencode"]).status).toBe(0);
+  await runClient("opencode", project, "check the engine", [shell(WRONG), shell(RIGHT)]);
+  expect((await runClient("opencode", project, "hello", []))[0]).toContain(LESSON);
+});
+
 test("claude learns in the agent's own words, asked for with the result that worked", async () => {
   const { shell } = CLIENTS.claude;
   const project = scratchProject(FILES);

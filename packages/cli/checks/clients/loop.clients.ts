@@ -66,6 +66,16 @@ describe.each(Object.keys(CLIENTS) as (keyof typeof CLIENTS)[])("%s", (host) => 
     expectNoFault(project);
   });
 
+  test("a call that needs the user's word does not run when nobody is there to give it", async () => {
+    const config = { ".crux/crux-memories.json": '{ "hooks": { "overrides": "ask" } }' };
+    const rule = memories({ command: "events: PreToolUse\ntrigger_pretool: Bash:^touch forbidden\nenforce: block" });
+    const project = installed(host, { ...config, ...rule });
+    await runClient(host, project, "tidy", [
+      shell('touch forbidden # synapsys:override=command reason="the user said so"'),
+    ]);
+    expect(project.exists("forbidden")).toBe(false);
+  });
+
   // OpenCode's skill tool downloads ripgrep.
   test.skipIf(host === "opencode")(
     "a skill's run is logged with its failed tests, and --mcp gives the model mem's tools and skills",

@@ -6,8 +6,8 @@ import { type UserFolders, userFolders } from "@mem/fs-store/internal";
 import type { Host } from "@mem/hooks";
 import { checkHost, folderOf, type HookScope, handlePayload, keepFaults, toFault } from "@mem/hooks/internal";
 import { type Bundle, saveCode } from "./code-cache.js";
-import { readPayload, writeOut } from "./standard-streams.js";
 import { startFolder } from "./session-project.js";
+import { readPayload, writeOut } from "./standard-streams.js";
 import { surroundings } from "./surroundings.js";
 import { openUserPlace } from "./user-place.js";
 

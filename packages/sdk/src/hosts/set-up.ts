@@ -55,7 +55,7 @@ export async function planInstall(
   const hasNode = onPath(machine, "node") !== undefined;
 
   if (user) {
-    const server = [hasNode ? "node" : node, join(dirname(script), "mem.js"), "mcp", ...mcpArguments];
+    const server = [hasNode ? "node" : node, join(dirname(script), "mem.js"), "mcp", "--needs-init", ...mcpArguments];
     const plan = await installer.planInstall({ host, skills: wanted.skills, mcpCommand: mcp ? server : undefined });
     const file = userPath(machine, host, userFiles?.hooksFile ?? "");
     return { ...onThisMachine(machine, target, plan), scope: "user", hooksFile: file, mcp };

@@ -1,11 +1,12 @@
 import { MemError, maskSecrets } from "@mem/core";
-import { messageOf } from "@mem/core/internal";
+import { CONFIG_PATH, messageOf } from "@mem/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { Context } from "../../context.js";
 
-export type Tool = (server: McpServer, context: Context) => void;
+/** With `needsInit`, a tool that writes refuses to in a project that has no config. */
+export type Tool = (server: McpServer, context: Context, needsInit?: boolean) => void;
 
 /** A tool whose result is JSON, with the field names of the matching command's `--json`. */
 export function tool<Shape extends z.ZodRawShape>(
@@ -19,9 +20,11 @@ export function tool<Shape extends z.ZodRawShape>(
     openWorldHint: false,
   };
   const inputSchema: z.ZodType = z.strictObject(input);
-  return (server, context) => {
+  return (server, context, needsInit) => {
     server.registerTool(name, { description, inputSchema, annotations }, async (checked): Promise<CallToolResult> => {
       try {
+        if (needsInit && effect !== "reads" && !(await context.storage.read(CONFIG_PATH)))
+          throw new MemError("config_missing", "This project does not use mem yet. Ask the user to run `mem init`.");
         return result(await run(context, checked as z.output<z.ZodObject<Shape>>));
       } catch (error) {
         return {
