@@ -17,7 +17,7 @@ test("Cursor has no place for a notice", () => {
   expect(reply("cursor", { notice: "Look" })).toEqual({});
 });
 
-test("Claude Code and Gemini ask, and only before a call", () => {
+test("Claude Code asks, and only before a call", () => {
   expect(reply("claude", { ask: "Sure?", text: "Advice" })).toEqual({
     hookSpecificOutput: {
       hookEventName: "PreToolUse",
@@ -26,11 +26,10 @@ test("Claude Code and Gemini ask, and only before a call", () => {
       additionalContext: "Advice",
     },
   });
-  expect(reply("gemini", { ask: "Sure?" })).toEqual({ decision: "ask", reason: "Sure?", systemMessage: "Sure?" });
   expect(reply("claude", { ask: "Sure?" }, "PostToolUse")).toBeUndefined();
 });
 
-test.each(["codex", "cursor"])("%s cannot ask, so it denies with the reason", (host) => {
+test.each(["codex", "gemini", "cursor"])("%s cannot ask, so it denies with the reason", (host) => {
   expect(reply(host, { ask: "Sure?" })).toEqual(reply(host, { block: "Sure?" }));
 });
 

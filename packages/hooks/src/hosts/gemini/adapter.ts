@@ -57,10 +57,8 @@ export const geminiAdapter: HostAdapter = {
         return IGNORED.includes(name) ? [] : undefined;
     }
   },
-  toReply(name, { text, block, ask, notice }) {
+  toReply(name, { text, block, notice }) {
     if (block) return withSystemMessage({ decision: "deny", reason: block }, notice);
-    // The question that Gemini shows is the system message.
-    if (ask) return withSystemMessage({ decision: "ask", reason: ask }, notice ? `${ask}\n${notice}` : ask);
     if (!text) return withSystemMessage(undefined, notice);
     const reply = name === "AfterAgent" ? { decision: "block", reason: text } : additionalContext(name, text);
     return withSystemMessage(reply, notice);
@@ -69,7 +67,7 @@ export const geminiAdapter: HostAdapter = {
   cap: { size: 16_000, unit: "characters" },
   advisesAfterTool: true,
   noticesOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
-  asks: true,
+  // Gemini has a way to ask, but with no terminal it waits for the answer for ever, and a hook cannot tell.
   echoesStop: true,
 };
 
