@@ -34,6 +34,16 @@ write("hooks/hooks.json", {
   hooks: Object.fromEntries(hooks.events.map((event) => [event, [hooks.entry(event, { command })]])),
 });
 write(".mcp.json", { mcpServers: { mem: { command: "node", args: [`${ROOT}/bin/mem.js`, "mcp", "--needs-init"] } } });
+write(
+  "README.md",
+  `# mem
+
+${about.description}. This plugin holds mem's hooks, its MCP server and the skills that drive it.
+It needs Node 20.19+ or 22.3+ on PATH, and no model, key or network.
+
+Ask the agent to run \`mem init\` in each project that should keep memories. Until then, nothing is written into the project.
+`,
+);
 for (const { name, text } of AGENT_SKILLS) write(`skills/${name}/SKILL.md`, text);
 // The command reads its version here, and finds its own folder by this name.
 write("package.json", {

@@ -11,7 +11,8 @@ import {
   symlinkSync,
 } from "node:fs";
 import { join } from "node:path";
-import { BUILT_IN_HOSTS } from "@mem/hooks";
+import { createFsStorage } from "@mem/fs-store";
+import { BUILT_IN_HOSTS, createInstaller } from "@mem/hooks";
 import { describe, expect, test } from "vitest";
 import {
   ENABLED_CONFIG,
@@ -171,6 +172,17 @@ test("installing again replaces what 0.1.0 wrote", () => {
   const contents = (project: Scratch) =>
     paths.map((path) => (path.endsWith(".json") ? JSON.parse(project.read(path)) : project.read(path)));
   expect(contents(upgraded)).toEqual(contents(fresh));
+});
+
+test("doctor tests a hook that names this installation's paths, and warns once it is committed", async () => {
+  const project = scratchProject();
+  const installer = createInstaller({ storage: createFsStorage(project), command: [process.execPath, HOOK_BIN] });
+  await installer.apply(await installer.planInstall({ host: "claude" }));
+  expect(codesOf(project)).toEqual([]);
+  project.commit();
+  expect(codesOf(project)).toEqual(["machine_paths"]);
+  project.mem(["install"]);
+  expect([project.exists(SETTINGS), codesOf(project)]).toEqual([false, []]);
 });
 
 test("git ignores the personal file on a fresh home, and doctor says whether hooks load in a subfolder", () => {

@@ -2,9 +2,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
 import { MemError } from "@mem/core";
 import { readText } from "@mem/core/internal";
-import type { Host, Installation } from "@mem/hooks";
+import { createInstaller, type Host, type Installation } from "@mem/hooks";
 import { HOSTS, LAYOUTS } from "@mem/hooks/internal";
 import { findMem } from "../hosts/find-mem.js";
+import { isTracked } from "../hosts/keep-out-of-git.js";
 import { openInstaller, type SetUpTarget } from "../hosts/set-up.js";
 import { openUserStorage, userPath } from "../hosts/user-storage.js";
 import type { Machine } from "../machine.js";
@@ -65,12 +66,20 @@ async function checkInstallation(
     findings.push(warning("duplicate_hooks", `${name} has mem's hook twice for some events.`, reinstall));
   }
   const storage = user ? openUserStorage(machine, host) : machine.storage;
+  const byPaths = createInstaller({ storage, command: target.command, user, windows: process.platform === "win32" });
   for (const file of files) {
     if (/"disableAllHooks"\s*:\s*true/.test((await readText(storage, file)) ?? ""))
       findings.push(
         failure("hooks_disabled", `${shown(file)} turns every hook off.`, "Remove disableAllHooks from it."),
       );
-    const own = hooks.filter((hook) => hook.file === file);
+    // The library, like the first release, can register this installation by its paths alone.
+    const direct = (await byPaths.inspect({ host })).hooks.filter((hook) => hook.file === file);
+    const isDirect = direct.length > 0 && direct.every(({ current }) => current);
+    if (isDirect && !user && (await isTracked(machine, file)))
+      findings.push(
+        warning("machine_paths", `${file} is committed, and names paths that only this machine has.`, reinstall),
+      );
+    const own = isDirect ? direct : hooks.filter((hook) => hook.file === file);
     const finding = await checkCommand(machine, target, own, reinstall);
     // The shared hooks need not find mem where the personal ones do.
     if (files.length === 1 || finding.status === "ok" || finding.code !== "mem_not_found") findings.push(finding);
