@@ -129,6 +129,9 @@ test("a mem in a subfolder's dependencies is found there, by the hooks and the s
 
   // A teammate whose mem is elsewhere leaves the team's files as they are.
   const clone = cloneOf(project);
+  const { command, args } = JSON.parse(clone.read(".mcp.json")).mcpServers.mem;
+  const absent = spawnSync(command, args, { cwd: clone.root, env: clone.env, encoding: "utf8" });
+  expect(absent).toMatchObject({ status: 1, stderr: "mem is not installed." });
   expect(clone.memJson(["install"]).json.hosts).toMatchObject([{ host: "claude", fallback: "local" }]);
   expect(clone.git("status", "--porcelain")).toBe("");
   expect(serve(clone, JSON.parse(clone.read(".mcp.json")).mcpServers.mem)).toContain('"serverInfo"');

@@ -6,13 +6,13 @@ import { LAUNCHER_FOLDER } from "./hook-command.js";
  */
 export function portableServerCommand(binFolder: string, more: readonly string[] = []): string[] {
   const script = [
-    "const p = require('path'), { env, argv, platform } = process, shell = platform == 'win32', bins = [];",
+    "const p = require('path'), { env, argv, platform, stderr, exit } = process, shell = platform == 'win32', bins = [];",
     `for (let up = p.resolve(argv[4] || env.CLAUDE_PROJECT_DIR || '.'), last; up != last; last = up, up = p.dirname(up)) bins.push(p.join(up, '${binFolder}'));`,
     `bins.push(...(env.PATH || '').split(p.delimiter), p.join(require('os').homedir(), '${LAUNCHER_FOLDER}'));`,
     "const bin = bins.find((bin) => require('fs').existsSync(p.join(bin, shell ? 'mem-hook.cmd' : 'mem-hook')));",
-    "if (!bin) { console.error('mem is not installed.'); process.exit(1); }",
+    "if (!bin) { stderr.write('mem is not installed.'); exit(1); }",
     "const [mem, ...args] = [p.join(bin, argv[1]), ...argv.slice(2)].map((word) => (shell ? JSON.stringify(word) : word));",
-    "require('child_process').spawn(mem, args, { shell, stdio: 'inherit' }).on('exit', (code) => process.exit(code));",
+    "require('child_process').spawn(mem, args, { shell, stdio: 'inherit' }).on('exit', (code) => exit(code));",
   ];
   return ["node", "-e", script.join(" "), "mem", "mcp", ...more];
 }
