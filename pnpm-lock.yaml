@@ -73,9 +73,6 @@ importers:
       fast-glob:
         specifier: ^3.3.3
         version: 3.3.3
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       mdast-util-from-markdown:
         specifier: ^2.1.0
         version: 2.1.0
@@ -321,13 +318,13 @@ importers:
       '@mem/triggers':
         specifier: workspace:*
         version: link:../triggers
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
     devDependencies:
       '@mem/fs-store':
         specifier: workspace:*
         version: link:../fs-store
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1

@@ -59,8 +59,8 @@ function checkLibraries(folder, runtime) {
 function checkCommands(mem, hook = undefined) {
   const { run, read, root } = shop();
   expect(run([...mem, "extract", "specs/20260312-discount-codes", "--yolo"])).toContain("Top 5 candidate facts");
-  run([...mem, "install", "--host", "claude"]);
-  const { command } = JSON.parse(read(".claude/settings.json")).hooks.PreToolUse[0].hooks[0];
+  const { hosts } = JSON.parse(run([...mem, "install", "--host", "claude", "--json"]));
+  const { command } = JSON.parse(read(hosts[0].hooks_file)).hooks.PreToolUse[0].hooks[0];
   const event = {
     hook_event_name: "PreToolUse",
     session_id: "s",

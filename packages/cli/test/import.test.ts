@@ -71,7 +71,7 @@ test("without a terminal, init prints the commands that apply, and runs none", (
   const { memJson, mem, exists } = livedIn();
   expect(memJson(["init"]).json.next).toEqual([
     ...["mem import", "mem crystallize", "mem learn", expect.stringMatching(/^mem extract \S+$/)],
-    ...["mem install --host claude --local", "mem install --host gemini"],
+    ...["mem install --host claude", "mem install --host gemini"],
   ]);
   expect([mem(["init"]).stdout.includes("mem import"), exists("memories")]).toEqual([true, false]);
   expect(scratchProject().mem(["init"]).stdout).toMatch(/^(?!.*(?:specs|mem import)).*mem remember.*mem install/s);

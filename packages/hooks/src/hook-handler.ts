@@ -1,4 +1,5 @@
 import { type Config, createInMemoryStorage, MemError, type Run, type Storage } from "@mem/core";
+import type { HostDefinition } from "./hosts/contract.js";
 import { checkHost, type Host } from "./hosts/host.js";
 import { type BlockPolicies, checkPolicies } from "./loop/block-policies.js";
 import { type HookResult, handlePayload } from "./loop/handle-payload.js";
@@ -11,7 +12,7 @@ export interface HookHandlerOptions extends BlockPolicies {
   /** Rooted at the project. */
   storage: Storage;
   /** Whose payloads come in and whose replies go out. Default: `"claude"`. */
-  host?: Host;
+  host?: Host | HostDefinition;
   /** The user's own place for ledgers, counts, faults and guard approvals. Default: memory. */
   state?: Storage;
   /** For the compiled memories. Anything in it can be deleted. Default: memory. */

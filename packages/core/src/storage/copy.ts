@@ -3,10 +3,10 @@ import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load-config.js";
 import { createConfig } from "../config/parse-config.js";
 import { MemError } from "../errors.js";
+import { HOST_SKILL_FOLDERS } from "../skill-folders.js";
 import { ownPaths } from "./own-paths.js";
 import { folderOf, normalizeFolder } from "./paths.js";
 import type { Storage } from "./storage.js";
-import { HOST_SKILL_FOLDERS } from "./store-folders.js";
 
 /** Options of `copyStorage`. */
 export interface CopyOptions {

@@ -1,4 +1,5 @@
 import { CONFIG_PATH } from "../config/config-path.js";
+import { HOST_SKILL_FOLDERS } from "../skill-folders.js";
 import type { BatchRequest } from "./storage.js";
 
 /** Git never lists a file of this name, so one that a killed process left stays out of `git status`. */
@@ -12,14 +13,6 @@ export const LIFECYCLE_FOLDERS: readonly string[] = [
   "skills/auto-draft",
   "skills/archive-draft",
   "skills/.staging",
-];
-export const HOST_SKILL_FOLDERS: readonly string[] = [
-  ".claude/skills",
-  ".agents/skills",
-  ".codex/skills",
-  ".cursor/skills",
-  ".gemini/skills",
-  ".opencode/skills",
 ];
 
 /** What a step of a conversation or a save looks at, in a project with the default folders. */

@@ -66,7 +66,8 @@ export async function handleEvents(
     const project = await openProject(around, program, foldersOf(around, events), report);
     project.faults.forEach(add);
     const { hooks } = project.config;
-    const config = around.keepsNothing ? { ...project.config, hooks: { ...hooks, ...NO_RECORDS } } : project.config;
+    const recordsNothing = around.keepsNothing || around.leavesProjectAlone;
+    const config = recordsNothing ? { ...project.config, hooks: { ...hooks, ...NO_RECORDS } } : project.config;
     const moment: Moment = { ...base, config };
     if (hooks.enabled) {
       warnings.push(...project.warnings);

@@ -21,6 +21,8 @@ export interface Surroundings extends BlockPolicies {
   learn?: LearnMode;
   /** `MEM_OFF`: memories fire and block, and nothing is learned, logged or counted as cited. */
   keepsNothing?: boolean;
+  /** A hook for all projects, in one that has not run `mem init`: nothing is written into it. */
+  leavesProjectAlone?: boolean;
   /** Both paths are empty for a project that is not on a disk. */
   project: KnownProject;
   /** The folder in which the session began, where that is known. */

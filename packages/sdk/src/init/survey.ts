@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Config } from "@mem/core";
 import { findFinishedWork } from "@mem/extract/internal";
 import type { Host } from "@mem/hooks";
 import { HOSTS } from "@mem/hooks/internal";
 import { openCrystallizer } from "../crystallize/open.js";
+import { findHosts } from "../hosts/find-hosts.js";
 import { findRuleFiles } from "../import/find-rule-files.js";
 import { findPastConversations } from "../learn/past-conversations.js";
 import type { Workspace } from "../workspace.js";
@@ -23,13 +22,6 @@ export interface Survey {
   agents: Host[];
 }
 
-const SIGNS: Readonly<Record<Host, readonly string[]>> = {
-  claude: [".claude/settings.json", ".claude/settings.local.json", ".claude/rules", ".claude/CLAUDE.md", "CLAUDE.md"],
-  codex: [".codex", "AGENTS.override.md"],
-  gemini: [".gemini", "GEMINI.md"],
-  cursor: [".cursor", ".cursorrules"],
-};
-
 /** A place that cannot be read has nothing to offer, and must not stop the set-up. */
 export async function survey(workspace: Workspace, config: Config): Promise<Survey> {
   const { machine, around } = workspace;
@@ -39,13 +31,12 @@ export async function survey(workspace: Workspace, config: Config): Promise<Surv
     .then(async (crystallizer) => (await crystallizer.discover()).current.count)
     .catch(() => 0);
   const used = new Set([...(past?.conversations.map(({ host }) => host) ?? []), notes > 0 && "claude"]);
-  const hasSign = (host: Host): boolean =>
-    machine !== undefined && SIGNS[host].some((path) => existsSync(join(machine.project.root, path)));
+  const signs = machine ? findHosts(machine) : [];
   return {
     ruleFiles: rules ? [...rules.team, ...rules.personal] : [],
     notes,
     conversations: past?.conversations.length ?? 0,
     finishedWork: await findFinishedWork(around.storage, config).catch(() => []),
-    agents: HOSTS.filter((host) => used.has(host) || hasSign(host)),
+    agents: HOSTS.filter((host) => used.has(host) || signs.includes(host)),
   };
 }

@@ -68,12 +68,10 @@ async function installSteps(context: Context, agents: readonly Host[]): Promise<
   const steps: Step[] = [];
   for (const host of agents) {
     if (await hasHooks(host)) continue;
-    // The hooks name this machine's paths, so they stay out of git where the host allows that.
-    const local = LAYOUTS[host].localHooksFile !== undefined;
     steps.push({
-      command: `mem install --host ${host}${local ? " --local" : ""}`,
+      command: `mem install --host ${host}`,
       purpose: `tell ${LAYOUTS[host].name} each lesson at its moment`,
-      run: () => install(context, { host, local: local || undefined, skills: true }),
+      run: () => install(context, { host, skills: true }),
     });
   }
   return steps;

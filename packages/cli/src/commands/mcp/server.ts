@@ -11,9 +11,9 @@ const INSTRUCTIONS = `This project's memory. Call remember when the user states 
 A result with the status "needs_user_input" holds a question for the user: ask them, and never answer it yourself.`;
 
 /** Serves until the client closes standard input. */
-export async function serve(context: Context, version: string): Promise<void> {
+export async function serve(context: Context, version: string, needsInit = false): Promise<void> {
   const server = new McpServer({ name: "mem", version }, { instructions: INSTRUCTIONS });
   for (const add of [...MEMORY_TOOLS, IMPORT_TOOL, EXTRACT_TOOL, ...CRYSTALLIZE_TOOLS, ...SKILL_TOOLS])
-    add(server, context);
+    add(server, context, needsInit);
   await server.connect(new StdioServerTransport());
 }

@@ -1,14 +1,6 @@
 import type * as z from "zod/mini";
+import { HOST_SKILL_FOLDERS } from "../../skill-folders.js";
 import { count, listOf, oneOf, section, toggle } from "../schema-parts.js";
-
-const HOST_FOLDERS = [
-  ".claude/skills",
-  ".agents/skills",
-  ".codex/skills",
-  ".cursor/skills",
-  ".gemini/skills",
-  ".opencode/skills",
-] as const;
 
 /** The `skills` section of the config. */
 export interface SkillSettings {
@@ -27,7 +19,7 @@ export interface SkillSettings {
   /** Write a run's masked commands, paths, errors and summary into its draft as a procedure. Default: `false`. */
   distill: boolean;
   /** The host folders that promoted skills are copied to. Default: `.claude/skills` and `.agents/skills`. */
-  publishTo: (typeof HOST_FOLDERS)[number][];
+  publishTo: (typeof HOST_SKILL_FOLDERS)[number][];
 }
 
 export const skillsSection = (): z.ZodMiniType<SkillSettings> =>
@@ -39,5 +31,5 @@ export const skillsSection = (): z.ZodMiniType<SkillSettings> =>
     maxQueueSize: count(50, 1),
     demoteThreshold: count(3, 1),
     distill: toggle(false),
-    publishTo: listOf(oneOf(HOST_FOLDERS), [".claude/skills", ".agents/skills"]),
+    publishTo: listOf(oneOf(HOST_SKILL_FOLDERS), [".claude/skills", ".agents/skills"]),
   });
