@@ -17,6 +17,8 @@ overrides:
   "@mem/global": workspace:*
   "@mem/hooks": workspace:*
   "@mem/sdk": workspace:*
+  # pnpm would install this optional peer, and its 300 MB binary. `npm run test:clients` brings its own copy.
+  "@mem/sdk>@anthropic-ai/claude-agent-sdk": "-"
 
 onlyBuiltDependencies:
   - esbuild

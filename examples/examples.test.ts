@@ -3,9 +3,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REPOSITORY, scratchProject } from "../scripts/test-support/scratch.js";
 
+const WARNED_AND_BLOCKED = /^Run 1\n {2}ran python seed.py\n {2}ran python3 seed.py\nRun 2\n {2}ran python3 seed.py\n$/;
 const EXPECTED_OUTPUT = {
   "demo.mjs":
     /\[redflag\] Never run.*\.md:\d+.*reset --force +denied.*status +runs.*references: 1.*alone: write-tests.*worked: debug/s,
+  "ai-sdk-agent.mjs": WARNED_AND_BLOCKED,
+  "openai-agent.mjs": WARNED_AND_BLOCKED,
+  "many-tenants.mjs": /acme: .*force.*staging.*globex: [^\n]*force`\n.*deleted: [^\n]*force`\n$/s,
   "custom-hook.mjs": /\$ ls\n\{\}.*installs with pnpm.*Still applies.*"deny"/s,
   "draft-to-promotion.mjs": /promoted it.*published: \.claude\/skills/s,
   "extract-in-your-agent.mjs": /Saved memories\/.*Ask the user: .*conflicts with "Use OFFSET for paging"/s,
@@ -16,12 +20,12 @@ const EXPECTED_OUTPUT = {
   "routing-that-learns.mjs": /-> quick-fix.*-> bisect.*no good match/s,
   "track-citations.mjs": /reference 3 .*strengthen/s,
 };
-// `npm run test:postgres` runs this one.
-const NEEDS_A_SERVER = "shared-postgres.mjs";
+// `npm run test:postgres` and `npm run test:clients` run these.
+const NEED_MORE = ["shared-postgres.mjs", "claude-agent.mjs"];
 
 const folder = join(REPOSITORY, "examples");
 
-test.each(readdirSync(folder).filter((name) => name.endsWith(".mjs") && name !== NEEDS_A_SERVER))("%s", (name) => {
+test.each(readdirSync(folder).filter((name) => name.endsWith(".mjs") && !NEED_MORE.includes(name)))("%s", (name) => {
   const project = scratchProject();
   expect(project.node([join(folder, name)])).toMatchObject({
     status: 0,

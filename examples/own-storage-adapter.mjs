@@ -1,56 +1,57 @@
 // A Storage on a Map, checked by the conformance suite. No method awaits, which is what makes each one atomic here.
 // On a database, use a transaction or a compare-and-swap for that.
 import { randomUUID } from "node:crypto";
-import { MemError } from "@mem/core";
+import {
+  appendedBytes,
+  checkedOffset,
+  compareText,
+  destinationExistsError,
+  folderOf,
+  isInside,
+  missingSourceError,
+  normalizeFolder,
+  normalizeMove,
+  normalizePath,
+  parentsOf,
+  pathConflictError,
+} from "@mem/core/adapter";
 import { storageConformance } from "@mem/core/testing";
 
-function refuse(code, subject) {
-  throw new MemError(code, `${code.replace("_", " ")}: ${JSON.stringify(subject)}`);
-}
-
-function clean(path) {
-  const parts = path.split("/").filter((part) => part !== "" && part !== ".");
-  return /^\/|^[a-z]:\/|[\\\0]/i.test(path) || parts.includes("..") ? refuse("invalid_path", path) : parts.join("/");
-}
-
 function createMapStorage(files) {
-  const fileName = (path) => clean(path) || refuse("invalid_path", path);
-  const below = (folder) => [...files.keys()].filter((path) => folder === "" || path.startsWith(`${folder}/`)).sort();
+  const below = (folder) => [...files.keys()].filter((path) => isInside(folder, path)).sort(compareText);
   function checkFree(path) {
-    const belowAFile = [...files.keys()].some((file) => path.startsWith(`${file}/`));
-    if (belowAFile || below(path).length > 0) refuse("path_conflict", path);
+    if (below(path).length > 0 || parentsOf(path).some((parent) => files.has(parent))) throw pathConflictError(path);
   }
   const storage = {
-    read: async (path, { offset } = {}) => files.get(fileName(path))?.bytes.slice(offset),
+    read: async (path, { offset } = {}) => files.get(normalizePath(path))?.bytes.slice(checkedOffset(offset)),
     list: async (prefix, { recursive } = {}) =>
-      below(clean(prefix))
-        .filter((path) => recursive || !path.includes("/", clean(prefix).length + 1))
+      below(normalizeFolder(prefix))
+        .filter((path) => recursive || folderOf(path) === normalizeFolder(prefix))
         .map((path) => ({ path, ...files.get(path).entry })),
     async update(path, change) {
-      const name = fileName(path);
+      const name = normalizePath(path);
       const next = change(files.get(name)?.bytes.slice());
       if (next === undefined) return void files.delete(name);
       checkFree(name);
       const entry = { stamp: randomUUID(), size: next.length, modifiedAt: new Date() };
       files.set(name, { bytes: new Uint8Array(next), entry });
     },
-    async append(path, line) {
-      if (/[\r\n]/.test(line)) refuse("invalid_line", line);
-      const lineStart = (old) => (old.length > 0 && old.at(-1) !== 0x0a ? "\n" : "");
-      await storage.update(path, (old = Buffer.of()) =>
-        Buffer.concat([old, Buffer.from(`${lineStart(old)}${line}\n`)]),
-      );
-    },
+    append: (path, line) =>
+      storage.update(path, (old = Buffer.of()) => Buffer.concat([old, appendedBytes(line, old.at(-1))])),
     async move(source, destination) {
-      const [from, to] = [fileName(source), fileName(destination)];
-      if (to.startsWith(`${from}/`)) refuse("invalid_path", to);
+      const [from, to] = normalizeMove(source, destination);
       const moving = files.has(from) ? [from] : below(from);
-      if (moving.length === 0) refuse("not_found", from);
-      if (files.has(to) || below(to).length > 0) refuse("destination_exists", to);
+      if (moving.length === 0) throw missingSourceError(from);
+      if (files.has(to) || below(to).length > 0) throw destinationExistsError(to);
       checkFree(to);
       for (const path of moving) files.set(to + path.slice(from.length), files.get(path));
       for (const path of moving) files.delete(path);
     },
+    // Optional. On a database, make this one query.
+    readMany: async (asked) => ({
+      files: await Promise.all(asked.files.map((path) => storage.read(path))),
+      folders: await Promise.all(asked.folders.map((path) => storage.list(path, { recursive: true }))),
+    }),
   };
   return storage;
 }

@@ -9,7 +9,7 @@ const names = packages.map(({ name }) => name);
 const MAY_IMPORT = {
   core: [],
   hooks: names.filter((name) => !["global", "pg-store", "sdk", "cli"].includes(name)),
-  sdk: names.filter((name) => !["global", "pg-store", "cli"].includes(name)),
+  sdk: names.filter((name) => !["global", "cli"].includes(name)),
   cli: names,
 };
 const MAY_REACH_THE_MACHINE = ["fs-store", "global", "sdk", "cli"];

@@ -21,9 +21,14 @@ export function action<Options, Args extends unknown[] = []>(
   handler: (context: Context, options: Options & { json?: boolean }, ...args: Args) => Promise<Reply | undefined>,
 ): (this: Command) => Promise<void> {
   return async function (this: Command) {
-    const options = this.optsWithGlobals() as Options & { json?: boolean };
+    const options = this.optsWithGlobals() as Options & { json?: boolean; postgres?: string };
     const interactive = !options.json && process.stdin.isTTY === true && process.stdout.isTTY === true;
-    const context = createContext({ cwd: process.cwd(), env: process.env, interactive });
+    const context = await createContext({
+      cwd: process.cwd(),
+      env: process.env,
+      interactive,
+      postgres: options.postgres,
+    });
     const reply = await handler(context, options, ...(this.processedArgs as Args));
     if (!reply) return;
     if (options.json) printJson(reply.json);

@@ -3,7 +3,7 @@ import { type Config, createConfig, loadConfig, MemError } from "@mem/core";
 import { CONFIG_PATH } from "@mem/core/internal";
 import { assertMemoriesEnabled } from "@mem/core/internal/formats";
 import { createMem, type Mem } from "@mem/sdk";
-import { type Machine, openMachine } from "@mem/sdk/internal";
+import { type Machine, openMachine, openOnPostgres } from "@mem/sdk/internal";
 
 /** The project and the machine, as a command or an MCP tool sees them. */
 export interface Context extends Machine {
@@ -16,17 +16,22 @@ export interface Context extends Machine {
   memories(): Promise<Mem>;
 }
 
-export function createContext({
+export async function createContext({
   cwd,
   env,
   interactive,
+  postgres = env.MEM_POSTGRES_URL || undefined,
 }: {
   cwd: string;
   env: Machine["env"];
   interactive: boolean;
-}): Context {
-  const machine = openMachine(cwd, env);
-  const mem = createMem({ dir: cwd, env });
+  /** The address of the store that holds mem's files. Default: `MEM_POSTGRES_URL`, else the project's folder. */
+  postgres?: string | undefined;
+}): Promise<Context> {
+  const { machine, mem } =
+    postgres === undefined
+      ? { machine: openMachine(cwd, env), mem: createMem({ dir: cwd, env }) }
+      : await openOnPostgres(postgres, cwd, env);
   return {
     ...machine,
     mem,
@@ -34,7 +39,8 @@ export function createContext({
     config: async () => (await loadConfig(machine.storage)) ?? createConfig(),
 
     async memories() {
-      const config = await loadConfig(machine.storage);
+      // A store that the SDK filled has no config, and naming it already says that memories are wanted.
+      const config = (await loadConfig(machine.storage)) ?? (postgres === undefined ? undefined : createConfig());
       if (!config) {
         const message = `There is no config at ${join(machine.project.root, CONFIG_PATH)}. Run \`mem init\` to make one.`;
         throw new MemError("config_missing", message);

@@ -38,6 +38,7 @@ const program = new Command("mem")
   .description("Memory for coding agents that acts at the right moment.")
   .version(version)
   .option("--json", "print the result as JSON, and never prompt")
+  .option("--postgres <url>", "keep mem's files in this PostgreSQL store (default: MEM_POSTGRES_URL)")
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: () => {} })
   .exitOverride();
@@ -45,7 +46,7 @@ const program = new Command("mem")
 try {
   await addCommands(
     program,
-    args.find((arg) => !arg.startsWith("-")),
+    args.find((arg, i) => !arg.startsWith("-") && args[i - 1] !== "--postgres"),
   );
   await program.parseAsync(args, { from: "user" });
 } catch (error) {

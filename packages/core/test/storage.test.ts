@@ -31,6 +31,30 @@ describe("the conformance suite", () => {
     expect(failed).toContain("racing updates lose no increment");
   });
 
+  test("catches a readMany that leaves out a missing file", async () => {
+    const failed = await failuresOf((storage) => ({
+      readMany: async ({ files, folders }) => ({
+        files: (await Promise.all(files.map((path) => storage.read(path)))).filter(Boolean),
+        folders: await Promise.all(folders.map((path) => storage.list(path, { recursive: true }))),
+      }),
+    }));
+    expect(failed).toEqual(["readMany, if there is one, agrees with read and list"]);
+  });
+
+  test.each([
+    ["a wrong result", "read gives undefined", { read: async () => new Uint8Array() }, /^After read\("missing"\): /],
+    ["a missing error", "every method refuses", { append: async () => {} }, /^After append\("..\/x"\): .*invalid_path/],
+    [
+      "an error",
+      "move takes",
+      { move: () => Promise.reject(new Error("no")) },
+      /^move\("file", "new\/place"\) failed: no/,
+    ],
+  ])("names the method and the path of %s", async (_, check, spoiled, message) => {
+    const cases = storageConformance(() => ({ open: () => ({ ...createInMemoryStorage(), ...spoiled }) }));
+    await expect(cases.find(({ name }) => name.startsWith(check)).run()).rejects.toThrow(message);
+  });
+
   test("catches a stamp made from the size alone", async () => {
     const failed = await failuresOf((storage) => ({
       list: async (...args) => (await storage.list(...args)).map((entry) => ({ ...entry, stamp: String(entry.size) })),

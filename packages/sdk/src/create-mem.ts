@@ -1,7 +1,9 @@
 import type { Mem } from "./mem.js";
 import type { MemOptions } from "./options.js";
 import { openSession } from "./session/session.js";
-import { openWorkspace } from "./workspace.js";
+import { openTenants } from "./tenants/tenants.js";
+import { briefly, openWorkspace, type Workspace } from "./workspace.js";
+import { withWorkspace } from "./workspace-of.js";
 
 /**
  * Opens a project's memory. Nothing is read or written until a method is called.
@@ -12,22 +14,34 @@ import { openWorkspace } from "./workspace.js";
  * const { block } = await mem.session().beforeTool({ name: "bash", input: "git push --force" });
  */
 export function createMem(options: MemOptions): Mem {
-  const workspace = openWorkspace(options);
+  return memOn(openWorkspace(options));
+}
+
+export function memOn(workspace: Workspace): Mem {
   // Each workflow is loaded on first use, so that an agent which only runs sessions starts quickly.
   const reading = () => import("./memories/read.js");
   const saving = () => import("./memories/remember.js");
   const retiring = () => import("./memories/retire.js");
   const personal = () => import("./learn/personal.js");
-  const holderOf = async (name: string) => (await personal()).holderOf(workspace, name);
+  const holderOf = async (name: string) => (await personal()).holderOf(briefly(workspace), name);
   const skills = () => import("./skills.js");
   const references = async () => (await import("./memories/references.js")).openReferences(workspace);
   const triggers = async () => (await import("./triggers.js")).openTriggers(workspace);
 
-  return {
-    session: (...args) => openSession(workspace, ...args),
-    remember: async (...args) => (await saving()).remember(workspace, ...args),
+  // A session lasts long, and each of its steps must see the files as they are then.
+  const stepwise: Workspace = {
+    ...workspace,
+    get around() {
+      return workspace.nextStep();
+    },
+  };
+
+  return withWorkspace(workspace, {
+    session: (...args) => openSession(stepwise, ...args),
+    tenant: openTenants(workspace, memOn),
+    remember: async (...args) => (await saving()).remember(briefly(workspace), ...args),
     update: async (name, ...args) => (await saving()).update(await holderOf(name), name, ...args),
-    list: async (...args) => (await reading()).list(workspace, ...args),
+    list: async (...args) => (await reading()).list(briefly(workspace), ...args),
     show: async (...args) => (await reading()).show(workspace, ...args),
     recall: async (...args) => (await reading()).recall(workspace, ...args),
     explain: async (...args) => (await import("./memories/explain.js")).explain(workspace, ...args),
@@ -59,5 +73,5 @@ export function createMem(options: MemOptions): Mem {
     init: async (...args) => (await import("./init/init.js")).init(workspace, ...args),
     doctor: async (...args) => (await import("./doctor/doctor.js")).doctor(workspace, ...args),
     report: async () => (await import("./report/gather.js")).gatherReport(workspace),
-  };
+  });
 }

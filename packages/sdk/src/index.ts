@@ -9,7 +9,7 @@ export type { Imported, ImportOptions } from "./import/import-rules.js";
 export type { ImportedRule } from "./import/sync-copies.js";
 export type { Survey } from "./init/survey.js";
 export type { Learned, LearnOptions } from "./learn/learn.js";
-export type { Mem } from "./mem.js";
+export type { Mem, Tenant, TenantOptions } from "./mem.js";
 export type { MemoryEntry } from "./memories/entry.js";
 export type { Explanation } from "./memories/explain.js";
 export type { Recalled } from "./memories/read.js";

@@ -27,6 +27,8 @@ import type { Triggers } from "./triggers.js";
 export interface Mem {
   /** Follows one conversation of your agent. */
   session(options?: SessionOptions): Session;
+  /** The memory of one customer or user, apart from every other. It also reads this one's memories, and cannot change them. */
+  tenant(id: string, options?: TenantOptions): Tenant;
 
   /** Checks a lesson, compares it with what is stored, gives it triggers and saves it. Saves that race are made in turn. */
   remember(lesson: string | NewLesson, options?: SaveOptions): Promise<Saved>;
@@ -52,7 +54,7 @@ export interface Mem {
   refs: References;
   triggers: Triggers;
 
-  /** Reads past conversations for mistakes and corrections. Running it again adds only what is new. It needs `dir`. */
+  /** Reads past conversations for mistakes and corrections. Running it again adds only what is new. It needs `dir` or `messages`. */
   learn(options?: LearnOptions): Promise<Learned>;
   /** The proposals that wait for a person. They reach no agent. `update` edits one, and `forget` drops it. */
   inbox(): Promise<MemoryEntry[]>;
@@ -87,4 +89,16 @@ export interface Mem {
   doctor(options?: DoctorOptions): Promise<Checkup>;
   /** The figures that `mem report` shows. */
   report(): Promise<ReportData>;
+}
+
+/** Options of `tenant`. */
+export interface TenantOptions {
+  /** Whether the team's memories, config and skills lie beneath the tenant's own. Default: `true`. */
+  shared?: boolean;
+}
+
+/** One tenant's memories, personal lessons, conversations and cache. It never reads the machine's transcripts or home folder. */
+export interface Tenant extends Mem {
+  /** Deletes everything that is kept for this tenant. Using it afterwards starts it anew. */
+  delete(): Promise<void>;
 }

@@ -1,5 +1,5 @@
-import { createInMemoryStorage, type Diagnostic, MemError, type Storage } from "@mem/core";
-import { toDiagnostic } from "@mem/core/internal";
+import { createInMemoryStorage, type Diagnostic, type FileChange, MemError, type Storage } from "@mem/core";
+import { snapshot, toDiagnostic, usualReads } from "@mem/core/internal";
 import { loadLibraryConfig } from "@mem/core/internal/formats";
 import { createFsStorage } from "@mem/fs-store";
 import { projectsAround } from "@mem/fs-store/internal";
@@ -21,13 +21,18 @@ export interface Workspace {
   around: Surroundings;
   /** Absent for a project that is not on a disk. */
   machine: Machine | undefined;
+  /** The surroundings for one step of a conversation, which sees the files as they are from now on. */
+  nextStep(): Surroundings;
+  /** The same project through another view of its files. */
+  on(storage: Storage): Workspace;
   configured(): Promise<Configured>;
   triggerStores(): Promise<{ stores: TriggerStore[]; diagnostics: Diagnostic[] }>;
   /** Rejects with `memories_disabled` when the config turns them off. */
   memories(): Promise<Memories>;
 }
 
-export function openWorkspace(options: MemOptions): Workspace {
+/** With `dir`, `files` takes the place of the project's folder. */
+export function openWorkspace(options: MemOptions, files?: Storage): Workspace {
   const { dir, storage, env = process.env } = options ?? {};
   const isOnDisk = typeof dir === "string" && dir !== "";
   if (isOnDisk === (typeof storage?.update === "function")) {
@@ -41,17 +46,41 @@ export function openWorkspace(options: MemOptions): Workspace {
       "invalid_argument",
       `learn takes "auto", "propose" or "off", not ${JSON.stringify(options.learn)}.`,
     );
-  const machine = isOnDisk ? openMachine(dir, env) : undefined;
-  const around = {
+  const machine = isOnDisk ? { ...openMachine(dir, env), ...(files && { storage: files }) } : undefined;
+  const around: Surroundings = {
     ...surroundings(options, machine),
     ...checkPolicies(options),
     projectsAround: machine && projectsAround,
+    ...(files && { open: (place) => (place.root === machine?.project.root ? files : createFsStorage(place)) }),
   };
+  return workspaceOn(options, around, machine);
+}
 
+/** The workspace for one short operation, in which a storage on a network answers the usual reads in one round trip. */
+export function briefly(workspace: Workspace): Workspace {
+  const { storage } = workspace.around;
+  return storage.readMany ? workspace.on(snapshot(storage, usualReads())) : workspace;
+}
+
+/** `checkChanges` may refuse a plan before any of it is applied. */
+export function workspaceOn(
+  options: MemOptions,
+  around: Surroundings,
+  machine: Machine | undefined,
+  checkChanges?: (changes: readonly FileChange[]) => Promise<void>,
+): Workspace {
+  // The loop keeps what it has compiled for as long as it is given the same objects.
+  const view = snapshot(around.storage, usualReads());
+  const inSteps = { ...around, storage: view };
   const workspace: Workspace = {
     options,
     around,
     machine,
+    nextStep() {
+      view.refresh?.();
+      return inSteps;
+    },
+    on: (storage) => workspaceOn(options, { ...around, storage }, machine, checkChanges),
     configured: async () => ({ ...around, config: options.config ?? (await loadLibraryConfig(around.storage)) }),
 
     async triggerStores() {
@@ -65,7 +94,12 @@ export function openWorkspace(options: MemOptions): Workspace {
     async memories() {
       const { openMemories } = await import("@mem/hooks/internal/parts");
       const configured = await workspace.configured();
-      return { ...configured, store: openMemories(configured, (await workspace.triggerStores()).stores) };
+      const store = openMemories(configured, (await workspace.triggerStores()).stores);
+      const apply: JoinedStore["apply"] = async (plan) => {
+        await checkChanges?.(plan.changes);
+        await store.apply(plan);
+      };
+      return { ...configured, store: { ...store, apply } };
     },
   };
   return workspace;

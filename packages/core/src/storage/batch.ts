@@ -49,9 +49,9 @@ export async function readAhead(
 
 /**
  * A view for one short operation. Its first read fetches all that is `expected`, and it answers from that until
- * something is written through it. It does not see what others write meanwhile, so never keep one.
+ * something is written through it. It does not see what others write meanwhile, so call `refresh` before using it again.
  */
-export function snapshot(storage: Storage, expected: BatchRequest): Storage {
+export function snapshot(storage: Storage, expected: BatchRequest): Storage & { refresh?(): void } {
   const readMany = storage.readMany?.bind(storage);
   if (!readMany) return storage;
   const files = expected.files.map(normalizePath);
@@ -74,7 +74,7 @@ export function snapshot(storage: Storage, expected: BatchRequest): Storage {
     seen = undefined;
   };
 
-  return viewOf(storage, forget, {
+  const view = viewOf(storage, forget, {
     async read(path, options) {
       const file = normalizePath(path);
       if (options?.offset || !files.includes(file)) return storage.read(path, options);
@@ -91,11 +91,12 @@ export function snapshot(storage: Storage, expected: BatchRequest): Storage {
         // A config may name other folders than the expected ones.
         entries = await storage.list(folder, { recursive });
         listings.push([folder, entries]);
-        folders.push(folder);
+        if (!folders.includes(folder)) folders.push(folder);
       }
       return entries.filter(({ path }) => (recursive ? isInside(folder, path) : folderOf(path) === folder));
     },
   });
+  return Object.assign(view, { refresh: forget });
 }
 
 function viewOf(storage: Storage, onWrite: () => void, reads: Partial<Pick<Storage, "read" | "list">>): Storage {

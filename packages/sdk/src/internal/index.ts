@@ -6,4 +6,5 @@ export { SEEN_RULES_PATH } from "../import/seen-rules.js";
 export { type ConversationStep, findPastConversations, type PastConversation } from "../learn/past-conversations.js";
 export { type Machine, openMachine } from "../machine.js";
 export { WHEN_GUIDE } from "../model/when-guide.js";
+export { openOnPostgres } from "../postgres/open-on-postgres.js";
 export * from "../report/report-data.js";

@@ -13,12 +13,17 @@ import { createLearner, type Lesson } from "@mem/learn";
 import { parseShell } from "@mem/triggers/internal";
 import { wordLessons } from "../model/word-lessons.js";
 import type { Workspace } from "../workspace.js";
-import { findPastConversations } from "./past-conversations.js";
+import { findPastConversations, type PastConversation } from "./past-conversations.js";
+import { readSavedMessages } from "./saved-messages.js";
 
 /** Options of `learn`. */
 export interface LearnOptions {
   /** Transcripts, or folders of them. Default: this project's, from Claude Code, Codex and Gemini CLI. */
   paths?: readonly string[];
+  /** One conversation as the AI SDK, the OpenAI Agents SDK or the Claude Agent SDK saves it, in place of transcripts. */
+  messages?: readonly unknown[];
+  /** Names the conversation in `messages`. Give its session's id, if mem followed it. Default: made from how it starts. */
+  id?: string;
   /** Find the lessons, and keep nothing. Default: `false`. */
   dryRun?: boolean;
   /** Words the lessons that no agent or person has worded yet. A dry run does not ask it. Default: the `model` of `createMem`. */
@@ -42,14 +47,10 @@ const MOST_DIAGNOSTICS = 1000;
 
 export async function learn(
   workspace: Workspace,
-  { paths, dryRun, onProgress, model = workspace.options.model }: LearnOptions = {},
+  { dryRun, onProgress, model = workspace.options.model, ...source }: LearnOptions = {},
 ): Promise<Learned> {
-  if (!workspace.machine)
-    throw new MemError("invalid_argument", "learn reads transcripts from a disk. Open the project with { dir }.");
-  if (paths !== undefined && !(Array.isArray(paths) && paths.every((path) => typeof path === "string")))
-    throw new MemError("invalid_argument", 'learn takes a list of files or folders, as in { paths: ["chats"] }.');
+  const { conversations, diagnostics } = await findConversations(workspace, source);
   const around = await workspace.configured();
-  const { conversations, diagnostics } = await findPastConversations(workspace.machine, paths);
   const journal = await readJournal(around);
   await noteDropped(around, journal);
   const known = new Set(standingLessons(journal).flatMap(({ keys }) => keys));
@@ -93,4 +94,22 @@ export async function learn(
     };
   });
   return { conversations: { found: conversations.length, read: fresh.length }, lessons, kept, diagnostics };
+}
+
+async function findConversations(
+  workspace: Workspace,
+  { paths, messages, id }: LearnOptions,
+): Promise<{ conversations: PastConversation[]; diagnostics: Diagnostic[] }> {
+  if (messages !== undefined && paths !== undefined)
+    throw new MemError("invalid_argument", "learn takes either paths or messages. Call it once for each.");
+  if (messages !== undefined)
+    return { conversations: await readSavedMessages(workspace, messages, id), diagnostics: [] };
+  if (!workspace.machine)
+    throw new MemError(
+      "invalid_argument",
+      "learn reads transcripts from a disk. Open the project with { dir }, or give { messages }.",
+    );
+  if (paths !== undefined && !(Array.isArray(paths) && paths.every((path) => typeof path === "string")))
+    throw new MemError("invalid_argument", 'learn takes a list of files or folders, as in { paths: ["chats"] }.');
+  return findPastConversations(workspace.machine, paths);
 }

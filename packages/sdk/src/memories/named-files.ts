@@ -1,4 +1,5 @@
 import type { Storage } from "@mem/core";
+import { readAhead } from "@mem/core/internal";
 import { hashFile } from "@mem/hooks/internal";
 
 const FILE_NAME = /(?<![\w./@~*-])(?:\.\/)?((?:[\w.@-]+\/)*[\w.@-]*\w\.[A-Za-z]\w{0,9})(?![\w/*])/g;
@@ -15,8 +16,13 @@ export async function findNamedFiles(
 ): Promise<Record<string, string> | undefined> {
   const paths = new Set([...text.slice(0, 4000).matchAll(FILE_NAME)].map(([, path = ""]) => path));
   const found: [string, string][] = [];
-  for (const path of [...paths].filter((each) => !SECRET_FILE.test(each)).slice(0, MOST_TRIED)) {
-    const bytes = await storage.read(path).catch(() => undefined);
+  const tried = [...paths].filter((each) => !SECRET_FILE.test(each)).slice(0, MOST_TRIED);
+  const source = await readAhead(
+    storage,
+    tried.map((path) => ({ path })),
+  ).catch(() => storage);
+  for (const path of tried) {
+    const bytes = await source.read(path).catch(() => undefined);
     if (bytes) found.push([path, watches === "content" ? hashFile(bytes) : ""]);
   }
   return found.length > 0 ? Object.fromEntries(found.slice(0, MOST_KEPT)) : undefined;
