@@ -17,7 +17,7 @@ overrides:
   "@mem/global": workspace:*
   "@mem/hooks": workspace:*
   "@mem/sdk": workspace:*
-  # pnpm would install this optional peer, and its 300 MB binary. `npm run test:clients` brings its own copy.
+  # pnpm would install this optional peer, and its 300 MB binary. `npm run test:agent-sdk` brings its own copy.
   "@mem/sdk>@anthropic-ai/claude-agent-sdk": "-"
 
 onlyBuiltDependencies:

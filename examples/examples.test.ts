@@ -20,7 +20,7 @@ const EXPECTED_OUTPUT = {
   "routing-that-learns.mjs": /-> quick-fix.*-> bisect.*no good match/s,
   "track-citations.mjs": /reference 3 .*strengthen/s,
 };
-// `npm run test:postgres` and `npm run test:clients` run these.
+// `npm run test:postgres` and `npm run test:agent-sdk` run these.
 const NEED_MORE = ["shared-postgres.mjs", "claude-agent.mjs"];
 
 const folder = join(REPOSITORY, "examples");

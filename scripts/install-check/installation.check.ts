@@ -1,41 +1,17 @@
 // npm run test:install: installs mem into empty folders outside the checkout, as users do. It needs the npm registry,
 // and micromamba for the newer Node versions. The install from git takes the last commit, not the working tree.
 import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, posix } from "node:path";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { scratchProject, writeFiles } from "../test-support/scratch.js";
-import { publicSubpaths, publishedPackages, REPOSITORY, readManifest } from "../workspace.js";
+import { REPOSITORY, readManifest } from "../workspace.js";
+import { publicEntries, useTarballs } from "./tarballs.js";
 
-const top = realpathSync(mkdtempSync(join(tmpdir(), "mem-install-")));
-afterAll(() => rmSync(top, { recursive: true, force: true }));
-
-const packages = publishedPackages();
-const entryPoints = packages
-  .flatMap(({ manifest }) => publicSubpaths(manifest).map((subpath) => posix.join(manifest.name, subpath)))
-  .filter((name) => name !== "@mem/extract/ai-sdk");
-const tarball = (name) => join(top, `${name}.tgz`);
-
-// npm keeps its registry settings, but not what `npm run` says about this checkout.
-const installEnv = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(?:npm_(?:package|lifecycle|command|config_local_prefix)|NODE_ENV|VITEST)/.test(name),
-  ),
-);
-
-function install(name, specs) {
-  const folder = join(top, name);
-  writeFiles(folder, { "package.json": '{ "private": true }' });
-  execFileSync("npm", ["install", "--no-audit", "--no-fund", ...specs], {
-    cwd: folder,
-    env: installEnv,
-    stdio: "pipe",
-  });
-  copyFileSync(new URL("use-libraries.mjs", import.meta.url), join(folder, "use-libraries.mjs"));
-  return folder;
-}
+const { top, tarball, tarballs, install } = useTarballs();
+// These need a framework, and so does the check of their types. The bundling check installs one.
+const entryPoints = publicEntries().filter((name) => !/\/(?:ai-sdk|openai-agents)$/.test(name));
 
 function shop() {
   const project = scratchProject({}, "my shop");
@@ -71,14 +47,10 @@ function checkCommands(mem, hook = undefined) {
   expect(run(hook ?? ["sh", "-c", command], JSON.stringify(event))).toContain("staging database");
 }
 
-beforeAll(() => {
-  for (const { name, folder } of packages) execFileSync("pnpm", ["pack", "--out", tarball(name)], { cwd: folder });
-});
-
 const types = `@types/node@${readManifest(REPOSITORY).devDependencies["@types/node"]}`;
 
 describe.each([
-  ["tarballs", packages.map(({ name }) => tarball(name))],
+  ["tarballs", tarballs],
   ["git", [`git+${pathToFileURL(REPOSITORY).href.replace(/\/$/, "")}`]],
 ])("installed from %s", (source, specs) => {
   let folder = "";
@@ -144,10 +116,7 @@ describe("the tarballs", () => {
 
   let folder = "";
   beforeAll(() => {
-    folder = install(
-      "runtimes",
-      packages.map(({ name }) => tarball(name)),
-    );
+    folder = install("runtimes", tarballs);
   });
 
   test.each([
