@@ -67,7 +67,7 @@ describe.each(["esm", "cjs"])("for Node, as %s", (format) => {
     expect(runInNode(code, format)).toBe("The loop works.\n");
   });
 
-  test("a project on disk is imported from, with globs", async () => {
+  test("a glob is looked for on disk", async () => {
     const code = `import { createMem } from "@mem/sdk";
       createMem({ dir: "." }).extract("specs/*").catch((error) => console.log(error.code));`;
     expect(runInNode(await bundle(code, options), format)).toMatch(/^work_item_/);

@@ -19,13 +19,13 @@ export interface MemoryToolDefinition {
  * @example
  * for await (const message of query({ prompt, options: withMemory(mem, { cwd }) })) show(message);
  */
-export function withMemory<Options extends object>(
+export function withMemory<Options extends object | undefined = object>(
   mem: Mem,
   options: Options = {} as Options,
   { agent }: Pick<SessionOptions, "agent"> = {},
 ): Options {
   const own = { hooks: [createCallback(workspaceOf(mem), agent)] };
-  const { hooks } = options as { hooks?: Record<string, unknown[] | undefined> };
+  const { hooks } = (options ?? {}) as { hooks?: Record<string, unknown[] | undefined> };
   const added = EVENTS.map((event) => [event, [...(hooks?.[event] ?? []), own]]);
   return { ...options, hooks: { ...hooks, ...Object.fromEntries(added) } };
 }

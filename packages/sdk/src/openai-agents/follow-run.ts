@@ -1,8 +1,8 @@
-import type { Agent, AgentInputItem, CallModelInputFilter, Session } from "@openai/agents";
+import type { Agent, AgentInputItem, CallModelInputFilter, Session, Tool } from "@openai/agents";
 import type { Conversation } from "../frameworks/conversation.js";
 import { type Conversations, marksOf } from "../frameworks/conversations.js";
 import { type Entry, entriesOf } from "../frameworks/entries.js";
-import { watchAgent, whileFollowing } from "./watch-tools.js";
+import { watchAgents, watchTool, whileFollowing } from "./watch-tools.js";
 
 interface Settings {
   stream?: boolean;
@@ -23,6 +23,7 @@ interface Result {
 interface RunState {
   history?: unknown[];
   _currentAgent?: Agent;
+  _lastProcessedResponse?: { functions: { tool: Tool }[] };
 }
 
 export type Run = (agent: Agent, input: string | unknown[] | RunState, settings?: Settings) => Promise<Result>;
@@ -61,7 +62,10 @@ export async function followRun(
     if (interruptions.length === 0) await endTurn(conversation, said);
   }
 
-  for (const each of [agent, state?._currentAgent]) watchAgent(each);
+  watchAgents(agent);
+  // The calls that were approved are run before any agent is asked for its tools.
+  const pending = state?._lastProcessedResponse?.functions.map(({ tool }) => tool) ?? [];
+  [...(state?._currentAgent?.tools ?? []), ...pending].forEach(watchTool);
   const result = await whileFollowing(conversation, () => run(agent, input, { ...settings, callModelInputFilter }));
   if (!result.completed) return finish(result).then(() => result);
   const completed = result.completed.then(() => finish(result));

@@ -1,5 +1,5 @@
 // The SDK has no hook that can stop every tool, and a copy of an agent would lose its listeners and its saved runs.
-// So the agent and its tools get checks in place, which do nothing in a run that mem does not follow.
+// So tools get their checks in place. These do nothing in a run that mem does not follow.
 import { AsyncLocalStorage } from "node:async_hooks";
 import type {
   Agent,
@@ -25,36 +25,23 @@ export function whileFollowing<Result>(conversation: Conversation, run: () => Re
   return current.run(conversation, run);
 }
 
-/** Covers its MCP tools and the agents that it hands off to, which may be known only during the run. */
-export function watchAgent(agent: Agent | undefined): void {
-  if (typeof agent?.getAllTools !== "function") return;
-  agent.tools.forEach(watchTool);
-  if (!isNew(agent)) return;
-  const { getAllTools, getEnabledHandoffs } = agent;
-  // Not enumerable, so that `clone` and logs do not see them.
-  Object.defineProperties(agent, {
-    getAllTools: {
-      configurable: true,
-      writable: true,
-      async value(this: Agent, ...args: Parameters<Agent["getAllTools"]>) {
-        const tools = await getAllTools.apply(this, args);
-        tools.forEach(watchTool);
-        return tools;
-      },
-    },
-    getEnabledHandoffs: {
-      configurable: true,
-      writable: true,
-      async value(this: Agent, ...args: Parameters<Agent["getEnabledHandoffs"]>) {
-        const handoffs = await getEnabledHandoffs.apply(this, args);
-        for (const handoff of handoffs) watchAgent(handoff.agent as Agent);
-        return handoffs;
-      },
-    },
-  });
+/**
+ * Watches the method by which every agent hands its tools to a run. Nothing else reaches MCP tools, and the tools of an
+ * agent that is handed off to or that is itself a tool.
+ */
+export function watchAgents(agent: Agent): void {
+  for (let owner: Agent | null = agent; owner; owner = Object.getPrototypeOf(owner)) {
+    if (!Object.hasOwn(owner, "getAllTools") || !isNew(owner)) continue;
+    const { getAllTools } = owner;
+    owner.getAllTools = async function (this: Agent, ...args) {
+      const tools = await getAllTools.apply(this, args);
+      if (current.getStore()) tools.forEach(watchTool);
+      return tools;
+    };
+  }
 }
 
-function watchTool(tool: Tool): void {
+export function watchTool(tool: Tool): void {
   if (!isNew(tool)) return;
   if (tool.type === "function") watchFunction(tool);
   else if (tool.type === "shell" && tool.shell) tool.shell = watchedShell(tool.shell);

@@ -78,7 +78,8 @@ test.each(["history", "session"])("a chat kept in a %s is one conversation", asy
     if (kind === "session") await follow(agent, content, { session });
     else ({ history } = await follow(agent, [...history, { role: "user", content }]));
   }
-  expectOnlyAppends(inputsOf(model));
+  // The SDK's session drops the ids of the items that it saves.
+  expectOnlyAppends(inputsOf(model).map((input) => input.map(({ id, ...item }) => item)));
   expect([BRIEFING, ON_PROMPT, ON_CALL].map((text) => timesIn(inputsOf(model).at(-1), text))).toEqual([1, 1, 1]);
 });
 
@@ -101,7 +102,12 @@ test("blocks hold after a handoff, in an agent that is a tool, and for MCP, shel
       {
         name: "exec",
         description: "",
-        inputSchema: { type: "object", properties: {}, required: [], additionalProperties: true },
+        inputSchema: {
+          type: "object",
+          properties: { command: { type: "string" } },
+          required: ["command"],
+          additionalProperties: false,
+        },
       },
     ],
     callTool: record,
