@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createPgStorage } from "@mem/pg-store";
 import { createMem } from "@mem/sdk";
@@ -15,6 +15,9 @@ const titlesOf = (memories) => memories.map(({ title }) => title);
 
 test("the flag and the variable name a store that the SDK shares, and the project's folder is left alone", async () => {
   const project = scratchProject();
+  // People link their skills in from their dotfiles.
+  project.write({ ".claude/settings.json": "{}" });
+  symlinkSync(project.home, join(project.root, ".claude/skills"));
   await libraryOn("shop").remember("Install packages with pnpm");
   const remember = ["remember", "--type", "redflag", "--title", "Never run `make clean`"];
   expect(project.mem(["--postgres", urlOf("shop"), ...remember])).toMatchObject({ status: 0, stderr: "" });

@@ -1,4 +1,5 @@
 // Views that save round trips on a storage with `readMany`. Any other storage is used as it is.
+import { MemError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { folderOf, isInside, normalizeFolder, normalizePath } from "./paths.js";
 import type { BatchRequest, Storage, StorageEntry } from "./storage.js";
@@ -60,7 +61,13 @@ export function snapshot(storage: Storage, expected: BatchRequest): Storage & { 
 
   async function fetchAll(): Promise<Seen> {
     const asked = { files, folders: [...folders] };
-    const found = await (readMany as NonNullable<Storage["readMany"]>)(asked);
+    // One folder that cannot be read, such as a link out of the project, must cost only those who ask for it.
+    const found = await readMany?.(asked).catch((error) =>
+      MemError.is(error) && (error.file !== undefined || error.code === "invalid_path")
+        ? undefined
+        : Promise.reject(error),
+    );
+    if (!found) return { files: new Map(), listings: [] };
     return {
       files: new Map(files.map((path, i) => [path, found.files[i]])),
       listings: asked.folders.map((folder, i) => [folder, found.folders[i] ?? []]),
@@ -78,7 +85,9 @@ export function snapshot(storage: Storage, expected: BatchRequest): Storage & { 
     async read(path, options) {
       const file = normalizePath(path);
       if (options?.offset || !files.includes(file)) return storage.read(path, options);
-      const bytes = (await look()).files.get(file);
+      const known = (await look()).files;
+      if (!known.has(file)) return storage.read(path);
+      const bytes = known.get(file);
       return bytes && new Uint8Array(bytes);
     },
 
