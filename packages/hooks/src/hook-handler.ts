@@ -1,5 +1,6 @@
 import { type Config, createInMemoryStorage, MemError, type Run, type Storage } from "@mem/core";
 import type { HostDefinition } from "./hosts/contract.js";
+import { snapshot, usualReads } from "@mem/core/internal";
 import { checkHost, type Host } from "./hosts/host.js";
 import { type BlockPolicies, checkPolicies } from "./loop/block-policies.js";
 import { type HookResult, handlePayload } from "./loop/handle-payload.js";
@@ -48,7 +49,8 @@ export function createHookHandler(options: HookHandlerOptions): HookHandler {
     throw new MemError("invalid_argument", "createHookHandler needs the project's Storage, as in { storage }.");
   }
   const host = checkHost(options.host ?? "claude");
-  const { storage, config, open, home, run, openTranscript } = options;
+  const storage = snapshot(options.storage, usualReads());
+  const { config, open, home, run, openTranscript } = options;
   const around: Surroundings = {
     ...{ storage, config, open, home, run, openTranscript },
     ...checkPolicies(options),
@@ -58,5 +60,10 @@ export function createHookHandler(options: HookHandlerOptions): HookHandler {
     now: options.now ?? (() => new Date()),
   };
 
-  return { handle: (payload) => handlePayload(around, LIBRARY_PROGRAM, host, payload) };
+  return {
+    handle(payload) {
+      storage.refresh?.();
+      return handlePayload(around, LIBRARY_PROGRAM, host, payload);
+    },
+  };
 }
