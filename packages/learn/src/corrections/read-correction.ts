@@ -1,4 +1,5 @@
 import { masked } from "../text.js";
+import { mayBeLasting } from "./cues.js";
 
 /** Something lasting that a user said. */
 export interface Correction {
@@ -15,10 +16,8 @@ const HOST_NOTICE =
 const LEAD = String.raw`(?:^|[,:;] )(?:(?:yes|no|ok|okay|and|also|but|please|so)\b[,. ]*)*`;
 const RULE_FILE = String.raw`(?:(?:claude|agents|gemini)\.?md|\bskill\b|\b(?:the|your|our) (?:rules|instructions|memory|guidelines))`;
 
-const ASKS_TO_REMEMBER = new RegExp(
-  String.raw`${LEAD}(?:(?:can|could) you )?(?:remember|memori[sz]e|note for (?:the )?future)(?: (?:that|this|to)\b|[:,]| (?=we|always|never|i\b))[:, ]*`,
-);
-/** Each is a way to say that something holds beyond the task at hand. */
+const ASKS_TO_REMEMBER = String.raw`${LEAD}(?:(?:can|could) you )?(?:remember|memori[sz]e|note for (?:the )?future)(?: (?:that|this|to)\b|[:,]| (?=we|always|never|i\b))[:, ]*`;
+/** Each is a way to say that something holds beyond the task at hand. A new one needs its words in cues.ts. */
 const LASTING = [
   // It says so.
   String.raw`\b(?:from now on|going forward|in (?:the )?future,|next time|keep in mind|as a rule|(?:i|we)(?:'ve| have)? (?:already )?told you|how many times)`,
@@ -39,11 +38,12 @@ const ONE_OFF =
 const PASTE_START =
   /^(?:#{1,4} |\*\*|---|here(?: is|'s| are) (?:the|my|an?) .{1,40}\n|.*\b(?:says|said|wrote|output|log|error|comment|review|issue|this|following|readme):\s*\n(?<!remember this:\s*))/m;
 
+let asksToRemember: RegExp | undefined;
 let lasting: RegExp | undefined;
 
 /** Finds what is lasting in a user's message. Host notices, pasted text and one-off instructions give `undefined`. */
 export function readCorrection(message: string): Correction | undefined {
-  if (message.length > 8 * LONGEST_MESSAGE || HOST_NOTICE.test(message)) return undefined;
+  if (message.length > 8 * LONGEST_MESSAGE || !mayBeLasting(message) || HOST_NOTICE.test(message)) return undefined;
   const own = ownWords(message);
   if (own.length > LONGEST_MESSAGE) return undefined;
   const sentences = own
@@ -52,8 +52,9 @@ export function readCorrection(message: string): Correction | undefined {
     .filter((sentence) => sentence !== "");
   const isRule = (sentence: string): boolean => sentence.length <= LONGEST_SENTENCE && !ONE_OFF.test(lower(sentence));
 
+  asksToRemember ??= new RegExp(ASKS_TO_REMEMBER);
   for (const [at, sentence] of sentences.entries()) {
-    const request = isRule(sentence) && ASKS_TO_REMEMBER.exec(lower(sentence));
+    const request = isRule(sentence) && asksToRemember.exec(lower(sentence));
     if (!request) continue;
     const rest = sentence.slice(request.index + request[0].length);
     // "Remember this." points at the sentence beside it, and "remember to" is as often about the task at hand.

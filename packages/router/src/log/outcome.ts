@@ -1,4 +1,5 @@
-import type { OutcomeConfidence, OutcomeStatus, Signals } from "@mem/core/internal/experience";
+import { type OutcomeConfidence, type OutcomeStatus, type Reaction, readReaction, type Signals } from "@mem/core/internal/experience";
+import { tokenize } from "@mem/core/text";
 import { inferCause } from "./cause.js";
 
 /** An outcome, and how sure it is. */
@@ -24,37 +25,6 @@ export function inferOutcome(signals: Signals): InferredOutcome {
 }
 
 const OPENING_LENGTH = 240;
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
-
-/** Set phrases, and the "it" of a clause that describes some other case. */
-const HARMLESS =
-  /\b(?:no (?:problem|worries|rush|errors?)|not bad|nothing(?:'s| is)? wrong|(?:where|if|in case) (?:it|that|this|you))\b|아니면/g;
-const CORRECTION = anyOf(
-  /^(?:no|nope|nah|wrong|incorrect|stop)(?:$|\s?[,.!:;—-]| (?:no|not|that|this|i|you|don't|use)\b)/,
-  /^(?:please )?(?:undo|revert|roll back)(?:$|[.!]| (?:that|this|it|those|your|what)\b)/,
-  /\b(?:that|this|it)(?:'s| is| was| looks) (?:all |just |still )?(?:wrong|incorrect|broken|not (?:right|correct|good|it|working|perfect))/,
-  /\bnot what i (?:asked|wanted|meant|said)|^not (?:quite|right|good|great|perfect|like that)\b/,
-  /(?:^|\b(?:that|this|it|still) )(?:didn't|did not|doesn't|does not) work/,
-  /\bstill (?:fail|broken|wrong|not work|crash)/,
-  /\byou (?:just )?(?:broke|forgot|missed|ignored|shouldn't|should not|weren't supposed|were not supposed)|\bi told you\b/,
-  /^you (?:didn't|did not|never|haven't|have not)\b|^(?:actually,? )?i meant\b|^(?:that's the )?wrong \w+(?:$|[,.!])/,
-  // "It" and "that" at the start can only be the last result, and "now" blames it.
-  /^(?:(?:but|now) )?(?:that|it|this) (?:just |now )?(?:broke|breaks|failed|fails|crashed|crashes|throws|hangs)\b/,
-  /^(?:(?:that|it|this) )?(?:didn't|did not|doesn't|does not|won't) (?:compile|build|run|start|pass)(?:$|[,.!]| now| any)/,
-  /^(?:the )?(?:\w+ ){1,2}(?:is|are) (?:now (?:broken|failing)|(?:broken|failing) now)|^now (?:the )?(?:\w+ ){1,2}(?:broken|fail)/,
-  /^(?:안 ?(?:돼|되는데|되네|됨)|(?:에러|오류)가? ?(?:나|났))/,
-  /^아니|^아냐|그게 아니|틀렸|잘못 ?(?:했|됐|고쳤|만들)|되돌려|(?:여전히|아직도?) ?안 ?(?:돼|되|됨)|안 ?좋아|별로(?:야|네|예요)/,
-);
-const PRAISE = anyOf(
-  /(?:^|[,.!] )(?:perfect|great|excellent|awesome|nice|brilliant|wonderful|exactly|good|thanks|thank you|thx)(?:$|\s?[,.!—-]| (?:job|work|thanks|now|a lot|so much)\b)/,
-  /\b(?:lgtm|well done|looks (?:good|great|perfect)|(?:that|it) work(?:s|ed)(?:$|[,.!]| now)|works (?:now|great|perfectly)|(?:that's|that is) (?:perfect|great))|👍/,
-  /(?:^|\s)(?:좋아(?:요)?(?:$|[\s,.!~])|좋네|좋습니다|완벽(?:$|[.!~]|해|하네|합니다)|수고|고마워|감사합니다|잘했|잘 ?(?:돼|됐|되네))/,
-);
-const RETRY =
-  /^(?:please )?(?:try (?:it |that )?again|retry(?:$|[.!])|redo(?:$|[.!]| it| that)|(?:do|run) (?:it|that) again)|^다시(?:$| ?해)/;
-const STILL_OPEN = /^(?:why|what did|how did|wait|hm+|continue|go on|keep going|go ahead|yes|y)\b|^(?:왜|계속|잠깐)/;
-const PROHIBITION =
-  /^(?:please |you )?(?:don't|do not|never|must not|should not)\b|^\S+ (?:\S+ )?(?:건드리지|수정하지)/;
 
 /** What is known of the run that a prompt follows. */
 interface PriorRun {
@@ -63,29 +33,49 @@ interface PriorRun {
   files?: readonly string[];
   /** The shell commands that it ran. */
   commands?: readonly string[];
+  /** Reads the user's words. Default: `readReaction`, as `@mem/learn` exports it. */
+  read?: (message: string) => Reaction;
 }
 
 /**
- * What the user's next prompt says about the run of `skill` before it, in English or Korean.
+ * What the user's next prompt says about the run of `skill` before it.
  * A prompt that asks about the run, or tells it to go on, gives no signal.
  * One that opens by forbidding a file that the run changed, or a command that it ran, is a correction.
+ * So is the report of a fault in something that the run worked on. Any other fault is only `errorOccurred`.
  */
 export function signalsFromPrompt(prompt: string, options: PriorRun = {}): Signals {
-  const opening = prompt.trim().slice(0, OPENING_LENGTH).normalize("NFKC").toLowerCase().replaceAll("’", "'");
-  const text = opening.replace(HARMLESS, "").replace(/\s+/g, " ").trim();
-  const invoked = /^[/$](\S+)/.exec(text)?.[1];
-  if (invoked) return invoked === options.skill?.toLowerCase() ? { reInvoked: true } : { userProceeded: true };
-  if (CORRECTION.test(text)) return { userCorrected: true };
-  if (PROHIBITION.test(text) && forbidsWhatRan(prompt.trim().slice(0, OPENING_LENGTH), options))
-    return { userCorrected: true };
-  if (RETRY.test(text)) return { reInvoked: true };
-  if (PRAISE.test(text)) return { userPraised: true };
-  return opening === "" || STILL_OPEN.test(text) ? {} : { userProceeded: true };
+  const opening = prompt.trim().slice(0, OPENING_LENGTH);
+  const invoked = /^[/$]([^\s/]+)(?:\s|$)/.exec(opening)?.[1];
+  if (invoked) return isSameSkill(invoked, options.skill) ? { reInvoked: true } : { userProceeded: true };
+  if (forbidsWhatRan(opening, options)) return { userCorrected: true };
+  const reaction = (options.read ?? readReaction)(prompt);
+  if (reaction.kind !== "complaint")
+    return { praise: { userPraised: true }, moving_on: { userProceeded: true }, neither: {} }[reaction.kind];
+  if (reaction.form === "retry") return { reInvoked: true };
+  return reaction.form !== "fault" || namesWhatRan(opening, options) ? { userCorrected: true } : { errorOccurred: true };
 }
 
-function forbidsWhatRan(feedback: string, { files = [], commands = [] }: PriorRun): boolean {
+/** A plugin's skill can be called without its prefix. */
+function isSameSkill(typed: string, skill = ""): boolean {
+  return [skill, skill.split(":").at(-1)].some((name) => name?.toLowerCase() === typed.toLowerCase());
+}
+
+function forbidsWhatRan(opening: string, { files = [], commands = [] }: PriorRun): boolean {
+  if (files.length + commands.length === 0) return false;
+  const [feedback] = opening.split(/[,.;] | (?:but|and) |\n/);
   const { kind, subject = "" } = inferCause({ feedback, files: [...files], signals: {} }) ?? {};
   if (kind === "forbidden_command") return commands.some((command) => command.includes(subject));
   const path = subject.replace(/^\.\/|\/$/g, "");
   return kind === "forbidden_path" && files.some((file) => `/${file}/`.includes(`/${path}/`));
+}
+
+/** By a word of the skill's name, the name of a changed file, or the start of a command. */
+function namesWhatRan(opening: string, { skill = "", files = [], commands = [] }: PriorRun): boolean {
+  const words = new Set(tokenize(opening));
+  const names = files.map((file) => file.slice(file.lastIndexOf("/") + 1));
+  const calls = commands.flatMap((command) => /^\S+ \S+/.exec(command) ?? []);
+  return (
+    tokenize(skill.split(":").at(-1) ?? "").some((word) => words.has(word)) ||
+    [...names, ...calls].some((text) => text !== "" && opening.includes(text))
+  );
 }

@@ -4,3 +4,4 @@ export { formatRun, formatVerdict, signatureFields } from "../../experience/form
 export type { OwnLines } from "../../experience/own-text.js";
 export { parseLine } from "../../experience/parse-line.js";
 export * from "../../experience/parse-log.js";
+export { type Reaction, readReaction } from "../../experience/reaction.js";
