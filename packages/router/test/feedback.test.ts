@@ -1,5 +1,5 @@
 import { createInMemoryStorage } from "@mem/core";
-import { createRouter, signalsFromPrompt } from "@mem/router";
+import { createRouter, inferOutcome, signalsFromPrompt } from "@mem/router";
 import { expect, test } from "vitest";
 
 const open = () => createRouter({ storage: createInMemoryStorage(), skills: [{ name: "a", description: "Add" }] });
@@ -20,10 +20,40 @@ test.each([
 test.each([
   "fix the bug where it doesn't work on Safari",
   "add a retry in case it fails",
-  "the search page is broken, look into it",
   "wrong passwords should lock the account",
   "에러 메시지를 번역해줘",
 ])("%s is the next task", (prompt) => expect(signalsFromPrompt(prompt)).toEqual({ userProceeded: true }));
+
+test.each(["No, thanks", "no thank you", "Nope, that's all", "아니요 괜찮아요"])("%s is not a failure", (prompt) =>
+  expect(signalsFromPrompt(prompt, { skill: "helm-chart" })).toEqual({}),
+);
+
+test.each([
+  ["helm install fails with a nil pointer", { skill: "helm-chart" }],
+  ["helm install fails with a nil pointer", { commands: ["helm install shop ."] }],
+  ["values.yaml is missing the port", { files: ["chart/values.yaml"] }],
+  ["the search page is broken, look into it", { skill: "search" }],
+])("%s is never a success, and fails a run that it names", (prompt, run) => {
+  expect(inferOutcome(signalsFromPrompt(prompt)).status).toBe("unknown");
+  expect(signalsFromPrompt(prompt, { skill: "release-notes" })).toEqual({ errorOccurred: true });
+  expect(signalsFromPrompt(prompt, run)).toEqual({ userCorrected: true });
+});
+
+test("a reader that is handed in decides", () => {
+  expect(signalsFromPrompt("parfait", { read: () => ({ kind: "praise" }) })).toEqual({ userPraised: true });
+});
+
+test("moving on weighs less than praise or a passing check", async () => {
+  async function experience(signals) {
+    const router = await open();
+    await router.log({ skill: "a", task: "add a footer", signals });
+    return (await router.route("add a footer")).ranking[0].experience;
+  }
+  const movedOn = await experience({ userProceeded: true });
+  expect(movedOn).toBeGreaterThan(0.5);
+  expect(movedOn).toBeLessThan(await experience({ userPraised: true }));
+  expect(movedOn).toBeLessThan(await experience({ userProceeded: true, qualityGatePassed: true }));
+});
 
 test.each(["Don't touch db/migrations/", "never run `git push --force`", "db/migrations는 건드리지 마"])(
   "%s corrects only a run that did so",

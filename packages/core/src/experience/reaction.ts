@@ -32,7 +32,7 @@ export function readReaction(message: string): Reaction {
   const whole = normalized(message);
   if (!/[\p{L}\p{N}👍]/u.test(whole) || HOST_NOTICE.test(whole)) return { kind: "neither" };
   const declined = pattern("declines").exec(whole)?.[0] ?? "";
-  const text = whole.slice(declined.length).replace(pattern("harmless"), "").replace(/\s+/g, " ").trim();
+  const text = whole.slice(declined.length).replace(pattern("harmless"), "…").replace(/\s+/g, " ").trim();
   const opening = text.slice(0, READ.verdict);
   const says = (name: keyof typeof PHRASES): boolean => pattern(name).test(opening);
 
