@@ -1,5 +1,6 @@
 import { maskSecrets } from "@mem/core/internal";
 import type { Cause } from "@mem/core/internal/experience";
+import type { Difference } from "./difference.js";
 import type { Finding } from "./patterns.js";
 import { describeTasks } from "./statistics.js";
 
@@ -19,7 +20,45 @@ const IMPACT_STEPS = [
   "Change one domain at a time, and run its tests before you go on.",
 ];
 
-export function adviceFor({ pattern, runs }: Finding): Advice {
+/** What worked says more than a guess at the cause, so it leads the advice where it is known. */
+export function adviceFor(finding: Finding, error: string | undefined, difference: Difference | undefined): Advice {
+  const { dimension, value, cause } = finding.pattern;
+  const guess = dimension === "error" ? adviceOnError(value) : adviceOnPattern(finding);
+  if (!difference) return guess;
+  const { commands, files } = difference;
+  const deeds = [...commands.map((command) => `run ${code(command)}`), ...files.map((file) => `update ${code(file)}`)];
+  const avoided = error === undefined ? "fell short" : `failed with ${code(error)}`;
+  const steps = [
+    ...deeds.map((deed) => `${capitalized(deed)}.`),
+    `Runs that did ${deeds.length > 1 ? "these" : "this"} succeeded, and runs that did not ${avoided}.`,
+  ];
+  return {
+    hypothesis: `SKILL.md does not say to ${deeds.join(", and to ")}, as the successful runs did.`,
+    heading: capitalized(deeds[0] ?? ""),
+    steps: cause ? [...steps, ...guess.steps] : steps,
+    expectation: `The run does not fail to ${deeds.join(", or to ")}.`,
+    place: guess.place,
+  };
+}
+
+function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function adviceOnError(error: string): Advice {
+  return {
+    hypothesis: `SKILL.md does not say how to avoid ${code(error)}.`,
+    heading: `Avoid ${code(error)}`,
+    steps: [
+      `Earlier runs failed with ${code(error)}. Check for its cause before you start.`,
+      "If it occurs, mend the cause and try again before you report that the task is done.",
+    ],
+    expectation: `The run does not end with ${code(error)}.`,
+    place: "start",
+  };
+}
+
+function adviceOnPattern({ pattern, runs }: Finding): Advice {
   const { dimension, cause } = pattern;
   if (cause) return adviceOnCause(cause);
   if (dimension === "scale" && pattern.value === "cross_domain") return adviceOnCause({ kind: "cross_domain" });

@@ -1,13 +1,14 @@
 import type { Cause, Experience } from "@mem/core/internal/experience";
 import { describeCause, groupFailures, wentWrong } from "../guards/group-failures.js";
 import { DEFAULT_SIGNATURE } from "../log/signature.js";
+import { groupByError } from "./repeated-error.js";
 import { describeTasks, groupBy, RECENT_RUNS, rounded } from "./statistics.js";
 
 /** Something that a skill's failed and partial runs have in common. */
 export interface FailurePattern {
   /** `general` stands for a skill that fails on every kind of task alike. */
-  dimension: "cause" | "scale" | "intent" | "domain" | "regression" | "general";
-  /** The scale, intent or domain, the kind of cause, or the day on which a regression began. */
+  dimension: "cause" | "error" | "scale" | "intent" | "domain" | "regression" | "general";
+  /** The scale, intent or domain, the kind of cause, the line of an error, or the day on which a regression began. */
   value: string;
   cause?: Cause;
   description: string;
@@ -34,7 +35,8 @@ const MENDED_AFTER = 5;
 
 /** The strongest first. Of two that are as strong, the more specific comes first. */
 export function findPatterns(runs: readonly Experience[]): Finding[] {
-  const specific = [...byCause(runs), ...bySignature(runs), ...regression(runs)];
+  const caused = byCause(runs);
+  const specific = [...caused, ...byError(runs, caused), ...bySignature(runs), ...regression(runs)];
   const findings = specific.length > 0 ? specific : general(runs);
   return findings.sort((a, b) => b.pattern.confidence - a.pattern.confidence);
 }
@@ -62,6 +64,16 @@ function byCause(runs: readonly Experience[]): Finding[] {
   return groups.map(({ cause, runs: own }) => {
     const description = `in ${own.length} of ${failures} runs that fell short, ${describeCause(cause)}`;
     return finding({ dimension: "cause", value: cause.kind, cause, description }, own, failures);
+  });
+}
+
+/** Most errors have no cause that a script could check. */
+function byError(runs: readonly Experience[], caused: readonly Finding[]): Finding[] {
+  const failed = runs.filter(wentWrong);
+  const explained = new Set(caused.flatMap((found) => found.runs));
+  return groupByError(failed.filter((run) => !explained.has(run))).map(({ text, runs: own }) => {
+    const description = `${own.length} of ${failed.length} runs that fell short had the error "${text}"`;
+    return finding({ dimension: "error", value: text, description }, own, failed.length);
   });
 }
 

@@ -5,7 +5,9 @@ import { parseFrontMatter } from "@mem/core/internal/formats";
 import { describeCause } from "../guards/group-failures.js";
 import type { Skill } from "../skills/discover-skills.js";
 import { type Advice, adviceFor } from "./advice.js";
+import { type Difference, differenceOf } from "./difference.js";
 import { type FailurePattern, type Finding, findPatterns } from "./patterns.js";
+import { groupByError } from "./repeated-error.js";
 import { describeTasks, type Tally, tally } from "./statistics.js";
 
 /** A task for the skill's evaluation suite, made from a failure pattern. */
@@ -28,6 +30,10 @@ export interface Reflection {
   confidence: number;
   /** `high` above 0.8, `medium` from 0.5, else `low`. */
   band: "high" | "medium" | "low";
+  /** The error that most runs of that pattern share, and how many. */
+  repeatedError?: { text: string; runs: number };
+  /** What the successful runs did and those of the pattern did not. */
+  difference?: Difference;
   hypothesis?: string;
   /** A section for `SKILL.md`. There is a unified `diff` when that file is in the project. */
   proposal?: { section: string; diff?: string };
@@ -56,7 +62,11 @@ export async function reflectOn(storage: Storage, skill: Skill, runs: readonly E
   };
   if (!strongest) return reflection;
 
-  const advice = adviceFor(strongest);
+  const [error] = groupByError(strongest.runs);
+  if (error) reflection.repeatedError = { text: error.text, runs: error.runs.length };
+  const difference = differenceOf(strongest.runs, runs);
+  if (difference) reflection.difference = difference;
+  const advice = adviceFor(strongest, error?.text, difference);
   reflection.hypothesis = advice.hypothesis;
   if (band === "low") return reflection;
   if (band === "high") reflection.testCase = testCaseFor(strongest, advice);

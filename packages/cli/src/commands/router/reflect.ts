@@ -42,6 +42,8 @@ function formatReflection({
   skill,
   evidence,
   patterns,
+  repeatedError,
+  difference,
   hypothesis,
   proposal,
   testCase,
@@ -62,6 +64,19 @@ function formatReflection({
           .join("\n"),
       ),
     ),
+    repeatedError &&
+      patterns[0]?.dimension !== "error" &&
+      block(`The error in ${repeatedError.runs} runs`, prose(repeatedError.text)),
+    difference &&
+      block(
+        "Only the successful runs",
+        prose(
+          [
+            ...difference.commands.map((command) => `- ran ${command}`),
+            ...difference.files.map((file) => `- changed ${file}`),
+          ].join("\n"),
+        ),
+      ),
     block("Hypothesis", prose(hypothesis ?? "")),
     block("Proposed fix", proposal?.diff?.trimEnd().split("\n").map(colored).join("\n") ?? proposal?.section ?? ""),
     testCase && block("Test case", prose(`Prompt: ${testCase.prompt}\nExpected: ${testCase.expectedOutput}`)),
