@@ -5,13 +5,15 @@ import { findSkill, loadSkills } from "./files/load-skills.js";
 import { fileFields } from "./files/meta.js";
 import type { Completion, CompletionStatus } from "./input/completion.js";
 import type { Directive } from "./input/directive.js";
-import { checkStatus, formatExtraction, readExtraction, runKey, toExtraction } from "./input/extraction.js";
+import { checkStatus, formatExtraction, maskedTask, readExtraction, runKey, toExtraction } from "./input/extraction.js";
 import { formatJson } from "./json-fields.js";
 import { applyPlan } from "./lifecycle/apply.js";
 import { openShelf } from "./lifecycle/extract.js";
 import { planRequest, planUpkeep, type SkillPlan, type SkillRequest, type SkillResult } from "./lifecycle/plan.js";
 import { type CompletionReport, report } from "./lifecycle/report.js";
 import { type Invocation, recordUse } from "./lifecycle/use.js";
+import { fingerprintOf } from "./recognize/fingerprint.js";
+import { isUndoneBy } from "./recognize/match.js";
 import { chosenName } from "./recognize/names.js";
 import { type AutoSkill, toSkill } from "./skill.js";
 import type { Workspace } from "./workspace.js";
@@ -30,6 +32,8 @@ export interface SkillLifecycleOptions {
   state?: Storage;
   /** The workspace's absolute path, which is cut from distilled steps. Default: none. */
   root?: string;
+  /** Names the installed skill that does a task, if any. Such a task gets no draft. Default: none is asked. */
+  coveredBy?: (task: string) => Promise<string | undefined>;
 }
 
 /** Drafts, evaluates, promotes and retires the skills of one workspace. Safe to use from several processes at once. */
@@ -45,8 +49,8 @@ export interface SkillLifecycle {
   invoke(name: string, options?: { status?: CompletionStatus; runId?: string }): Promise<Invocation>;
   /** Promoted skills, then drafts, then archived ones. */
   list(): Promise<{ skills: AutoSkill[]; diagnostics: Diagnostic[] }>;
-  /** Promoted skills and drafts, as a router takes them. */
-  candidates(): Promise<AutoSkill[]>;
+  /** Promoted skills and drafts, as a router takes them. With a `task`, not those that do its opposite. */
+  candidates(options?: { task?: string }): Promise<AutoSkill[]>;
   /** Plans one change, or else whatever is due: promotions, archiving, publishing and proposed demotions. */
   plan(request?: SkillRequest): Promise<SkillPlan>;
   /** Carries out a plan's steps. One that no longer fits the files is left out, with a diagnostic. */
@@ -65,13 +69,21 @@ export function createSkillLifecycle(options: SkillLifecycleOptions): SkillLifec
 
   return {
     list,
-    candidates: async () => (await list()).skills.filter(({ stage }) => stage !== "archived"),
+    async candidates({ task } = {}) {
+      const fingerprint = fingerprintOf(maskedTask(task));
+      const { skills } = await loadSkills(storage);
+      return skills
+        .filter((skill) => skill.stage !== "archived" && !(task && isUndoneBy(skill, fingerprint)))
+        .map(toSkill);
+    },
     plan: (request) => (request ? planRequest(workspace, request) : planUpkeep(workspace)),
     apply: (plan) => applyPlan(workspace, plan),
 
     async report(completion) {
       const extraction = toExtraction(workspace, completion, root);
-      const result = await report(workspace, extraction, completion.status);
+      const task = maskedTask(completion.summary);
+      const findCover = async (): Promise<string | undefined> => (task ? options.coveredBy?.(task) : undefined);
+      const result = await report(workspace, extraction, completion.status, findCover);
       if (completion.status !== "success") return result;
       try {
         await updateText(state, LAST_RUN_FILE, () => formatJson(formatExtraction(extraction)));

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DAY, PROCEDURE, withDraft, workspace } from "./support.js";
 
-const VALID_NAME = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
+const VALID_NAME = /^(?!.*[A-Z])[\p{L}\p{N}\p{M}]+(?:-[\p{L}\p{N}\p{M}]+)*$/u;
 
 describe("thresholds", () => {
   test.each([

@@ -5,7 +5,7 @@ export const REMEMBERED_RUNS = 200;
 
 /** Fields that every branch writes alike. One of them goes last, where a line has no comma. */
 const CONSTANT_KEYS = ["skill_name", "original_created", "created"];
-const LIST_KEYS = ["runs", "failed_runs", "fingerprints", "tags"];
+const LIST_KEYS = ["runs", "failed_runs", "fingerprints", "confirmed_fingerprints", "tags"];
 
 type Fields = Record<string, unknown>;
 

@@ -21,6 +21,8 @@ export interface Meta {
   named: boolean;
   pinned: boolean;
   fingerprints: string[];
+  /** The wordings of the drafts that were merged into it. */
+  confirmed: string[];
   sourceRun?: string;
   runs: string[];
   /** Those of `runs` that counted as failures. */
@@ -53,6 +55,7 @@ export function parseMeta(text: string, file: string): Meta {
     named: fields.flag("named") ?? false,
     pinned: fields.flag("pinned") ?? false,
     fingerprints: (fields.list("fingerprints") ?? []).slice(0, 100),
+    confirmed: (fields.list("confirmed_fingerprints") ?? []).slice(-100),
     sourceRun: fields.text("source_run"),
     runs: fields.list("runs") ?? [],
     failedRuns: fields.list("failed_runs") ?? [],

@@ -4,7 +4,7 @@ import { formatTime, type JsonFields } from "../json-fields.js";
 import { distill } from "../procedure/distill.js";
 import { cleanProcedure } from "../procedure/skill-text.js";
 import { fingerprintOf } from "../recognize/fingerprint.js";
-import { chosenName, generatedName } from "../recognize/names.js";
+import { chosenName, generatedName, slugOf } from "../recognize/names.js";
 import type { Workspace } from "../workspace.js";
 import type { Completion, CompletionStatus, Procedure } from "./completion.js";
 import { complexityScore } from "./complexity.js";
@@ -39,6 +39,10 @@ export function runKey(runId: string | undefined): string {
   return shortHash(`run\n${runId || crypto.randomUUID()}`, 12);
 }
 
+export function maskedTask(summary = ""): string {
+  return maskSecrets(summary.replace(DIRECTIVE, " ")).slice(0, SUMMARY_CHARACTERS).trim();
+}
+
 export function toExtraction({ settings, now }: Workspace, completion: Completion, root?: string): Extraction {
   checkStatus(completion.status);
   const toolCalls = completion.toolCalls === undefined ? Number.NaN : countCalls(completion.toolCalls);
@@ -47,7 +51,7 @@ export function toExtraction({ settings, now }: Workspace, completion: Completio
   }
   const { sessionId, runId, summary = "" } = completion;
   const directive = parseDirective(summary);
-  const task = maskSecrets(summary.replace(DIRECTIVE, " ")).slice(0, SUMMARY_CHARACTERS).trim();
+  const task = maskedTask(summary);
   const tags = [...new Set(completion.tags)].slice(0, MAX_TAGS).map((tag) => maskSecrets(tag).slice(0, 64));
   const supplied = cleanProcedure(completion.procedure ?? {});
   const distilled = settings.distill ? cleanProcedure(distill(task, listedCalls(completion.toolCalls), root)) : {};
@@ -89,7 +93,7 @@ export function formatExtraction(extraction: Extraction): Record<string, unknown
 
 export function readExtraction(fields: JsonFields, now: Date): Extraction {
   const name = fields.text("skill_name") ?? "";
-  if (!/[a-z0-9]/i.test(name)) throw fields.invalid("skill_name", "a name");
+  if (slugOf(name) === "") throw fields.invalid("skill_name", "a name");
   return {
     name: chosenName(name),
     named: fields.flag("named") ?? true,

@@ -6,6 +6,7 @@ import { readQueue } from "../files/queue.js";
 import { FOLDERS, type Workspace } from "../workspace.js";
 import { writeProcedure } from "./describe.js";
 import { drainQueue, openShelf, orDiagnose } from "./extract.js";
+import { merge } from "./merge.js";
 import { archive, demote, restore } from "./moves.js";
 import { type SkillPlan, type SkillResult, type SkillStep, usesOf } from "./plan.js";
 import { movedMeanwhile, promote } from "./promote.js";
@@ -48,6 +49,8 @@ async function applyStep(workspace: Workspace, step: SkillStep, skill: StoredSki
   }
   if (action === "describe") return describe(workspace, step, skill);
   switch (`${action} ${skill.stage}`) {
+    case "merge draft":
+      return merge(workspace, skill, step.into ?? "");
     case "promote draft":
       return promote(workspace, skill);
     case "promote promoted":

@@ -6,13 +6,15 @@ import { cleanProcedure } from "../procedure/skill-text.js";
 import type { Stage, Workspace } from "../workspace.js";
 import { describedText } from "./describe.js";
 import { orDiagnose } from "./extract.js";
+import { checkMerge } from "./merge.js";
 import { demotionReason, idleDays, isIdle, isReady } from "./moves.js";
 import { type Publication, publish } from "./publish.js";
 
-/** A change that a person asks for. `describe` supplies or replaces the procedure. */
+/** A change that a person asks for. `describe` supplies or replaces the procedure. `merge` says that a draft is the same task as `into`. */
 export type SkillRequest =
   | { action: "promote" | "demote" | "archive" | "restore" | "pin" | "unpin"; name: string }
-  | { action: "describe"; name: string; procedure: Partial<Procedure> };
+  | { action: "describe"; name: string; procedure: Partial<Procedure> }
+  | { action: "merge"; name: string; into: string };
 
 /** One step of a plan. */
 export interface SkillStep {
@@ -26,6 +28,8 @@ export interface SkillStep {
   /** For `describe`: the text of `SKILL.md`. */
   before?: string;
   after?: string;
+  /** For `merge`: the skill that takes over its runs. */
+  into?: string;
 }
 
 /** Plain data. Making one changes nothing. */
@@ -46,6 +50,7 @@ export interface SkillResult {
 const STARTS_FROM: Partial<Record<SkillRequest["action"], Stage>> = {
   promote: "draft",
   archive: "draft",
+  merge: "draft",
   demote: "promoted",
   restore: "archived",
 };
@@ -94,6 +99,11 @@ function requestedSteps(shelf: Shelf, request: SkillRequest): SkillStep[] {
     const procedure = cleanProcedure(request.procedure);
     if (!procedure.steps) throw new MemError("invalid_argument", "A procedure needs at least one step.");
     return [{ ...step, before: skill.text, after: describedText(skill, procedure) }];
+  }
+  if (request.action === "merge" && skill.stage === "draft") {
+    const target = findSkill(shelf, request.into);
+    checkMerge(skill, target);
+    return [{ ...step, into: target.name }];
   }
   // A demotion that was cut short may have left a file to remove.
   const redo = action === "demote" && skill.stage === "draft" && skill.meta.reopened !== undefined;

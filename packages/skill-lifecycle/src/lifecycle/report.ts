@@ -3,7 +3,7 @@ import { loadSkills, type Shelf } from "../files/load-skills.js";
 import { dequeue, enqueue, QUEUE_FILE } from "../files/queue.js";
 import type { CompletionStatus } from "../input/completion.js";
 import type { Extraction } from "../input/extraction.js";
-import { findMatch } from "../recognize/match.js";
+import { findMatch, lookAlikes } from "../recognize/match.js";
 import { type AutoSkill, toSkill } from "../skill.js";
 import { FOLDERS, type Workspace } from "../workspace.js";
 import { drainQueue, openShelf, orDiagnose } from "./extract.js";
@@ -15,7 +15,7 @@ export interface CompletionReport {
   /** `extract` and `manual_extract` made a draft. `reinvoke` counted for a skill, and `promote` also promoted it. */
   action: "extract" | "manual_extract" | "reinvoke" | "promote" | "skip";
   /** Why it was skipped. */
-  code?: "not_successful" | "below_threshold" | "already_counted" | "queue_full";
+  code?: "not_successful" | "below_threshold" | "already_counted" | "queue_full" | "covered";
   /** One sentence for a person. */
   reason: string;
   complexityScore: number;
@@ -24,6 +24,8 @@ export interface CompletionReport {
   sessionHash: string;
   /** The skill that it made or belongs to. */
   skill?: AutoSkill;
+  /** With a new draft: the skills that it may be a rewording of, the likeliest first. `merge` joins it to one. */
+  lookAlikes?: AutoSkill[];
   publications: Publication[];
   /** Why that skill should be demoted, when it keeps failing. */
   demotionProposal?: string;
@@ -32,17 +34,26 @@ export interface CompletionReport {
 
 type Verdict = Pick<CompletionReport, "action" | "reason"> & Partial<CompletionReport>;
 
+/** The name of an installed skill that does the run's task, if there is one. */
+type FindCover = () => Promise<string | undefined>;
+
 export async function report(
   workspace: Workspace,
   extraction: Extraction,
   status: CompletionStatus,
+  findCover?: FindCover,
 ): Promise<CompletionReport> {
   const { complexity: complexityScore, toolCalls, sessionHash } = extraction;
-  const verdict = await decide(workspace, extraction, status);
+  const verdict = await decide(workspace, extraction, status, findCover);
   return { complexityScore, toolCalls, sessionHash, publications: [], diagnostics: [], ...verdict };
 }
 
-async function decide(workspace: Workspace, extraction: Extraction, status: CompletionStatus): Promise<Verdict> {
+async function decide(
+  workspace: Workspace,
+  extraction: Extraction,
+  status: CompletionStatus,
+  findCover?: FindCover,
+): Promise<Verdict> {
   const shortfall = shortfallOf(workspace, extraction);
   const success = status === "success";
   const unsuccessful = skip("not_successful", `The run's status is "${status}", and only successes count.`);
@@ -51,6 +62,9 @@ async function decide(workspace: Workspace, extraction: Extraction, status: Comp
   const shelf = await openShelf(workspace);
   const { diagnostics } = shelf;
   const match = findMatch(shelf.skills, extraction);
+  const mayBeTwin = success && !extraction.forced && !extraction.named && (!match || match.needsProcedure);
+  const cover = mayBeTwin ? await findCover?.() : undefined;
+  if (cover) return { ...skip("covered", `The installed skill ${cover} covers this task.`), diagnostics };
   if (!match) return { ...(success ? await extract(workspace, extraction, shelf) : unsuccessful), diagnostics };
   const { counted, promoted, ...use } = await recordUse(workspace, match, { ...extraction, success });
   // An interrupted extraction may have made this very draft, and left its entry behind.
@@ -81,7 +95,14 @@ async function extract(workspace: Workspace, extraction: Extraction, { diagnosti
   const skill = toSkill(stored);
   if (stored.meta.sourceRun !== extraction.run) return { ...reinvoked(skill, false), skill };
   const cause = extraction.forced ? "as asked" : `for a complexity of ${extraction.complexity}`;
-  return { action: extraction.forced ? "manual_extract" : "extract", reason: `Drafted ${skill.name} ${cause}.`, skill };
+  const others = extraction.named ? [] : shelf.skills.filter((other) => other !== stored);
+  const alike = lookAlikes(others, extraction.fingerprint).map(toSkill);
+  return {
+    action: extraction.forced ? "manual_extract" : "extract",
+    reason: `Drafted ${skill.name} ${cause}.`,
+    skill,
+    ...(alike.length > 0 && { lookAlikes: alike }),
+  };
 }
 
 function shortfallOf({ settings }: Workspace, { forced, toolCalls, complexity }: Extraction): string | undefined {

@@ -1,6 +1,6 @@
 import { MemError, maskSecrets } from "@mem/core";
 import { normalizeText } from "@mem/core/internal";
-import { editFrontMatter, type SkillFile } from "@mem/core/internal/formats";
+import { editFrontMatter, NO_STEPS_YET, type SkillFile } from "@mem/core/internal/formats";
 import type { Procedure } from "../input/completion.js";
 import { nameWords, slugOf } from "../recognize/names.js";
 import { SKILL_FILE } from "../workspace.js";
@@ -8,7 +8,6 @@ import { SKILL_FILE } from "../workspace.js";
 const LONGEST_DESCRIPTION = 1024;
 const MAX_ITEMS = 200;
 const LONGEST_ITEM = 10_000;
-const PLACEHOLDER = "This skill needs a procedure.";
 
 /** Masked and within limits, with the empty parts left out. */
 export function cleanProcedure({
@@ -34,7 +33,7 @@ export function renderSkill(name: string, tags: readonly string[], procedure: Pa
     `# ${title}`,
     "## Steps",
     steps.map((step, i) => listItem(`${i + 1}. `, step)).join("\n") ||
-      `${PLACEHOLDER} Replace this paragraph with its steps, or run \`mem skills describe ${slugOf(name)}\`.`,
+      `${NO_STEPS_YET} Replace this paragraph with its steps, or run \`mem skills describe ${slugOf(name)}\`.`,
     ...(pitfalls.length > 0 ? ["## Pitfalls", pitfalls.map((pitfall) => listItem("- ", pitfall)).join("\n")] : []),
   ];
   return editFrontMatter("", SKILL_FILE, { name: slugOf(name), description }, sections.join("\n\n"));
@@ -44,7 +43,7 @@ export function renderSkill(name: string, tags: readonly string[], procedure: Pa
 export function lacksProcedure({ data, body }: SkillFile): boolean {
   const hasDescription = Object.entries(data).some(([key, value]) => key.toLowerCase() === "description" && value);
   const prose = body.split("\n").filter((line) => line.trim() !== "" && !line.startsWith("#"));
-  return !hasDescription || prose.length === 0 || prose.some((line) => line.startsWith(PLACEHOLDER));
+  return !hasDescription || prose.length === 0 || prose.some((line) => line.startsWith(NO_STEPS_YET));
 }
 
 /** The text with the name and description that the Agent Skills specification asks for. */

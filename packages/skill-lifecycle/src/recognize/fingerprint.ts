@@ -1,7 +1,7 @@
 import { tokenize } from "@mem/core/text";
 import { shortHash } from "../hash.js";
 import { readTask } from "./read-task.js";
-import { usualForm } from "./vocabulary.js";
+import { OPPOSED_ACTIONS, usualForm } from "./vocabulary.js";
 
 const MAX_TERMS = 24;
 const HEAD_WEIGHT = 1.3;
@@ -41,6 +41,33 @@ export function fit(fingerprint: string, known: readonly string[]): number {
   const pooled = pooledLikeness(task, wordings) ?? best;
   // Resembling one stray wording is not enough, or a skill would drift from task to task.
   return Math.max(pooled, (best + pooled) / 2);
+}
+
+/** From 0 to 1: how many terms a task shares with the nearest wording, wherever they stand. Too loose to act on unasked. */
+export function resemblance(fingerprint: string, known: readonly string[]): number {
+  const task = parse(fingerprint);
+  const shares = known.map(parse).map((wording) => {
+    const shared = [...task.terms].filter((term) => wording.terms.has(term) || wording.verb === term).length;
+    const overall = shared / Math.sqrt(task.terms.size * wording.terms.size || 1);
+    const objects = (coverage(task, wording) + coverage(wording, task)) / 2;
+    return areOpposed(task, wording) ? 0 : ((overall + objects) / 2) * Math.sqrt(actionAgreement(task, wording));
+  });
+  return Math.max(0, ...shares);
+}
+
+/** Whether a task undoes what the wordings do, as deleting a chart undoes creating one. */
+export function undoes(fingerprint: string, known: readonly string[]): boolean {
+  const [task, wordings] = [parse(fingerprint), known.map(parse)];
+  return (
+    wordings.some((wording) => areOpposed(task, wording)) && wordings.every(({ action }) => action !== task.action)
+  );
+}
+
+let opposed: Set<string> | undefined;
+
+function areOpposed(a: Fingerprint, b: Fingerprint): boolean {
+  opposed ??= new Set(OPPOSED_ACTIONS.map((pair) => pair.map((action) => hashTerms([action])).join()));
+  return opposed.has(`${a.action},${b.action}`) || opposed.has(`${b.action},${a.action}`);
 }
 
 /** What recurs in a skill's wordings is its subject, and what occurs once is a circumstance of that run. */
@@ -83,6 +110,7 @@ function coverage({ object }: Fingerprint, other: Fingerprint): number {
 
 function actionAgreement(a: Fingerprint, b: Fingerprint): number {
   if (a.action !== "" && a.action === b.action) return 1;
+  if (areOpposed(a, b)) return 0;
   if (a.laterActions.includes(b.action) || b.laterActions.includes(a.action)) return LATER_ACTION;
   if (a.action !== "" && b.action !== "") return OTHER_ACTION;
   const mentions = (one: Fingerprint, other: Fingerprint): boolean =>

@@ -1,7 +1,9 @@
 import type { StoredSkill } from "../files/load-skills.js";
 import type { Extraction } from "../input/extraction.js";
-import { fingerprintOf, fit, SAME_KIND } from "./fingerprint.js";
+import { fingerprintOf, fit, resemblance, SAME_KIND, undoes } from "./fingerprint.js";
 import { nameWords, slugOf } from "./names.js";
+
+const LOOK_ALIKES = { most: 3, from: 0.25 };
 
 /** The skill that a run belongs to: by its chosen name, by having been counted before, or by its kind of task. */
 export function findMatch(skills: readonly StoredSkill[], extraction: Extraction): StoredSkill | undefined {
@@ -14,12 +16,29 @@ export function hasCounted({ meta }: Pick<StoredSkill, "meta">, run: string): bo
   return meta.sourceRun === run || meta.runs.includes(run);
 }
 
+/** The skills in use that a task may be a rewording of, the likeliest first. */
+export function lookAlikes(skills: readonly StoredSkill[], fingerprint: string): StoredSkill[] {
+  return skills
+    .filter(({ stage }) => stage !== "archived")
+    .map((skill) => ({ skill, score: resemblance(fingerprint, [...wordingsOf(skill), ...skill.meta.confirmed]) }))
+    .filter(({ score }) => score >= LOOK_ALIKES.from)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, LOOK_ALIKES.most)
+    .map(({ skill }) => skill);
+}
+
+export function isUndoneBy(skill: StoredSkill, fingerprint: string): boolean {
+  return undoes(fingerprint, [...wordingsOf(skill), ...skill.meta.confirmed]);
+}
+
 function mostAlike(skills: readonly StoredSkill[], extraction: Extraction): StoredSkill | undefined {
   const wordings = [extraction.fingerprint, fingerprintOf(extraction.procedure.description ?? "", extraction.tags)];
   const scored = skills
     .map((skill) => {
-      const known = wordingsOf(skill);
-      return { skill, score: Math.max(...wordings.map((wording) => fit(wording, known))) };
+      // A confirmed wording may share no word with the others, so it is compared alone.
+      const groups = [wordingsOf(skill), ...skill.meta.confirmed.map((wording) => [wording])];
+      const fits = wordings.flatMap((wording) => groups.map((known) => fit(wording, known)));
+      return { skill, score: isUndoneBy(skill, extraction.fingerprint) ? 0 : Math.max(...fits) };
     })
     .filter(({ score }) => score > SAME_KIND);
   const inUse = ({ stage }: StoredSkill): number => Number(stage !== "archived");

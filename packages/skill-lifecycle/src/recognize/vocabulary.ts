@@ -31,6 +31,11 @@ const ACTIONS: ReadonlyMap<string, string> = new Map(
   ACTION_GROUPS.flatMap((group) => group.map((verb): [string, string] => [stem(verb), group[0] ?? verb])),
 );
 
+/** Actions of which one undoes the other, by the names of their groups. */
+export const OPPOSED_ACTIONS: readonly (readonly string[])[] = words(
+  "create:remove install:remove enable:remove deploy:remove deploy:revert update:revert backup:revert",
+).map((pair) => pair.split(":"));
+
 /** Nouns whose stem is not their verb's, as that of "rotation" is. */
 const NOUN_VERBS: ReadonlyMap<string, string> = new Map(
   words(`analysis:analyze cleanup:clean comparison:compare conversion:convert creation:create deployment:deploy description:describe

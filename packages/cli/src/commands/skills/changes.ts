@@ -34,6 +34,7 @@ const DONE: Record<SkillStep["action"], string> = {
   pin: "Pinned",
   unpin: "Unpinned",
   describe: "Wrote the procedure of",
+  merge: "Merged",
   extract: "Extracted",
   publish: "Checked the copies of",
 };
@@ -66,6 +67,14 @@ export function addChanges(parent: Command): void {
         return change(context, options, { action: "describe", name, procedure: { description, steps, pitfalls } });
       }),
     );
+  command("merge", "count a draft's runs for another skill, because they are the same task")
+    .argument("<draft>", "its name, with or without the hash")
+    .argument("<skill>", "the skill to keep")
+    .action(
+      action<ChangeOptions, [string, string]>((context, options, name, into) =>
+        change(context, options, { action: "merge", name, into }),
+      ),
+    );
   for (const [move, description] of MOVES) {
     command(move, description)
       .argument("<name>", "its name, with or without the hash")
@@ -75,15 +84,19 @@ export function addChanges(parent: Command): void {
   }
 }
 
-async function change(context: Context, { dryRun = false }: ChangeOptions, request?: SkillRequest): Promise<Reply> {
+export async function change(
+  context: Context,
+  { dryRun = false }: ChangeOptions,
+  request?: SkillRequest,
+): Promise<Reply> {
   const skills = await context.mem.skills();
   const plan = await skills.plan(request);
   const result: SkillResult = dryRun
     ? { done: plan.steps.map((step) => ({ ...step, publications: [] })), diagnostics: [] }
     : await skills.apply(plan);
   const after = await skills.candidates();
-  const lines = result.done.flatMap(({ action, name, reason, publications }) => [
-    `${dryRun ? `Would ${action}` : DONE[action]} ${name}${request ? "" : `: ${reason}`}`,
+  const lines = result.done.flatMap(({ action, name, into, reason, publications }) => [
+    `${dryRun ? `Would ${action}` : DONE[action]} ${name}${into ? ` into ${into}` : ""}${request ? "" : `: ${reason}`}`,
     ...publicationLines(publications),
   ]);
   // A skill that a hook promoted waits unseen for its steps, so `process` names every such skill.
@@ -98,7 +111,13 @@ async function change(context: Context, { dryRun = false }: ChangeOptions, reque
     json: {
       ...(request && { skill_name: plan.steps[0]?.name ?? request.name }),
       dry_run: dryRun,
-      steps: result.done.map(({ action, name, reason, publications }) => ({ action, name, reason, publications })),
+      steps: result.done.map(({ action, name, into, reason, publications }) => ({
+        action,
+        name,
+        into,
+        reason,
+        publications,
+      })),
       proposals: plan.proposals.map(({ action, name, reason }) => ({ action, name, reason })),
       diagnostics,
     },

@@ -30,6 +30,7 @@ export function reportJson(report: CompletionReport): Record<string, unknown> {
     ...(report.action === "skip" ? { code: report.code } : { trigger_reason: report.reason }),
     reason: report.reason,
     ...(skill && { path: skill.path, invocation_count: skill.invocationCount, needs_procedure: skill.needsProcedure }),
+    look_alikes: report.lookAlikes?.map(({ name }) => name),
     publications: report.publications,
     demotion_proposal: report.demotionProposal,
     diagnostics: report.diagnostics,
