@@ -39,7 +39,7 @@ export interface Health {
   usage: SkillHealth[];
   /** Skills that are declining, or that fell short three times in a row or in three and half of their last ten runs. */
   risks: { skill: string; reason: string }[];
-  /** Skills that never ran. */
+  /** Skills that never ran, other than mem's own. */
   dead: string[];
   /** Kinds of logged task for which no skill is a good match. */
   gaps: { description: string; signature: Omit<TaskSignature, "keywords">; runs: number; confidence: number }[];
@@ -64,7 +64,7 @@ export function healthOf(
     timeline: timelineOf(runs),
     usage,
     risks: usage.toSorted((a, b) => a.trend.recentSuccessRate - b.trend.recentSuccessRate).flatMap(riskOf),
-    dead: skills.map(({ name }) => name).filter((name) => !invoked.has(name)),
+    dead: skills.filter(({ name, builtIn }) => !builtIn && !invoked.has(name)).map(({ name }) => name),
     gaps: gapsIn(runs, confidenceFor),
   };
 }

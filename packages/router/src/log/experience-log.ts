@@ -13,6 +13,7 @@ import {
   TRIGGERS,
 } from "@mem/core/internal/experience";
 import type { Skill } from "../skills/discover-skills.js";
+import { nameResolver } from "../skills/names.js";
 import {
   checkedChoice,
   checkedName,
@@ -61,7 +62,7 @@ export interface ExperienceLog {
 export interface ExperienceLogOptions extends OwnLogOptions {
   /** Rooted at the project. */
   storage: Storage;
-  /** Their names and descriptions hold the only words that a private run shares. Default: none. */
+  /** Their names and descriptions hold the only words that a private run shares. A run under an alias gets its skill's name. Default: none. */
   skills?: readonly Skill[];
   /** Default: the system clock. */
   now?: () => Date;
@@ -72,6 +73,7 @@ export function createExperienceLog(options: ExperienceLogOptions): ExperienceLo
   const { storage, state, skills = [], now = () => new Date() } = options;
   if (typeof storage?.append !== "function") throw invalid("storage", "a Storage", storage);
   const own = openOwnLog(options);
+  const nameOf = nameResolver(skills);
 
   async function append(whole: string, shareable: string | undefined): Promise<void> {
     if (shareable === undefined) return storage.append(EXPERIENCE_PATH, state ? withTextMark(whole, "shared") : whole);
@@ -81,7 +83,7 @@ export function createExperienceLog(options: ExperienceLogOptions): ExperienceLo
 
   return {
     async log(input) {
-      const skill = checkedName(input?.skill);
+      const skill = nameOf(checkedName(input?.skill));
       const verdict = toVerdict(input);
       const { signature, terms } = readTask(checkedText("task", input.task), verdict.files);
       const run: Experience = {

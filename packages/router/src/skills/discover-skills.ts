@@ -1,8 +1,9 @@
 import type { Config, Diagnostic, Storage } from "@mem/core";
 import { baseName, folderOf, toDiagnostic } from "@mem/core/internal";
-import { parseCachedFor, parseSkillFile } from "@mem/core/internal/formats";
-import { checkedName } from "../log/check-input.js";
-import { HOST_SKILL_FOLDERS, projectSkillFolders } from "./places.js";
+import { parseCachedFor } from "@mem/core/internal/formats";
+import type { Report } from "./plugins.js";
+import { readSource, type SkillHead } from "./read-source.js";
+import { type Source, skillSources } from "./sources.js";
 
 /** A skill that tasks can be routed to. */
 export interface Skill {
@@ -12,59 +13,80 @@ export interface Skill {
   path?: string;
   /** Default: `"project"`. */
   scope?: "project" | "user";
+  /** Other names that hosts call it by. Runs logged under them are its own. */
+  aliases?: string[];
+  /** Where else hosts find it, such as its published copy in `.claude/skills`. */
+  copies?: string[];
+  /** Its author lets only a person start it, so it is never offered to a model. */
+  userOnly?: boolean;
+  /** It came with mem, so it is not reported as dead. */
+  builtIn?: boolean;
 }
 
 /** Options of `discoverSkills`. */
 export interface DiscoverOptions {
   /** Rooted at the project. */
   storage: Storage;
-  /** Rooted at the user's home. Default: personal skills are left out. */
+  /** Rooted at the user's home, and following links. Default: personal skills and plugins are left out. */
   home?: Storage;
   /** Supplies `router.skillDirs`. Default: only the usual places. */
   config?: Config;
 }
 
-const DEEPEST = 3;
-
-/** Finds the `SKILL.md` folders in the hosts' usual places. A project's skill hides a personal one of the same name. */
+/**
+ * Finds the `SKILL.md` folders in the hosts' usual places and in plugins, but none that has no steps yet.
+ * A project's skill hides a personal one of the same name.
+ */
 export async function discoverSkills(
   options: DiscoverOptions,
 ): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
   const skills = new Map<string, Skill>();
   const diagnostics: Diagnostic[] = [];
+  const report: Report = (file, error) => void diagnostics.push({ ...toDiagnostic(file, error), file });
 
-  async function search(storage: Storage, root: string, scope: "project" | "user"): Promise<void> {
-    const report = (path: string, error: unknown): [] => {
-      diagnostics.push({ ...toDiagnostic(path, error), file: scope === "user" ? `~/${path}` : path });
-      return [];
-    };
-    const listed = await storage.list(root, { recursive: true }).catch((error) => report(root, error));
-    const files = listed.filter(({ path }) => baseName(path).toLowerCase() === "skill.md");
-    const folders = new Set(files.map(({ path }) => folderOf(path)));
-    const entries = files.filter(({ path }) => isSkillFolder(root, folderOf(path), folders));
-    const parse = (text: string, path: string): Skill => {
-      const { name, description } = parseSkillFile(text, path);
-      checkedName(name, "skill's name");
-      return { name, description, path, scope };
-    };
-    const kind = `skills ${scope} ${root}`;
-    for (const file of entries.length > 0
-      ? await parseCachedFor(options.storage)({ kind, storage, entries, parse })
-      : []) {
-      if ("error" in file) report(file.path, file.error);
-      else if (!skills.has(file.value.name)) skills.set(file.value.name, { ...file.value });
+  for (const source of await skillSources(options, report)) {
+    const prefix = source.scope === "user" ? "~/" : "";
+    for (const head of await readSource(source, parseCachedFor(options.storage), (file, error) =>
+      report(prefix + file, error),
+    )) {
+      const skill = toSkill(head, source);
+      const first = skills.get(skill.name) ?? twinOf(skill, skills);
+      if (first) addCopy(first, skill);
+      else skills.set(skill.name, skill);
     }
   }
-
-  for (const root of projectSkillFolders(options.config)) await search(options.storage, root, "project");
-  if (options.home) for (const root of HOST_SKILL_FOLDERS) await search(options.home, root, "user");
   return { skills: [...skills.values()], diagnostics };
 }
 
-/** Leaves out hidden folders, drafts, and a skill's own examples and dependencies. */
-function isSkillFolder(root: string, folder: string, skillFolders: ReadonlySet<string>): boolean {
-  const parts = folder === root ? [] : folder.slice(root.length + 1).split("/");
-  if (parts.length > DEEPEST || parts.some((part) => /^\.|^(?:node_modules|auto-draft|archive-draft)$/.test(part)))
-    return false;
-  return !parts.some((_, depth) => depth > 0 && skillFolders.has([root, ...parts.slice(0, depth)].join("/")));
+function toSkill({ name: stated, description, path, userOnly, builtIn }: SkillHead, source: Source): Skill {
+  const { root, scope, plugin, link } = source;
+  const seenAt = link === undefined ? path : link + path.slice(root.length);
+  // A plugin's own folder is named after its version.
+  const folder =
+    plugin !== undefined && folderOf(path) === root && !root.includes("/skills/") ? stated : baseName(folderOf(seenAt));
+  // Claude Code calls a skill by its folder, and the other hosts by its front matter.
+  const bare = seenAt.startsWith(".claude/") ? [folder, stated] : [stated, folder];
+  const [name = stated, ...aliases] = new Set(
+    plugin === undefined ? bare : [...bare.map((each) => `${plugin}:${each}`), ...bare],
+  );
+  return {
+    name,
+    description,
+    path,
+    scope,
+    ...(aliases.length > 0 && { aliases }),
+    ...(link !== undefined && { copies: [seenAt] }),
+    ...(userOnly && { userOnly }),
+    ...((builtIn || plugin === "mem") && { builtIn: true }),
+  };
+}
+
+/** The same skill, where one host knows it by its folder and another by its front matter. */
+function twinOf({ name, aliases = [] }: Skill, skills: ReadonlyMap<string, Skill>): Skill | undefined {
+  return aliases.map((alias) => skills.get(alias)).find((other) => other?.aliases?.includes(name));
+}
+
+function addCopy(first: Skill, { path = "", copies = [], userOnly }: Skill): void {
+  first.copies = [...(first.copies ?? []), path, ...copies];
+  if (userOnly) first.userOnly = true;
 }
