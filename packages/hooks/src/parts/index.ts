@@ -9,4 +9,5 @@ export { hasMcpTools } from "./mcp-tools.js";
 export { readConfig } from "./read-config.js";
 export { followDirective, reportSubagent, tendDrafts } from "./skill-drafts.js";
 export { skillsForPrompt } from "./skill-prompt.js";
+export { takeSkillRequest } from "./skill-requests.js";
 export { finishRuns, judgeRuns, startRun } from "./skill-runs.js";

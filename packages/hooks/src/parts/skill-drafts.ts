@@ -5,6 +5,7 @@ import type { Moment } from "../loop/moment.js";
 import { errorOf, maskedStart } from "../loop/steps.js";
 import { openLifecycle } from "./open-skills.js";
 import { plainLine } from "./plain-line.js";
+import { queueRequest } from "./skill-requests.js";
 
 /** A task's first lines say what it is. The rest is detail that would blur its likeness to others. */
 const LONGEST_SUMMARY = 400;
@@ -15,7 +16,7 @@ export async function reportSubagent(moment: Moment, event: HookEvent, turn: rea
   const task = event.prompt ?? turn[0]?.prompt;
   if (task === undefined) return;
   const endedInError = typeof calls !== "number" && Boolean(calls.at(-1)?.exit_code);
-  await openLifecycle(moment).report({
+  const report = await openLifecycle(moment).report({
     status: event.status ?? (endedInError ? "failed" : "success"),
     toolCalls:
       typeof calls === "number"
@@ -25,6 +26,7 @@ export async function reportSubagent(moment: Moment, event: HookEvent, turn: rea
     sessionId: event.session_id,
     runId: event.agent_id && `${event.session_id}/${event.agent_id}`,
   });
+  await queueRequest(moment, report, typeof calls === "number" ? [] : calls);
 }
 
 /** Carries out a `#skill:` directive, and says what came of it so that the agent can tell the user. */

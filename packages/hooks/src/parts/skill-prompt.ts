@@ -1,23 +1,23 @@
-import type { Route, Skill } from "@mem/router";
+import type { Skill } from "@mem/router";
+import { nameResolver } from "@mem/router/internal";
 import type { Moment } from "../loop/moment.js";
 import { maskedStart } from "../loop/steps.js";
 import { checkStart } from "./guards.js";
-import { findDrafts, findSkills, routesFor } from "./open-skills.js";
-import { plainLine } from "./plain-line.js";
+import { findDrafts, findSkills, openLifecycle, routesFor } from "./open-skills.js";
+import { type Candidate, describeOffer, isConfident, isManaged } from "./skill-offer.js";
 import { startRun } from "./skill-runs.js";
 
 const MOST_OFFERS_KEPT = 50;
 const LONGEST_ROUTED = 4000;
 const NAMED_SKILL = /^\s*\/([\w.:-]+)|(?<!\S)\$([\w.:-]*\w)/g;
 
-type Candidate = Skill & { isDraft?: boolean };
-
 /** Starts the skills that a prompt calls by name, or else offers the one that fits it. Returns text for the model. */
 export async function skillsForPrompt(moment: Moment, prompt: string): Promise<string[]> {
   const { config } = moment;
   const { skills } = await findSkills(moment);
   const names = [...prompt.matchAll(NAMED_SKILL)].map(([, slashed, dollared]) => slashed ?? dollared);
-  const named = skills.filter(({ name }) => names.includes(name));
+  const called = names.length > 0 ? names.map((name) => nameResolver(skills)(name ?? "")) : [];
+  const named = skills.filter(({ name }) => called.includes(name));
   await moment.updateSession((session) => {
     session.task = maskedStart(prompt);
   });
@@ -45,24 +45,18 @@ async function offerSkill(moment: Moment, prompt: string, installed: readonly Sk
   const skill = skills.find(({ name }) => name === route?.skill);
   if (!route || !skill?.path || !isConfident(route)) return undefined;
 
+  if (skill.userOnly || (await doesTheOpposite(moment, skill, prompt))) return undefined;
   const offer = { name: skill.name, path: skill.path };
   const isNew = await moment.updateSession((session) => {
     if (session.offered?.some(({ name }) => name === offer.name)) return false;
     session.offered = [...(session.offered ?? []), offer].slice(-MOST_OFFERS_KEPT);
     return true;
   });
-  return isNew ? describeOffer(skill, route) : undefined;
+  return isNew ? describeOffer(skill, route, moment.abilities) : undefined;
 }
 
-function isConfident({ band, closeCall }: Route): boolean {
-  return band === "strong" || (band === "good" && !closeCall);
-}
-
-function describeOffer({ name, description, path, scope, isDraft }: Candidate, { evidence }: Route): string {
-  const kind = isDraft ? "draft skill" : "skill";
-  const { succeeded } = evidence;
-  const record = succeeded > 0 ? ` It succeeded on ${succeeded} similar ${succeeded === 1 ? "task" : "tasks"}.` : "";
-  const place = plainLine(`${scope === "user" ? "~/" : ""}${path}`, 200);
-  const summary = plainLine(description, 300).replace(/(?<![.!?…。])$/, ".");
-  return `[mem] The ${kind} ${plainLine(name, 80)} may fit this task: ${summary}${record} If it does, load it or read ${place}.`;
+/** Words alone would offer "create a chart" for "delete the chart", and its use would then count for it. */
+async function doesTheOpposite(moment: Moment, skill: Skill, task: string): Promise<boolean> {
+  if (!isManaged(skill)) return false;
+  return !(await openLifecycle(moment).candidates({ task })).some(({ path }) => path === skill.path);
 }

@@ -1,3 +1,4 @@
+import { readReaction } from "@mem/learn";
 import { createExperienceLog, type ExperienceLog, type Signals, signalsFromPrompt } from "@mem/router";
 import { isCheckCommand } from "@mem/router/internal";
 import type { HookEvent } from "../hook-event.js";
@@ -65,7 +66,7 @@ export async function judgeRuns(moment: Moment, prompt: string): Promise<void> {
   const judged = await moment.updateSession((session) => {
     const verdicts = (session.awaiting ?? []).map((run) => ({
       run,
-      signals: signalsFromPrompt(prompt, { ...run.observed, skill: run.skill }),
+      signals: signalsFromPrompt(prompt, { ...run.observed, skill: run.skill, read: readReaction }),
     }));
     const decided = verdicts.filter(({ signals }) => Object.keys(signals).length > 0);
     session.awaiting = session.awaiting?.filter((run) => !decided.some((verdict) => verdict.run === run));
@@ -78,7 +79,7 @@ async function logRun(moment: Moment, run: OpenRun, turn: readonly HookEvent[], 
   const { steps, skill, startedAt } = run;
   const observed = {
     signals: signalsOf(steps, guardWarned),
-    error: steps.at(-1)?.error,
+    error: steps.at(-1)?.error ?? gateOf(steps)?.error,
     files: [...new Set(steps.flatMap(({ file, failed }) => (file && !failed ? file : [])))],
     commands: steps.flatMap(({ command }) => command || []).slice(-50),
     metrics: {
@@ -95,7 +96,7 @@ async function logRun(moment: Moment, run: OpenRun, turn: readonly HookEvent[], 
     failed = entry.status === "failure" || entry.status === "partial";
     runId = entry.id;
     const brokeDown = entry.status === "failure" && entry.cause !== undefined;
-    const logged: LoggedRun = { id: entry.id, skill, signature: entry.signature, observed, brokeDown };
+    const logged: LoggedRun = { id: entry.id, skill: entry.skill, signature: entry.signature, observed, brokeDown };
     await moment.updateSession((session) => {
       session.awaiting = [...(session.awaiting ?? []), logged].slice(-MOST_OPEN_RUNS);
     });
@@ -118,8 +119,12 @@ async function openLog(moment: Moment): Promise<ExperienceLog> {
 }
 
 /** The last test, build or lint command decides the quality gate: an earlier failure was mended. */
+function gateOf(steps: readonly Step[]): Step | undefined {
+  return steps.findLast(({ command, failed }) => failed !== undefined && endsWithCheck(command ?? ""));
+}
+
 function signalsOf(steps: readonly Step[], guardWarned: boolean): Signals {
-  const gate = steps.findLast(({ command, failed }) => failed !== undefined && endsWithCheck(command ?? ""));
+  const gate = gateOf(steps);
   return {
     ...(steps.some(({ failed }) => failed) && { errorOccurred: true }),
     ...(guardWarned || gate?.failed ? { qualityGateFailed: true } : gate && { qualityGatePassed: true }),

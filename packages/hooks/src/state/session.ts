@@ -33,8 +33,14 @@ export interface Session extends Partial<Activity> {
   runs?: OpenRun[];
   /** Logged runs that the user's next prompt may judge. */
   awaiting?: LoggedRun[];
+  /** What the agent is to be asked about drafts, at its next tool call or prompt. */
+  skillRequests?: SkillRequest[];
   learning?: Learning;
 }
+
+/** Asks for a skill's steps, or whether a new draft is the same task as one of the `others`. */
+export type SkillRequest =
+  { kind: "steps"; name: string; calls: string[] } | { kind: "same"; name: string; others: string[] };
 
 export interface OfferedSkill {
   name: string;
