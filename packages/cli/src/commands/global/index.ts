@@ -77,7 +77,7 @@ export function register(program: Command): void {
     );
 }
 
-async function withStore<Result>(
+export async function withStore<Result>(
   context: Context,
   { database }: Flags,
   task: (store: GlobalStore, path: string) => Promise<Result>,

@@ -2,9 +2,12 @@ import { MemError } from "@mem/core";
 import { CAUSE_KINDS, STATUSES } from "@mem/core/internal/experience";
 import * as z from "zod";
 import { toSnakeCase } from "../../snake-case.js";
+import { generate } from "../router/harness.js";
+import { showHealth } from "../router/health.js";
 import { correctRun, logRun } from "../router/log.js";
+import { showProfile } from "../router/profile.js";
 import { routeTask } from "../router/route.js";
-
+import { change } from "../skills/changes.js";
 import { type Tool, tool } from "./tool.js";
 
 const files = z.array(z.string()).optional().describe("Paths that the task touches, from the project's root");
@@ -16,7 +19,8 @@ const route = tool(
     effect: "reads",
     input: { task: z.string(), files },
   },
-  async (context, { task, ...options }) => (await routeTask(context, task, { ...options, limit: 5 })).json,
+  async (context, { task, ...options }) =>
+    (await routeTask(context, task, { ...options, limit: 5, forModel: true })).json,
 );
 
 const log = tool(
@@ -67,4 +71,64 @@ const reflect = tool(
   },
 );
 
-export const SKILL_TOOLS: readonly Tool[] = [route, log, reflect];
+const health = tool(
+  {
+    name: "health",
+    description: "Which skills are used, at risk or dead. Given a skill, its profile and latest runs instead.",
+    effect: "reads",
+    input: { skill: z.string().optional() },
+  },
+  async (context, { skill }) => (await (skill ? showProfile(context, skill, 20) : showHealth(context))).json,
+);
+
+const harness = tool(
+  {
+    name: "harness",
+    description: "Write guard scripts for a skill's repeated failures. They run only once the user has approved them.",
+    effect: "may-overwrite",
+    input: { skill: z.string(), dry_run: z.boolean().optional() },
+  },
+  async (context, { skill, dry_run: dryRun }) => {
+    const { json, text } = await generate({ ...context, interactive: false }, await context.mem.guards(), skill, {
+      dryRun,
+    });
+    return { ...(json as object), summary: text };
+  },
+);
+
+const draft = tool(
+  {
+    name: "draft",
+    description: "Give a drafted skill its steps, or say with `same_as` that it is the same task as another skill.",
+    effect: "may-overwrite",
+    input: {
+      name: z.string(),
+      description: z.string().optional().describe("What it does and when to use it"),
+      steps: z.array(z.string()).optional(),
+      pitfalls: z.array(z.string()).optional(),
+      same_as: z.string().optional(),
+    },
+  },
+  async (context, { name, same_as: into, ...procedure }) => {
+    if ((into === undefined) === (procedure.steps === undefined))
+      throw new MemError("invalid_argument", "Give either steps or same_as.");
+    if (into !== undefined) return (await change(context, {}, { action: "merge", name, into })).json;
+    return (await change(context, {}, { action: "describe", name, procedure })).json;
+  },
+);
+
+const globalSearch = tool(
+  {
+    name: "global_search",
+    description: "Search the notes and memories of all the user's projects. `lessons` puts feedback first.",
+    effect: "reads",
+    input: { query: z.string(), lessons: z.boolean().optional() },
+  },
+  async (context, { query, lessons }) => {
+    const { withStore } = await import("../global/index.js");
+    const results = await withStore(context, {}, (store) => store[lessons ? "recall" : "search"](query, { limit: 10 }));
+    return toSnakeCase({ results });
+  },
+);
+
+export const SKILL_TOOLS: readonly Tool[] = [route, log, reflect, health, harness, draft, globalSearch];

@@ -50,7 +50,7 @@ export function addHarness(program: Command): void {
     );
 }
 
-async function generate(
+export async function generate(
   context: Context,
   guards: Guards,
   skill: string,

@@ -1,6 +1,7 @@
 import type { Health, OutcomeStatus, SkillHealth } from "@mem/router";
 import type { Command } from "commander";
-import { action } from "../../command.js";
+import { action, type Reply } from "../../command.js";
+import type { Context } from "../../context.js";
 import { plural, table, wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { dim, green, red } from "../../terminal/style.js";
@@ -15,15 +16,15 @@ export function addHealth(program: Command): void {
   program
     .command("health")
     .description("show which skills are used, at risk or dead, and which tasks lack one")
-    .action(
-      action(async (context) => {
-        const router = await context.mem.router();
-        const health = await router.health();
-        await router.saveProfiles();
-        const { diagnostics } = router;
-        return { json: toJson({ ...health, diagnostics }), text: formatHealth(health), diagnostics };
-      }),
-    );
+    .action(action(showHealth));
+}
+
+export async function showHealth(context: Context): Promise<Reply> {
+  const router = await context.mem.router();
+  const health = await router.health();
+  await router.saveProfiles();
+  const { diagnostics } = router;
+  return { json: toJson({ ...health, diagnostics }), text: formatHealth(health), diagnostics };
 }
 
 function formatHealth({ overall, unknownRuns, usage, risks, dead, gaps }: Health): string {

@@ -1,7 +1,8 @@
 import { formatRun } from "@mem/core/internal/experience";
 import type { Profile } from "@mem/router";
 import type { Command } from "commander";
-import { action, wholeNumber } from "../../command.js";
+import { action, type Reply, wholeNumber } from "../../command.js";
+import type { Context } from "../../context.js";
 import { plural, table } from "../../terminal/layout.js";
 import { bold, dim } from "../../terminal/style.js";
 import { block, formatTally, inColor, indented, paragraphs, percent, toJson } from "./format.js";
@@ -12,24 +13,24 @@ export function addProfile(program: Command): void {
     .description("show one skill's history and statistics")
     .argument("<skill>", "its name")
     .option("--limit <count>", "list only the latest runs", wholeNumber(1))
-    .action(
-      action<{ limit?: number }, [string]>(async (context, { limit }, skill) => {
-        const router = await context.mem.router();
-        const profile = await router.profile(skill);
-        await router.saveProfiles([skill]);
-        const history = profile.history.slice(limit && -limit);
-        const { diagnostics } = router;
-        return {
-          json: {
-            ...(toJson({ ...profile, history: [] }) as object),
-            history: history.map((run) => JSON.parse(formatRun(run))),
-            diagnostics,
-          },
-          text: history.length === 0 ? `${skill} has no logged runs.` : formatProfile({ ...profile, history }),
-          diagnostics,
-        };
-      }),
-    );
+    .action(action<{ limit?: number }, [string]>((context, { limit }, skill) => showProfile(context, skill, limit)));
+}
+
+export async function showProfile(context: Context, skill: string, limit?: number): Promise<Reply> {
+  const router = await context.mem.router();
+  const profile = await router.profile(skill);
+  await router.saveProfiles([skill]);
+  const history = profile.history.slice(limit && -limit);
+  const { diagnostics } = router;
+  return {
+    json: {
+      ...(toJson({ ...profile, history: [] }) as object),
+      history: history.map((run) => JSON.parse(formatRun(run))),
+      diagnostics,
+    },
+    text: history.length === 0 ? `${skill} has no logged runs.` : formatProfile({ ...profile, history }),
+    diagnostics,
+  };
 }
 
 function formatProfile(profile: Profile): string {

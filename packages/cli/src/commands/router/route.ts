@@ -7,7 +7,7 @@ import { bold, dim, yellow } from "../../terminal/style.js";
 import { block, inColor, indented, paragraphs, toJson } from "./format.js";
 import { addTaskOptions, choice, type TaskOptions, taskDetails } from "./options.js";
 
-type Choices = Pick<RouterOptions, "strategy"> & { limit?: number; drafts?: boolean };
+type Choices = Pick<RouterOptions, "strategy"> & { limit?: number; drafts?: boolean; forModel?: boolean };
 
 export function addRoute(program: Command): void {
   const command = program
@@ -52,7 +52,7 @@ function formatRoute(route: Route): string {
   const past =
     evidence.similar === 0
       ? unmatched
-      : `${plural(evidence.similar, "similar task")}, ${evidence.succeeded} succeeded with ${best.skill}`;
+      : `${plural(evidence.similar, "similar task")}, ${evidence.succeeded} succeeded${evidence.failed > 0 ? ` and ${evidence.failed} fell short` : ""} with ${best.skill}`;
   const calibration = route.strategy === "learning" ? "; confidence also weighs the rival skills" : "";
   const rows = [
     ["Rule match", best.rule.toFixed(2), dim(reasons.join(", "))],
