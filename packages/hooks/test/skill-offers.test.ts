@@ -42,6 +42,15 @@ describe("an offer", () => {
     expect((await offerIn(session)) ?? "").toMatch(told);
   });
 
+  test("counts the runs under a name that the skill gains after the model was saved", async () => {
+    const session = await openSession(helm(), { storage: createFsStorage({ root: scratchFolder() }) });
+    const log = createExperienceLog(session);
+    for (const skill of ["helm-chart", "charts", "charts"]) await log.log({ skill, task: TASK, outcome: "success" });
+    expect(await offerIn(session)).toContain("on 1 similar task");
+    await session.write(helm(".claude/skills", "name: charts\n"));
+    expect((await session.send({ ...prompt(TASK), session_id: "two" })).text).toContain("on 3 similar tasks");
+  });
+
   test("is not made of a promoted skill without steps, or for the opposite task", async () => {
     const session = await openSession({});
     const lifecycle = createSkillLifecycle(session);

@@ -73,8 +73,7 @@ test("claude: lists skills under the names that mem gives them, and /memento rea
     [{ tool: "mcp__mem__health", input: {} }],
     ALLOW,
   );
-  console.log(dead, requests[0].match(/.{60}About (?:stated|titled)/g));
-  expect(dead).toHaveLength(2);
+  expect(dead).toEqual(["folder", "ops:inner"]);
   for (const name of dead) expect(requests[0]).toContain(`\\n- ${name}`);
   expect(requests[0]).toContain("Only the user approves a guard");
   expect(requests[1]).toContain("unknown_runs");

@@ -1,6 +1,6 @@
 import type { StorageEntry } from "@mem/core";
-import { baseName, folderOf, foldKey, parseBoolean, readText } from "@mem/core/internal";
-import { NO_STEPS_YET, type ParseListed, parseSkillFile } from "@mem/core/internal/formats";
+import { baseName, folderOf, foldKey, type ParseListed, parseBoolean, readText } from "@mem/core/internal";
+import { NO_STEPS_YET, parseSkillFile } from "@mem/core/internal/formats";
 import { checkedName } from "../log/check-input.js";
 import type { Report } from "./plugins.js";
 import type { Source } from "./sources.js";
