@@ -15,6 +15,7 @@ import { openRoutes, type RouteOptions, type Routes } from "./route/open-routes.
 import type { Route } from "./route/route.js";
 import { catalogue } from "./skills/catalogue.js";
 import { discoverSkills, type Skill } from "./skills/discover-skills.js";
+import { nameResolver } from "./skills/names.js";
 
 /** Options of `createRouter`. */
 export interface RouterOptions extends OwnLogOptions {
@@ -62,9 +63,10 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
     : await discoverSkills({ storage, config });
   const skills = catalogue(found.skills, config);
   const writer = createExperienceLog({ ...options, skills, now });
-  const log = followLog(storage, options);
+  const nameOf = nameResolver(skills);
+  const log = followLog(storage, options, nameOf);
   // A profile is a file in the project, so it is made from what the project's log says.
-  const sharedLog = options.state ? followLog(storage) : log;
+  const sharedLog = options.state ? followLog(storage, {}, nameOf) : log;
   await log.catchUp();
   const routes = openRoutes({ ...options, skills, strategy, config, now, log, cache: undefined });
   const current = async (): Promise<Routes> => (await routes()) as Routes;
@@ -76,14 +78,14 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
   }
 
   async function afterWriting({ skill, status }: Experience): Promise<void> {
-    const runs = log.runsOf(skill).length;
-    if (status !== "unknown" && (runs - PROFILE_FROM) % REFRESH_EVERY === 0) await save(skill);
+    const runs = log.runsOf(nameOf(skill)).length;
+    if (status !== "unknown" && (runs - PROFILE_FROM) % REFRESH_EVERY === 0) await save(nameOf(skill));
   }
 
   async function skillNamed(name: string): Promise<Skill> {
     await log.catchUp();
     const all = [...skills, ...log.skills().map((logged) => ({ name: logged, description: "" }))];
-    const skill = all.find((each) => each.name === name);
+    const skill = all.find((each) => each.name === nameOf(checkedName(name)));
     if (skill) return skill;
     const near = nearestNames(
       checkedName(name),
@@ -130,9 +132,9 @@ export async function createRouter(options: RouterOptions): Promise<Router> {
     profile: async (name) => profileOf((await skillNamed(name)).name, skills, log),
     async saveProfiles(names) {
       await log.catchUp();
-      for (const name of names ?? log.skills()) await save(name);
+      for (const name of names ?? log.skills()) await save(nameOf(name));
     },
-    reflect: async (name) => reflectOn(storage, await skillNamed(name), log.runsOf(name)),
+    reflect: async (name) => reflectOn(storage, await skillNamed(name), log.runsOf(nameOf(name))),
     apply: (reflection) => applyChanges(storage, reflection.changes),
   };
 }

@@ -4,7 +4,15 @@ import { loadLibraryConfig } from "@mem/core/internal/formats";
 import { createFsStorage } from "@mem/fs-store";
 import type { Configured } from "@mem/hooks/internal";
 import { findDrafts, findSkills, openGuards, openLifecycle, routesFor } from "@mem/hooks/internal/parts";
-import { createRouter, type Guards, type Route, type RouteOptions, type Router, type RouterOptions } from "@mem/router";
+import {
+  createRouter,
+  type Guards,
+  type Route,
+  type RouteOptions,
+  type Router,
+  type RouterOptions,
+  type Skill,
+} from "@mem/router";
 import type { Routes } from "@mem/router/internal";
 import type { SkillLifecycle } from "@mem/skill-lifecycle";
 import type { Workspace } from "./workspace.js";
@@ -13,12 +21,15 @@ import type { Workspace } from "./workspace.js";
 export interface RouterSettings extends Pick<RouterOptions, "strategy"> {
   /** Also the draft skills that have steps. Default: `false`. */
   drafts?: boolean;
+  /** Leaves out the skills that only a person may start. Default: `false`. */
+  forModel?: boolean;
 }
 
-export async function openRouter(workspace: Workspace, { strategy, drafts }: RouterSettings = {}): Promise<Router> {
+export async function openRouter(workspace: Workspace, settings: RouterSettings = {}): Promise<Router> {
   const configured = await workspace.configured();
   const found = await findSkills(configured);
-  const skills = [...found.skills, ...(drafts ? await findDrafts(configured, found.skills) : [])];
+  const { strategy, drafts } = settings;
+  const skills = [...allowed(found.skills, settings), ...(drafts ? await findDrafts(configured, found.skills) : [])];
   const router = await createRouter({ ...configured, mainRoot: configured.project.mainRoot, skills, strategy });
   return {
     ...router,
@@ -38,11 +49,21 @@ export async function route(
   const configured = await workspace.configured();
   const found = await findSkills(configured);
   const drafts = await findDrafts(configured, found.skills);
-  const skills = options.drafts ? [...found.skills, ...drafts] : found.skills;
+  const installed = allowed(found.skills, options);
+  const skills = options.drafts ? [...installed, ...drafts] : installed;
   // Hooks route among the drafts too, and the two catalogues would rebuild one saved model by turns.
-  const view = skills.length < found.skills.length + drafts.length ? "-installed" : "";
+  const view =
+    installed.length < found.skills.length
+      ? "-model"
+      : skills.length < found.skills.length + drafts.length
+        ? "-installed"
+        : "";
   const routes = (await routesFor(configured, skills, { strategy: options.strategy, view })) as Routes;
   return { ...routes.route(task, options), diagnostics: [...found.diagnostics, ...routes.diagnostics] };
+}
+
+function allowed(skills: Skill[], { forModel }: RouterSettings): Skill[] {
+  return forModel ? skills.filter(({ userOnly }) => !userOnly) : skills;
 }
 
 export async function guards(workspace: Workspace): Promise<Guards> {

@@ -9,6 +9,8 @@ export interface HostAbilities {
   advisesAfterTool?: true;
   /** A skill that the user calls by name has an event of its own. */
   announcesSkills?: true;
+  /** The folders whose skills the host lists to the model with their descriptions. Default: none. */
+  describesSkillsIn?: readonly string[];
   /** The reply's text comes with one event, and the chance to answer it with a later one. */
   answersStopLater?: true;
   /** The events at which the user can be shown a `notice`. Default: none. */

@@ -78,6 +78,7 @@ async function onPrompt(moment: Moment, facts: OpenProject, event: HookEvent, us
     await moment.updateSession((session) => Object.assign(session, { prompted: true }));
     texts.push(await use((parts) => parts.globalLessons(moment, prompt)));
   }
+  texts.push(await askAboutDraft(moment, use));
   return texts.map((text) => ({ text }));
 }
 
@@ -127,7 +128,12 @@ async function afterTool(moment: Moment, event: HookEvent, use: UsePart): Promis
       for (const run of session.runs ?? []) addStep(run, event, moment.project.root);
     });
   }
-  return [];
+  return [{ text: await askAboutDraft(moment, use) }];
+}
+
+async function askAboutDraft(moment: Moment, use: UsePart): Promise<string | undefined> {
+  const isWaiting = moment.speaks && moment.config.hooks.skillDrafts && (await moment.session()).skillRequests?.length;
+  return isWaiting ? use((parts) => parts.takeSkillRequest(moment)) : undefined;
 }
 
 async function onEnd(moment: Moment, { matcher, stores }: OpenProject, event: HookEvent, use: UsePart): Promise<Said> {

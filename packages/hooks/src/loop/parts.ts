@@ -14,6 +14,7 @@ import type {
   reportSubagent,
   skillsForPrompt,
   startRun,
+  takeSkillRequest,
   tendDrafts,
 } from "../parts/index.js";
 
@@ -34,5 +35,6 @@ export interface Parts {
   reportSubagent: typeof reportSubagent;
   skillsForPrompt: typeof skillsForPrompt;
   startRun: typeof startRun;
+  takeSkillRequest: typeof takeSkillRequest;
   tendDrafts: typeof tendDrafts;
 }

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@mem/core";
-import { HOST_SKILL_FOLDERS, projectSkillFolders } from "@mem/router/internal";
+import { HOST_SKILL_FOLDERS, PLUGIN_FOLDERS, projectSkillFolders } from "@mem/router/internal";
 import type { TriggerStore } from "@mem/triggers";
 import { type RestoredMatcher, updateMatcher } from "@mem/triggers/internal";
 import type { ProjectFacts } from "../loop/cache-file.js";
@@ -62,7 +62,10 @@ export async function compileProject(
   return {
     config,
     watches,
-    skillFolders: { project: [...projectSkillFolders(config), "skills/auto-draft"], home: [...HOST_SKILL_FOLDERS] },
+    skillFolders: {
+      project: [...projectSkillFolders(config), "skills/auto-draft"],
+      home: [...HOST_SKILL_FOLDERS, ...PLUGIN_FOLDERS],
+    },
     awaitsTools: [...rules, ...kept].some(awaitsTools),
     faults: [...unread, ...links, ...mistakes],
     warnings: [

@@ -3,13 +3,31 @@ import { joinPath, sha256Hex } from "@mem/core/internal";
 import { createGuards, discoverSkills, type Guards, type Skill } from "@mem/router";
 import { catalogue, openRoutes, type Routes } from "@mem/router/internal";
 import { createSkillLifecycle, type SkillLifecycle } from "@mem/skill-lifecycle";
-import { type Configured, mayHoldFiles, openHome } from "../loop/moment.js";
+import { type Configured, mayHoldFiles } from "../loop/moment.js";
 import { keepParsed, projectCache } from "./caches.js";
+import { isConfident, isManaged } from "./skill-offer.js";
 
 /** Hooks, the SDK and the CLI all open it here, so that each can extract the run that another reported. */
-export function openLifecycle({ storage, config, now, state, project: { root } }: Configured): SkillLifecycle {
+export function openLifecycle(around: Configured): SkillLifecycle {
+  const { storage, config, now, state } = around;
+  const { root } = around.project;
   const folder = `skills/${sha256Hex(root).slice(0, 16)}`;
-  return createSkillLifecycle({ storage, config, now, root: root || undefined, state: within(state, folder) });
+  return createSkillLifecycle({
+    storage,
+    config,
+    now,
+    root: root || undefined,
+    state: within(state, folder),
+    coveredBy: (task) => coveredBy(around, task),
+  });
+}
+
+/** The installed skill that would be offered for a task. The lifecycle knows its own skills better than the router. */
+async function coveredBy(around: Configured, task: string): Promise<string | undefined> {
+  const skills = (await findSkills(around)).skills.filter((skill) => !isManaged(skill) && !skill.builtIn);
+  if (skills.length === 0) return undefined;
+  const route = (await routesFor(around, skills, { isHurried: true, view: "-written" }))?.route(task);
+  return route && isConfident(route) ? route.skill : undefined;
 }
 
 /** Approvals are read from the user's state alone, so a cloned repository can grant none. */
@@ -20,7 +38,8 @@ export function openGuards({ storage, state, run, project, config }: Configured)
 /** The project's skills and the user's own. */
 export function findSkills(around: Configured): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
   keepParsed(around);
-  return discoverSkills({ storage: around.storage, home: openHome(around), config: around.config });
+  const home = around.home === undefined ? undefined : around.open?.({ root: around.home, followLinks: true });
+  return discoverSkills({ storage: around.storage, home, config: around.config });
 }
 
 /** Routes by the saved model. When hurried, it gives `undefined` rather than take seconds to build that. */

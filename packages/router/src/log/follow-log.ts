@@ -7,6 +7,7 @@ import {
   type LogParser,
   MEMENTO_FOLDER,
 } from "@mem/core/internal/experience";
+import type { NameOf } from "../skills/names.js";
 import { type OwnLogOptions, openOwnLog } from "./own-log.js";
 
 /** The runs of a log that other processes also write. */
@@ -35,7 +36,7 @@ export async function readWholeLog(storage: Storage): Promise<Uint8Array> {
   return (await storage.read(EXPERIENCE_PATH)) ?? new Uint8Array();
 }
 
-export function followLog(storage: Storage, options: OwnLogOptions = {}): FollowedLog {
+export function followLog(storage: Storage, options: OwnLogOptions = {}, nameOf: NameOf = (name) => name): FollowedLog {
   const own = openOwnLog(options);
   const newParser = (): LogParser => createLogParser(EXPERIENCE_PATH, options.state && own.lineOf);
   let parser = newParser();
@@ -59,9 +60,9 @@ export function followLog(storage: Storage, options: OwnLogOptions = {}): Follow
     const { consumed, changed } = parser.feed(bytes.subarray(overlap.length));
     const end = overlap.length + consumed;
     [offset, overlap] = [offset + consumed, bytes.slice(Math.max(0, end - OVERLAP), end)];
-    for (const position of changed) bySkill.delete((parser.entries[position] as Experience).skill);
+    for (const position of changed) bySkill.delete(nameOf((parser.entries[position] as Experience).skill));
     for (let position = before; position < parser.entries.length; position++) {
-      const { skill } = parser.entries[position] as Experience;
+      const skill = nameOf((parser.entries[position] as Experience).skill);
       const earlier = positions.get(skill);
       if (earlier) earlier.push(position);
       else positions.set(skill, [position]);
@@ -69,8 +70,9 @@ export function followLog(storage: Storage, options: OwnLogOptions = {}): Follow
   }
 
   function entriesOf(skill: string): readonly Experience[] {
+    const named = (run: Experience): Experience => (run.skill === skill ? run : { ...run, skill });
     const entries =
-      bySkill.get(skill) ?? positions.get(skill)?.map((at) => parser.entries[at] as Experience) ?? NO_RUNS;
+      bySkill.get(skill) ?? positions.get(skill)?.map((at) => named(parser.entries[at] as Experience)) ?? NO_RUNS;
     bySkill.set(skill, entries);
     return entries;
   }

@@ -7,6 +7,7 @@ import type { OwnLogOptions } from "../log/own-log.js";
 import { readTask, type TaskReading } from "../log/signature.js";
 import { type ModelCache, savedModels } from "../saved/saved-models.js";
 import type { Skill } from "../skills/discover-skills.js";
+import { nameResolver, renamedRules } from "../skills/names.js";
 import { type Descriptions, indexDescriptions } from "./descriptions.js";
 import { learningStrategy } from "./learning.js";
 import { mementoStrategy } from "./memento.js";
@@ -47,7 +48,9 @@ export interface Routes {
 /** Each call of the result reads what was logged meanwhile. It gives `undefined` while a hurried cache is being built. */
 export function openRoutes(options: RoutesOptions): () => Promise<Routes | undefined> {
   const strategy = checkedChoice("strategy", options.strategy, ["learning", "memento"]);
-  const { storage, skills, config, now, cache, log = followLog(storage, options) } = options;
+  const nameOf = nameResolver(options.skills);
+  const { storage, skills, config, now, cache, log = followLog(storage, options, nameOf) } = options;
+  const rules = renamedRules(config, nameOf);
   let inMemory: ModelSource | undefined;
   let saved = cache && savedModels(skills, options, cache);
   let memento: { score: Strategy; descriptions: Descriptions } | undefined;
@@ -80,7 +83,7 @@ export function openRoutes(options: RoutesOptions): () => Promise<Routes | undef
     if (!current) return undefined;
     const queryFor = (task: TaskReading, context: Record<string, unknown>): Parameters<Strategy>[0] => ({
       ...task,
-      rules: applyRules(config.router.rules, task, context),
+      rules: applyRules(rules, task, context),
       now: time,
     });
     return {

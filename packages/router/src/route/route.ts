@@ -41,8 +41,8 @@ export interface Route {
   reasons: string[];
   /** The share of experience in the best skill's score. */
   alpha: number;
-  /** How many similar runs were found, and how many of them succeeded with the best skill. */
-  evidence: { similar: number; succeeded: number };
+  /** How many similar runs were found, and how many of them succeeded, or did not, with the best skill. */
+  evidence: { similar: number; succeeded: number; failed: number };
   /** The latest five of those runs, newest first. */
   similar: SimilarTask[];
   signature: TaskSignature;
@@ -111,6 +111,7 @@ export function toRoute(
     evidence: {
       similar: similar.length,
       succeeded: similar.filter(({ run }) => run.skill === best?.skill && run.status === "success").length,
+      failed: similar.filter(({ run }) => run.skill === best?.skill && run.status !== "success").length,
     },
     similar: latestOf(similar).map(({ run: { id, ts, skill, status, signature }, similarity }) => {
       return { id, ts, skill, status, keywords: [...signature.keywords], similarity };

@@ -1,3 +1,4 @@
+import { evidenceWeight } from "../log/evidence.js";
 import { taskOf } from "../log/signature.js";
 import { expanded, featuresOf, keyOf, letterTriples, weightOf } from "./features.js";
 import type { RoutedRun } from "./latest-runs.js";
@@ -242,7 +243,7 @@ function readRun(run: RoutedRun): { names: string[]; keys: number[]; terms: numb
 function weightOn(day: number, run: RoutedRun): number {
   const age = Math.max(0, day - Math.floor(run.time / DAY_MS));
   const halfLife = run.status === "success" ? HALF_LIFE_DAYS.success : HALF_LIFE_DAYS.other;
-  return (run.trigger === "inferred" ? INFERRED_WEIGHT : 1) * 0.5 ** (age / halfLife);
+  return evidenceWeight(run) * (run.trigger === "inferred" ? INFERRED_WEIGHT : 1) * 0.5 ** (age / halfLife);
 }
 
 function saturated(frequency: number): number {

@@ -4,17 +4,18 @@ import { EXPERIENCE_PATH, type LogLine, noProgress, readLogLines } from "@mem/co
 import { readWholeLog } from "../log/follow-log.js";
 import { type OwnLogOptions, ownLinesIn, ownLogPath } from "../log/own-log.js";
 import { addToLatest, MOST_KEPT, type RoutedRun, toRouted } from "../route/latest-runs.js";
+import type { NameOf } from "../skills/names.js";
 import { followTo, notFollowed, onlyGrew } from "./followed-file.js";
 import type { Manifest, Shelf } from "./shelf.js";
 
-export type LogState = Pick<Manifest, "log" | "own" | "progress" | "runs">;
+export type LogState = Pick<Manifest, "log" | "own" | "progress" | "names" | "runs">;
 
 const LINE_FEED = 0x0a;
 /** The lines of one piece are held until their skills' saved runs are loaded. */
 const PIECE_BYTES = 1 << 19;
 
 export function emptyLogState(): LogState {
-  return { log: notFollowed(), own: notFollowed(), progress: noProgress(), runs: [] };
+  return { log: notFollowed(), own: notFollowed(), progress: noProgress(), names: [], runs: [] };
 }
 
 /**
@@ -26,6 +27,7 @@ export async function readNewRuns(
   shelf: Shelf,
   earlier: LogState,
   mostBytes: number,
+  nameOf: NameOf,
 ): Promise<{ next: LogState; changed: Map<string, RoutedRun[]> }> {
   const changed = new Map<string, RoutedRun[]>();
   const ownPath = ownLogPath(mainRoot);
@@ -38,13 +40,16 @@ export async function readNewRuns(
   const own = (ownStamp !== "" && (await state?.read(ownPath).catch(() => undefined))) || new Uint8Array();
   const start = onlyGrew(earlier.log, bytes) && onlyGrew(earlier.own, own) ? earlier : emptyLogState();
   const [progress, saved] = [structuredClone(start.progress), new Map(start.runs)];
+  const names = new Map(start.names);
   const options = { ownLines: own.length > 0 ? ownLinesIn(own) : undefined };
 
   function take(line: LogLine): boolean {
-    const skill = "run" in line ? line.run.skill : line.skill;
+    const logged = "run" in line ? line.run.skill : line.skill;
+    const skill = nameOf(logged);
+    names.set(logged, skill);
     const latest = changed.get(skill) ?? [];
     if ("run" in line) {
-      addToLatest(latest, toRouted(line.run));
+      addToLatest(latest, { ...toRouted(line.run), skill });
       changed.set(skill, latest);
       return true;
     }
@@ -62,7 +67,9 @@ export async function readNewRuns(
     const isWide = at === 0 && bytes.subarray(0, 4).includes(0);
     const end = (!isWide && bytes.indexOf(LINE_FEED, at + PIECE_BYTES) + 1) || bytes.length;
     const piece = bytes.subarray(at, end);
-    for (const skill of start.runs.some(([skill]) => !changed.has(skill)) ? skillsIn(piece, progress) : []) {
+    for (const skill of start.runs.some(([skill]) => !changed.has(skill))
+      ? [...skillsIn(piece, progress)].map(nameOf)
+      : []) {
       const part = saved.get(skill);
       if (part && !changed.has(skill)) changed.set(skill, await readRuns(shelf, part));
     }
@@ -73,7 +80,10 @@ export async function readNewRuns(
   for (const [skill, latest] of changed)
     saved.set(skill, await shelf.write(`runs-${shortHash(skill)}`, [new TextEncoder().encode(JSON.stringify(latest))]));
   const log = followTo(start.log, bytes, at, isAtEnd ? stamp : undefined);
-  return { next: { log, own: followTo(start.own, own, own.length, ownStamp), progress, runs: [...saved] }, changed };
+  return {
+    next: { log, own: followTo(start.own, own, own.length, ownStamp), progress, names: [...names], runs: [...saved] },
+    changed,
+  };
 }
 
 export async function readRuns(shelf: Shelf, part: Manifest["runs"][number][1]): Promise<RoutedRun[]> {

@@ -7,6 +7,7 @@ import { Holders } from "../route/holders.js";
 import { type ModelSource, type Models, swapShares } from "../route/models.js";
 import { buildModel, type SkillModel } from "../route/skill-model.js";
 import type { Skill } from "../skills/discover-skills.js";
+import { nameResolver } from "../skills/names.js";
 import { aligned, packModel, unpackModel } from "./packed-model.js";
 import { emptyLogState, readNewRuns, readRuns } from "./read-new-runs.js";
 import { type Manifest, openShelf } from "./shelf.js";
@@ -32,13 +33,16 @@ export function savedModels(
   cache: ModelCache,
 ): ModelSource {
   const shelf = openShelf(cache.storage, cache.folder);
+  const nameOf = nameResolver(skills);
   const most = cache.isHurried ? HURRIED : UNHURRIED;
   const catalogue = checksum(
     new TextEncoder().encode(JSON.stringify(skills.map((skill) => [skill.name, skill.description]))),
   );
 
   async function update(day: number, earlier: Manifest | undefined): Promise<Models | undefined> {
-    const { next, changed } = await readNewRuns(options, shelf, earlier ?? emptyLogState(), most.bytes);
+    const isNamedAlike = earlier?.names.every(([logged, skill]) => nameOf(logged) === skill);
+    const start = earlier && isNamedAlike ? earlier : emptyLogState();
+    const { next, changed } = await readNewRuns(options, shelf, start, most.bytes, nameOf);
     const basis = `${catalogue} ${day}`;
     const kept = earlier?.basis === basis ? earlier : undefined;
     const descriptions = indexDescriptions(

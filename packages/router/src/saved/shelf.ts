@@ -14,6 +14,8 @@ export interface Manifest {
   log: Followed;
   own: Followed;
   progress: LogProgress;
+  /** Each name in the log, and the skill whose runs it was taken for. */
+  names: [logged: string, skill: string][];
   /** Each logged skill's latest runs. */
   runs: [skill: string, part: Part][];
   /** A hash of the skills' names and descriptions, and the day, that the models are for. */
@@ -35,7 +37,7 @@ export interface Shelf {
 }
 
 /** Raise this when the files' layout, a feature or a weight changes. */
-const VERSION = 1;
+const VERSION = 2;
 const MANIFEST = "manifest";
 const TOKEN_BYTES = 8;
 

@@ -1,4 +1,5 @@
 import { WHEN_GUIDE } from "@mem/sdk/internal";
+import { MEMENTO_BODY, MEMENTO_DESCRIPTION } from "./memento-skill.js";
 
 /** A `SKILL.md` that `mem install` can put in a host's skill folder. */
 export interface AgentSkill {
@@ -85,4 +86,6 @@ Use the tools of the \`mem\` MCP server.
 `,
 );
 
-export const AGENT_SKILLS: readonly AgentSkill[] = [importRules, extract, crystallize, reflect];
+const memento = skill("memento", MEMENTO_DESCRIPTION, MEMENTO_BODY);
+
+export const AGENT_SKILLS: readonly AgentSkill[] = [importRules, extract, crystallize, reflect, memento];

@@ -27,6 +27,7 @@ export const claudeAdapter: HostAdapter = {
   ],
   cap: { size: 10_000, unit: "characters" },
   announcesSkills: true,
+  describesSkillsIn: [".claude/skills", ".claude/plugins"],
   noticesOn: ["SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PreToolUse", "PostToolUse", "Stop"],
   asks: true,
 };
