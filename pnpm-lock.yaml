@@ -71,9 +71,6 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      fast-glob:
-        specifier: ^3.3.3
-        version: 3.3.3
       mdast-util-from-markdown:
         specifier: ^2.1.0
         version: 2.1.0
@@ -400,9 +397,6 @@ importers:
       '@mem/triggers':
         specifier: workspace:*
         version: link:../triggers
-      fast-glob:
-        specifier: ^3.3.3
-        version: 3.3.3
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -419,6 +413,9 @@ importers:
       ai-7:
         specifier: npm:ai@7.1.5
         version: ai@7.1.5(zod@4.6.7)
+      fast-glob:
+        specifier: ^3.3.3
+        version: 3.3.3
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1

@@ -1,6 +1,6 @@
 import { type Config, createInMemoryStorage, MemError, type Run, type Storage } from "@mem/core";
-import type { HostDefinition } from "./hosts/contract.js";
 import { snapshot, usualReads } from "@mem/core/internal";
+import type { HostDefinition } from "./hosts/contract.js";
 import { checkHost, type Host } from "./hosts/host.js";
 import { type BlockPolicies, checkPolicies } from "./loop/block-policies.js";
 import { type HookResult, handlePayload } from "./loop/handle-payload.js";

@@ -1,4 +1,10 @@
-import { type OutcomeConfidence, type OutcomeStatus, type Reaction, readReaction, type Signals } from "@mem/core/internal/experience";
+import {
+  type OutcomeConfidence,
+  type OutcomeStatus,
+  type Reaction,
+  readReaction,
+  type Signals,
+} from "@mem/core/internal/experience";
 import { tokenize } from "@mem/core/text";
 import { inferCause } from "./cause.js";
 
@@ -52,7 +58,9 @@ export function signalsFromPrompt(prompt: string, options: PriorRun = {}): Signa
   if (reaction.kind !== "complaint")
     return { praise: { userPraised: true }, moving_on: { userProceeded: true }, neither: {} }[reaction.kind];
   if (reaction.form === "retry") return { reInvoked: true };
-  return reaction.form !== "fault" || namesWhatRan(opening, options) ? { userCorrected: true } : { errorOccurred: true };
+  return reaction.form !== "fault" || namesWhatRan(opening, options)
+    ? { userCorrected: true }
+    : { errorOccurred: true };
 }
 
 /** A plugin's skill can be called without its prefix. */
