@@ -53,7 +53,7 @@ write("package.json", {
   type: "module",
   exports: { "./package.json": "./package.json" },
 });
-for (const path of ["LICENSE", "bin", "dist/hook.cjs", "dist/hook-parts.cjs"])
+for (const path of ["LICENSE", "bin", "dist/hook.cjs", "dist/hook-handlers.cjs"])
   cpSync(join(CLI, path), join(folder, path), { recursive: true });
 // Claude Code puts bin/ on the agent's PATH, so that it can run `mem init`.
 write("bin/mem", '#!/bin/sh\nexec node "$(dirname "$0")/mem.js" "$@"\n');

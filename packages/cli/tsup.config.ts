@@ -14,7 +14,7 @@ export default defineConfig([
   },
   {
     ...shared,
-    entry: { hook: "src/hook/main.ts", "hook-parts": "src/hook/parts.ts" },
+    entry: { hook: "src/hook/main.ts", "hook-handlers": "src/hook/handlers.ts" },
     // Its paths lead to the libraries' sources, from which unused modules can be left out whole.
     tsconfig: "../../tsconfig.json",
     format: "cjs",

@@ -56,7 +56,7 @@ function read(file, size) {
 async function run() {
   if (process.argv[2] === "--which") return void fs.writeSync(1, `${__filename}\n`);
   const light = load("hook");
-  await light.exports.main(light, () => load("hook-parts"));
+  await light.exports.main(light, () => load("hook-handlers"));
   // Everything is written, and an orderly shutdown would take another millisecond.
   process.exit(0);
 }

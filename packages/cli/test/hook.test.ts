@@ -111,7 +111,7 @@ test("a warm tool event or prompt loads only the light bundle, and changes nothi
   project.commit();
   const spy = join(project.home, "spy.cjs");
   const source = `const fs = require("fs"), open = fs.openSync;
-    fs.openSync = (path, ...rest) => (/hook-parts.cjs/.test(path) && fs.writeSync(1, "HEAVY"), open(path, ...rest));`;
+    fs.openSync = (path, ...rest) => (/hook-handlers.cjs/.test(path) && fs.writeSync(1, "HEAVY"), open(path, ...rest));`;
   writeFileSync(spy, source);
   const spied = (input: string) => project.node(["-r", spy, HOOK_BIN, "--host=claude"], { input }).stdout;
   expect(spied(call(project, "ls"))).toBe("HEAVY");

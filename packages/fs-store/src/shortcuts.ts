@@ -1,5 +1,5 @@
 import { dirname, join, relative } from "node:path";
-import { joinPath, normalizeFolder, type Place } from "@mem/core/internal";
+import { type FastStorage, joinPath, normalizeFolder } from "@mem/core/internal";
 import { isAllowedTarget, locate, type Root, realLocation } from "./confine.js";
 import { findProject, projectsAround } from "./find-project.js";
 import { fingerprint } from "./fingerprint.js";
@@ -10,9 +10,9 @@ import { fs } from "./node-fs.js";
  * Adds the questions that a disk answers faster than a listing, or that only a disk has. They are not enumerable, so
  * that a wrapper made with `{ ...storage }` never answers for files that it hides or adds.
  */
-export function withShortcuts(storage: Place, root: () => Root): Place {
+export function withShortcuts(storage: FastStorage, root: () => Root): FastStorage {
   const at = (path: string): string => locate(root(), normalizeFolder(path));
-  const exists: Place["exists"] = (path) => fs.existsSync(at(path));
+  const exists: FastStorage["exists"] = (path) => fs.existsSync(at(path));
   return Object.defineProperties(storage, {
     root: { get: () => root().path },
     exists: { value: exists },

@@ -3,9 +3,9 @@ import { snapshot, usualReads } from "@mem/core/internal";
 import type { HostDefinition } from "./hosts/contract.js";
 import { checkHost, type Host } from "./hosts/host.js";
 import { type BlockPolicies, checkPolicies } from "./loop/block-policies.js";
+import type { Dependencies } from "./loop/event-context.js";
 import { type HookResult, handlePayload } from "./loop/handle-payload.js";
 import { LIBRARY_PROGRAM } from "./loop/library-program.js";
-import type { Surroundings } from "./loop/moment.js";
 import type { TranscriptSource } from "./transcripts/lines.js";
 
 /** Options of `createHookHandler`. */
@@ -51,7 +51,7 @@ export function createHookHandler(options: HookHandlerOptions): HookHandler {
   const host = checkHost(options.host ?? "claude");
   const storage = snapshot(options.storage, usualReads());
   const { config, open, home, run, openTranscript } = options;
-  const around: Surroundings = {
+  const deps: Dependencies = {
     ...{ storage, config, open, home, run, openTranscript },
     ...checkPolicies(options),
     state: options.state ?? createInMemoryStorage(),
@@ -63,7 +63,7 @@ export function createHookHandler(options: HookHandlerOptions): HookHandler {
   return {
     handle(payload) {
       storage.refresh?.();
-      return handlePayload(around, LIBRARY_PROGRAM, host, payload);
+      return handlePayload(deps, LIBRARY_PROGRAM, host, payload);
     },
   };
 }

@@ -31,7 +31,7 @@ export function memOn(workspace: Workspace): Mem {
   // A session lasts long, and each of its steps must see the files as they are then.
   const stepwise: Workspace = {
     ...workspace,
-    get around() {
+    get deps() {
       return workspace.nextStep();
     },
   };

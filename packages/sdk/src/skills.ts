@@ -3,7 +3,7 @@ import { type Config, type Diagnostic, MemError } from "@mem/core";
 import { loadLibraryConfig } from "@mem/core/internal/formats";
 import { createFsStorage } from "@mem/fs-store";
 import type { Configured } from "@mem/hooks/internal";
-import { findDrafts, findSkills, openGuards, openLifecycle, routesFor } from "@mem/hooks/internal/parts";
+import { findDrafts, findSkills, openGuards, openLifecycle, routesFor } from "@mem/hooks/internal/handlers";
 import {
   createRouter,
   type Guards,
@@ -83,7 +83,7 @@ export async function openSkills(workspace: Workspace): Promise<SkillLifecycle &
 }
 
 /** The original tool keeps its skills in the folder that this variable names. */
-async function originalWorkspace({ machine, around }: Workspace): Promise<Configured | undefined> {
+async function originalWorkspace({ machine, deps }: Workspace): Promise<Configured | undefined> {
   const folder = machine?.env.AUTO_SKILL_WORKSPACE;
   if (!folder) return undefined;
   const root = resolve(
@@ -91,5 +91,5 @@ async function originalWorkspace({ machine, around }: Workspace): Promise<Config
     folder.replace(/^~(?=\/|$)/, () => machine.userFolders().home),
   );
   const storage = createFsStorage({ root });
-  return { ...around, storage, project: { root, mainRoot: root }, config: await loadLibraryConfig(storage) };
+  return { ...deps, storage, project: { root, mainRoot: root }, config: await loadLibraryConfig(storage) };
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { MemError } from "@mem/core";
 import { applyChanges } from "@mem/core/internal";
-import { loadRules } from "@mem/hooks/internal/parts";
+import { loadRules } from "@mem/hooks/internal/handlers";
 import type { LoadedTriggers, StoreKind } from "@mem/triggers";
 import { eventsOf, planTriggerStore, readTriggerStores, STORE_MARKER, storeLocations } from "@mem/triggers/internal";
 import { shownPath } from "@mem/triggers/internal/joined";
@@ -16,7 +16,7 @@ export interface Triggers {
 }
 
 export function openTriggers(workspace: Workspace): Triggers {
-  const { storage, project, home, open, now } = workspace.around;
+  const { storage, project, home, open, now } = workspace.deps;
 
   async function loadAll(): Promise<LoadedTriggers> {
     const found = await workspace.triggerStores();

@@ -3,7 +3,7 @@ import { snapshot, toDiagnostic, usualReads } from "@mem/core/internal";
 import { loadLibraryConfig } from "@mem/core/internal/formats";
 import { createFsStorage } from "@mem/fs-store";
 import { projectsAround } from "@mem/fs-store/internal";
-import { type Configured, checkPolicies, findStores, isMemOff, type Surroundings } from "@mem/hooks/internal";
+import { type Configured, checkPolicies, type Dependencies, findStores, isMemOff } from "@mem/hooks/internal";
 import type { TriggerStore } from "@mem/triggers";
 
 import type { JoinedStore } from "@mem/triggers/internal/joined";
@@ -18,11 +18,11 @@ export interface Memories extends Configured {
 /** What every workflow starts from. Each call reads the config and finds the stores again, so that edits count at once. */
 export interface Workspace {
   options: MemOptions;
-  around: Surroundings;
+  deps: Dependencies;
   /** Absent for a project that is not on a disk. */
   machine: Machine | undefined;
-  /** The surroundings for one step of a conversation, which sees the files as they are from now on. */
-  nextStep(): Surroundings;
+  /** The dependencies for one step of a conversation, which sees the files as they are from now on. */
+  nextStep(): Dependencies;
   /** The same project through another view of its files. */
   on(storage: Storage): Workspace;
   configured(): Promise<Configured>;
@@ -47,52 +47,52 @@ export function openWorkspace(options: MemOptions, files?: Storage): Workspace {
       `learn takes "auto", "propose" or "off", not ${JSON.stringify(options.learn)}.`,
     );
   const machine = isOnDisk ? { ...openMachine(dir, env), ...(files && { storage: files }) } : undefined;
-  const around: Surroundings = {
-    ...surroundings(options, machine),
+  const deps: Dependencies = {
+    ...dependenciesFor(options, machine),
     ...checkPolicies(options),
     projectsAround: machine && projectsAround,
     ...(files && { open: (place) => (place.root === machine?.project.root ? files : createFsStorage(place)) }),
   };
-  return workspaceOn(options, around, machine);
+  return workspaceOn(options, deps, machine);
 }
 
 /** The workspace for one short operation, in which a storage on a network answers the usual reads in one round trip. */
 export function briefly(workspace: Workspace): Workspace {
-  const { storage } = workspace.around;
+  const { storage } = workspace.deps;
   return storage.readMany ? workspace.on(snapshot(storage, usualReads())) : workspace;
 }
 
 /** `checkChanges` may refuse a plan before any of it is applied. */
 export function workspaceOn(
   options: MemOptions,
-  around: Surroundings,
+  deps: Dependencies,
   machine: Machine | undefined,
   checkChanges?: (changes: readonly FileChange[]) => Promise<void>,
 ): Workspace {
   // The loop keeps what it has compiled for as long as it is given the same objects.
-  const view = snapshot(around.storage, usualReads());
-  const inSteps = { ...around, storage: view };
+  const view = snapshot(deps.storage, usualReads());
+  const inSteps = { ...deps, storage: view };
   const workspace: Workspace = {
     options,
-    around,
+    deps,
     machine,
     nextStep() {
       view.refresh?.();
       return inSteps;
     },
-    on: (storage) => workspaceOn(options, { ...around, storage }, machine, checkChanges),
-    configured: async () => ({ ...around, config: options.config ?? (await loadLibraryConfig(around.storage)) }),
+    on: (storage) => workspaceOn(options, { ...deps, storage }, machine, checkChanges),
+    configured: async () => ({ ...deps, config: options.config ?? (await loadLibraryConfig(deps.storage)) }),
 
     async triggerStores() {
       const diagnostics: Diagnostic[] = [];
-      const stores = await findStores(around, machine?.cwd, (error) =>
+      const stores = await findStores(deps, machine?.cwd, (error) =>
         diagnostics.push(toDiagnostic("a trigger store", error)),
       );
       return { stores, diagnostics };
     },
 
     async memories() {
-      const { openMemories } = await import("@mem/hooks/internal/parts");
+      const { openMemories } = await import("@mem/hooks/internal/handlers");
       const configured = await workspace.configured();
       const store = openMemories(configured, (await workspace.triggerStores()).stores);
       const apply: JoinedStore["apply"] = async (plan) => {
@@ -105,10 +105,10 @@ export function workspaceOn(
   return workspace;
 }
 
-function surroundings(
+function dependenciesFor(
   { storage, state, config, learn, env = process.env, now = () => new Date() }: MemOptions,
   machine: Machine | undefined,
-): Surroundings {
+): Dependencies {
   const folders = machine && (machine.env.HOME || machine.env.USERPROFILE) ? machine.userFolders() : undefined;
   const userPlace = (root: string | undefined): Storage =>
     root ? createFsStorage({ root, durable: false, followLinks: true }) : createInMemoryStorage();

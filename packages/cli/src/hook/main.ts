@@ -6,12 +6,12 @@ import { type UserFolders, userFolders } from "@mem/fs-store/internal";
 import type { Host } from "@mem/hooks";
 import { checkHost, folderOf, type HookScope, handlePayload, keepFaults, toFault } from "@mem/hooks/internal";
 import { type Bundle, saveCode } from "./code-cache.js";
+import { dependenciesFor } from "./dependencies.js";
 import { startFolder } from "./session-project.js";
 import { readPayload, writeOut } from "./standard-streams.js";
-import { surroundings } from "./surroundings.js";
 import { openUserPlace } from "./user-place.js";
 
-type HeavyHalf = typeof import("./parts.js");
+type HeavyHalf = typeof import("./handlers.js");
 
 const SCOPES = ["project", "local", "user", "plugin"];
 const USAGE = `Usage: mem-hook --host claude|codex|gemini|cursor|copilot|opencode [--scope project|local|user|plugin]
@@ -45,10 +45,10 @@ async function handleEvent(revision: string, load: () => HeavyHalf): Promise<str
     cwd = resolve(folderOf("claude", payload) || cwd);
     const [host, scope] = readArguments(args);
     if (host !== "claude") cwd = resolve(folderOf(host, payload) || ".");
-    const program = { revision, loadParts: async () => load().parts };
+    const program = { revision, loadHandlers: async () => load().handlers };
     const startedIn = await startFolder(openUserPlace(folders?.state), payload, cwd);
-    const around = surroundings({ cwd, startedIn, scope }, folders, load);
-    const { reply, faults } = await handlePayload(around, program, host, payload, scope);
+    const deps = dependenciesFor({ cwd, startedIn, scope }, folders, load);
+    const { reply, faults } = await handlePayload(deps, program, host, payload, scope);
     if (reply) writeOut(`${toJson(reply)}\n`);
     if (!isRecord(payload) || faults.some(({ code }) => code === "unknown_event")) return undefined;
     return `${host} ${payload.hook_event_name} ${reply ? "reply" : "silent"}`;

@@ -9,16 +9,16 @@ import {
   type OpenCodeContext,
   type OpenCodeHooks,
 } from "@mem/hooks/internal";
+import { dependenciesFor } from "./dependencies.js";
 import { openTranscript } from "./open-transcript.js";
-import { surroundings } from "./surroundings.js";
 
 export function createPlugin(context: OpenCodeContext, scope: HookScope): OpenCodeHooks {
   const folders = process.env.HOME || process.env.USERPROFILE ? userFolders(process.env) : undefined;
   return createOpenCodeHooks(context, async (payload) => {
     try {
       const where = { cwd: context.directory, startedIn: context.directory, scope };
-      const around = surroundings(where, folders, () => ({ createRun, openTranscript }));
-      return (await handlePayload(around, LIBRARY_PROGRAM, "opencode", payload, scope)).reply;
+      const deps = dependenciesFor(where, folders, () => ({ createRun, openTranscript }));
+      return (await handlePayload(deps, LIBRARY_PROGRAM, "opencode", payload, scope)).reply;
     } catch {
       // The project's folder cannot be reached. OpenCode would take an error for a refusal of the call.
       return undefined;

@@ -3,7 +3,7 @@ import { join, sep } from "node:path";
 import { CONFIG_PATH, isRecord } from "@mem/core/internal";
 import { findProject, type ProjectLocation } from "@mem/fs-store";
 import { projectsAround } from "@mem/fs-store/internal";
-import { type Place, readState, shortHash, updateState } from "@mem/hooks/internal";
+import { type FastStorage, readState, shortHash, updateState } from "@mem/hooks/internal";
 
 type Starts = { folders: [session: string, folder: string][] };
 
@@ -11,7 +11,7 @@ const STARTS_FILE = "hooks/session-starts.json";
 const MOST_STARTS = 50;
 
 /** The folder in which the session began. Some hosts' folder follows `cd`, and not all of them say where it started. */
-export async function startFolder(state: Place, payload: unknown, cwd: string): Promise<string | undefined> {
+export async function startFolder(state: FastStorage, payload: unknown, cwd: string): Promise<string | undefined> {
   const { session_id: id, hook_event_name: event, source } = isRecord(payload) ? payload : {};
   const told = process.env.CLAUDE_PROJECT_DIR;
   if (told || typeof id !== "string") return told || undefined;

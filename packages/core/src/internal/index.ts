@@ -22,7 +22,7 @@ export { HOST_SKILL_FOLDERS } from "../skill-folders.js";
 export { originOf, readAhead, snapshot } from "../storage/batch.js";
 export * from "../storage/contract-checks.js";
 export { inTurn } from "../storage/in-turn.js";
-export type { Place } from "../storage/on-disk.js";
+export type { FastStorage } from "../storage/on-disk.js";
 export { stampOf } from "../storage/on-disk.js";
 export * from "../storage/paths.js";
 export * from "../storage/store-folders.js";

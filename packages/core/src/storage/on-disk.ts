@@ -2,7 +2,7 @@ import { folderOf } from "./paths.js";
 import type { Storage } from "./storage.js";
 
 /** A storage that may be a folder on a disk, and then knows more than the contract asks. */
-export interface Place extends Storage {
+export interface FastStorage extends Storage {
   /** The folder, without links in its path. */
   root?: string;
   /** Whether there is a file or folder at this path. */
@@ -16,7 +16,7 @@ export interface Place extends Storage {
 }
 
 /** Changes whenever the file does. Empty when there is none. */
-export async function stampOf(place: Place, path: string): Promise<string> {
+export async function stampOf(place: FastStorage, path: string): Promise<string> {
   return (
     place.fingerprint?.(path, false) ??
     (await place.list(folderOf(path))).find((entry) => entry.path === path)?.stamp ??

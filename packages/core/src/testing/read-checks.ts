@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Place } from "../storage/on-disk.js";
+import type { FastStorage } from "../storage/on-disk.js";
 import type { StorageEntry } from "../storage/storage.js";
 import { bytesOf, type Check, pathsIn, read, rejectsWith, textOf, write } from "./case.js";
 
@@ -95,7 +95,7 @@ export const readChecks: Record<string, Check> = {
     await rejectsWith("invalid_path", async () => storage.readMany?.({ files: [], folders: ["../x"] }));
   },
 
-  "exists and fingerprint, if there are any, follow every change": async (storage: Place) => {
+  "exists and fingerprint, if there are any, follow every change": async (storage: FastStorage) => {
     if (!storage.fingerprint || !storage.exists) return;
     const seen = new Set<string | undefined>();
     const changes = [

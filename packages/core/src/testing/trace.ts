@@ -1,5 +1,5 @@
 import { messageOf } from "../errors.js";
-import type { Place } from "../storage/on-disk.js";
+import type { FastStorage } from "../storage/on-disk.js";
 import type { Storage } from "../storage/storage.js";
 
 /** Notes the calls of one case, so that its failure can say where the adapter went wrong. */
@@ -37,7 +37,7 @@ export function createTrace(): Trace {
           }
         },
       ]);
-      const { exists, fingerprint }: Place = storage;
+      const { exists, fingerprint }: FastStorage = storage;
       return { ...Object.fromEntries(methods), exists: exists?.bind(storage), fingerprint: fingerprint?.bind(storage) };
     },
 

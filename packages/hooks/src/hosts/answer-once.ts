@@ -2,7 +2,7 @@
 // Which of them load, and find mem, cannot be told from the files. So the first hook to see an event takes it.
 import { shortHash } from "../hash.js";
 import type { HookEvent } from "../hook-event.js";
-import type { Surroundings } from "../loop/moment.js";
+import type { Dependencies } from "../loop/event-context.js";
 import { sessionPath } from "../state/session.js";
 import { readState, updateState } from "../state/state-files.js";
 import type { HostAdapter } from "./adapter.js";
@@ -23,7 +23,7 @@ const LONGEST_HASHED = 4096;
 
 /** Whether a host that runs another's hooks also has mem's in the matching file of its own. */
 export async function leavesToOwnHooks(
-  { storage }: Surroundings,
+  { storage }: Dependencies,
   { id, borrows }: HostAdapter,
   scope: HookScope = "project",
 ): Promise<boolean> {
@@ -35,7 +35,7 @@ export async function leavesToOwnHooks(
 
 /** `false` when another hook has taken this event. With the state out of reach, answering twice beats not blocking. */
 export async function claimEvent(
-  { state, project, now }: Surroundings,
+  { state, project, now }: Dependencies,
   event: HookEvent,
   hook: string,
 ): Promise<false | { noteAnswered(): Promise<unknown> }> {

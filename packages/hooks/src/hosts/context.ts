@@ -1,7 +1,7 @@
 // What the loop does on a host's behalf. None of it may cost a block, so a state that cannot be reached counts as empty.
 import { readText } from "@mem/core/internal";
 import type { HookEvent } from "../hook-event.js";
-import { openHome, type Surroundings } from "../loop/moment.js";
+import { type Dependencies, openHome } from "../loop/event-context.js";
 import type { Program } from "../loop/open-project.js";
 import { sessionPath } from "../state/session.js";
 import { readState, updateState } from "../state/state-files.js";
@@ -18,7 +18,7 @@ interface HostNotes {
 const MOST_KEPT = 8;
 
 export function createHostContext(
-  around: Surroundings,
+  deps: Dependencies,
   program: Program,
   event: HookEvent,
   adapter: HostAdapter,
@@ -26,34 +26,33 @@ export function createHostContext(
   return {
     async readFile(path) {
       const [place, relative] = path.startsWith("~/")
-        ? [openHome(around), path.slice(2)]
-        : [around.storage, fromRoot(path, around.project.root || event.cwd || "")];
+        ? [openHome(deps), path.slice(2)]
+        : [deps.storage, fromRoot(path, deps.project.root || event.cwd || "")];
       return place && readText(place, relative).catch(() => undefined);
     },
     async lastReply(path) {
       const host = "layout" in adapter ? (adapter as HostDefinition) : undefined;
-      const turn = await (await program.loadParts()).readLastTurn(around, path, host).catch(() => []);
+      const turn = await (await program.loadHandlers()).readLastTurn(deps, path, host).catch(() => []);
       return turn.findLast(({ hook_event_name }) => hook_event_name === "Stop")?.last_assistant_message;
     },
     keep: (key, value) =>
-      updateNotes(around, event, (notes) => {
+      updateNotes(deps, event, (notes) => {
         notes.kept = [...(notes.kept ?? []), [key, value] as [string, unknown]].slice(-MOST_KEPT);
       }),
-    kept: async (key) => (await readNotes(around, event)).kept?.findLast(([name]) => name === key)?.[1],
+    kept: async (key) => (await readNotes(deps, event)).kept?.findLast(([name]) => name === key)?.[1],
   };
 }
 
-export async function noteEcho(around: Surroundings, event: HookEvent, text: string): Promise<void> {
-  if (event.hook_event_name === "Stop")
-    await updateNotes(around, event, (notes) => Object.assign(notes, { echo: text }));
+export async function noteEcho(deps: Dependencies, event: HookEvent, text: string): Promise<void> {
+  if (event.hook_event_name === "Stop") await updateNotes(deps, event, (notes) => Object.assign(notes, { echo: text }));
 }
 
 /** Whether a prompt is mem's own text come back. The host may have joined it to that of other hooks. */
-export async function isEcho(around: Surroundings, event: HookEvent): Promise<boolean> {
+export async function isEcho(deps: Dependencies, event: HookEvent): Promise<boolean> {
   if (event.hook_event_name !== "UserPromptSubmit" || event.agent_id) return false;
-  const { echo } = await readNotes(around, event);
+  const { echo } = await readNotes(deps, event);
   if (typeof echo !== "string") return false;
-  await updateNotes(around, event, (notes) => Object.assign(notes, { echo: undefined }));
+  await updateNotes(deps, event, (notes) => Object.assign(notes, { echo: undefined }));
   return event.prompt?.includes(echo.trim()) === true;
 }
 
@@ -61,14 +60,14 @@ export async function isEcho(around: Surroundings, event: HookEvent): Promise<bo
 export function withSkillFolders(program: Program, { skillFolders = [] }: HostDefinition): Program {
   return {
     revision: `${program.revision} ${skillFolders.join()}`,
-    async loadParts() {
-      const parts = await program.loadParts();
-      const readConfig: typeof parts.readConfig = async (...given) => {
-        const read = await parts.readConfig(...given);
+    async loadHandlers() {
+      const handlers = await program.loadHandlers();
+      const readConfig: typeof handlers.readConfig = async (...given) => {
+        const read = await handlers.readConfig(...given);
         const router = { ...read.config.router, skillDirs: [...read.config.router.skillDirs, ...skillFolders] };
         return { ...read, config: { ...read.config, router } };
       };
-      return { ...parts, readConfig };
+      return { ...handlers, readConfig };
     },
   };
 }
@@ -79,12 +78,12 @@ function fromRoot(path: string, root: string): string {
   return file.toLowerCase().startsWith(prefix.toLowerCase()) ? file.slice(prefix.length) : file;
 }
 
-function readNotes({ state, project }: Surroundings, { session_id }: HookEvent): Promise<Partial<HostNotes>> {
+function readNotes({ state, project }: Dependencies, { session_id }: HookEvent): Promise<Partial<HostNotes>> {
   return readState<HostNotes>(state, sessionPath(project.mainRoot, { session_id })).catch(() => ({}));
 }
 
 async function updateNotes(
-  { state, project }: Surroundings,
+  { state, project }: Dependencies,
   { session_id }: HookEvent,
   edit: (notes: Partial<HostNotes>) => unknown,
 ): Promise<void> {

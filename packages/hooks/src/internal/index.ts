@@ -14,11 +14,11 @@ export type { LearnedLesson } from "../learning/follow-learning.js";
 export { isMemOff, type LearnMode, learnMode } from "../learning/places.js";
 export { describeOutdated, findPassage, hashFile, hashLines, type Passage } from "../loop/basis.js";
 export { type BlockPolicies, checkPolicies } from "../loop/block-policies.js";
+export type { Configured, Dependencies, FastStorage } from "../loop/event-context.js";
 export { findStores } from "../loop/find-stores.js";
 export { handleEvents } from "../loop/handle-events.js";
 export { handlePayload } from "../loop/handle-payload.js";
 export { LIBRARY_PROGRAM } from "../loop/library-program.js";
-export type { Configured, Place, Surroundings } from "../loop/moment.js";
 export { type CitedMemory, type DeliveredMemory, type OverriddenBlock, toDelivered } from "../loop/told.js";
 export {
   type Activity,

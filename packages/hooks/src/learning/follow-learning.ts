@@ -13,8 +13,8 @@ import { parseShell } from "@mem/triggers/internal";
 import { shortHash } from "../hash.js";
 import type { HookEvent } from "../hook-event.js";
 import { recordOf } from "../json-values.js";
-import type { UsePart } from "../loop/follow-session.js";
-import type { Moment } from "../loop/moment.js";
+import type { EventContext } from "../loop/event-context.js";
+import type { UseHandler } from "../loop/follow-session.js";
 import type { Session } from "../state/session.js";
 import { learnMode } from "./places.js";
 
@@ -45,40 +45,45 @@ const MOST = { asks: 2, pending: 50 };
 
 /** Learns from one event. The heavy half is loaded only when a fix or a correction was found, or a turn ends with news. */
 export async function followLearning(
-  moment: Moment,
+  context: EventContext,
   watches: readonly Watch[],
   event: HookEvent,
-  use: UsePart,
+  use: UseHandler,
 ): Promise<Outcome | undefined> {
-  if (learnMode(moment) === "off") return undefined;
+  if (learnMode(context) === "off") return undefined;
   switch (event.hook_event_name) {
     case "PostToolUse":
-      return afterTool(moment, watches, event, use);
+      return afterTool(context, watches, event, use);
     case "UserPromptSubmit":
-      return onPrompt(moment, event, use);
+      return onPrompt(context, event, use);
     case "Stop":
     case "SubagentStop":
     case "SessionEnd":
-      return onEnd(moment, use);
+      return onEnd(context, use);
     default:
       return undefined;
   }
 }
 
-async function afterTool(moment: Moment, watches: readonly Watch[], event: HookEvent, use: UsePart): Promise<Outcome> {
+async function afterTool(
+  context: EventContext,
+  watches: readonly Watch[],
+  event: HookEvent,
+  use: UseHandler,
+): Promise<Outcome> {
   const { tool_name: name = "", tool_input: input = {}, tool_response: response, exit_code } = event;
   if (isEdit(name)) {
-    const isNews = !exit_code && (await moment.session()).learning?.open?.some(({ edited }) => !edited);
-    if (isNews) await moment.updateSession((session) => noteEdit(learningOf(session)));
+    const isNews = !exit_code && (await context.session()).learning?.open?.some(({ edited }) => !edited);
+    if (isNews) await context.updateSession((session) => noteEdit(learningOf(session)));
     return {};
   }
   const { interrupted, backgroundTaskId } = recordOf(response);
   if (typeof input.command !== "string" || interrupted || backgroundTaskId) return {};
-  const sighting = sightingOf(moment, event, event.tool_use_id);
+  const sighting = sightingOf(context, event, event.tool_use_id);
   const call = shellCallOf({ name, input, output: outputOf(response), error: Boolean(exit_code) }, sighting);
-  if (!call || !concerns((await moment.session()).learning ?? {}, call, watches)) return {};
+  if (!call || !concerns((await context.session()).learning ?? {}, call, watches)) return {};
 
-  const mended = await moment.updateSession((session) => {
+  const mended = await context.updateSession((session) => {
     const learning = learningOf(session);
     const { episodes, passes } = followCall(learning, call, watches, parseShell);
     if (episodes.length + passes.length > 0) addPending(learning, { episodes, passes });
@@ -87,29 +92,29 @@ async function afterTool(moment: Moment, watches: readonly Watch[], event: HookE
   if (!mended) return {};
   const episode = episodeName(mended);
   const request = `mem: this call got round a failure. If its cause will last, call mem's remember tool along with your next call, with episode "${episode}", a one-line title giving the general fix, and a when that fits the failed call only. If not, ignore this.`;
-  return { text: await keepAndAsk(moment, use, episode, request) };
+  return { text: await keepAndAsk(context, use, episode, request) };
 }
 
-async function onPrompt(moment: Moment, event: HookEvent, use: UsePart): Promise<Outcome> {
+async function onPrompt(context: EventContext, event: HookEvent, use: UseHandler): Promise<Outcome> {
   // In a subagent, the prompt is another agent's order.
   const correction = event.agent_id ? undefined : readCorrection(event.prompt ?? "");
   if (!correction) {
     // An interrupted turn had no Stop.
-    if ((await moment.session()).learning?.pending) await keep(moment, use);
+    if ((await context.session()).learning?.pending) await keep(context, use);
     return {};
   }
-  const said = { ...correction, ...sightingOf(moment, event, event.prompt_id) };
-  await moment.updateSession((session) => addPending(learningOf(session), { corrections: [said] }));
+  const said = { ...correction, ...sightingOf(context, event, event.prompt_id) };
+  await context.updateSession((session) => addPending(learningOf(session), { corrections: [said] }));
   const episode = episodeName(said);
   const request = `mem: this message may hold a lasting rule. If it does, call mem's remember tool along with your next call, with episode "${episode}", the rule as a one-line title, and a when that names its moment. If it is only for this task, ignore this.`;
-  return { text: await keepAndAsk(moment, use, episode, request) };
+  return { text: await keepAndAsk(context, use, episode, request) };
 }
 
-async function onEnd(moment: Moment, use: UsePart): Promise<Outcome> {
-  const { pending, learned } = (await moment.session()).learning ?? {};
+async function onEnd(context: EventContext, use: UseHandler): Promise<Outcome> {
+  const { pending, learned } = (await context.session()).learning ?? {};
   if (!pending && !learned) return {};
-  if (pending) await keep(moment, use);
-  return moment.updateSession((session) => {
+  if (pending) await keep(context, use);
+  return context.updateSession((session) => {
     const learning = learningOf(session);
     const all = learning.learned;
     learning.learned = undefined;
@@ -118,15 +123,15 @@ async function onEnd(moment: Moment, use: UsePart): Promise<Outcome> {
 }
 
 /** Moves what is pending into the history. Gives the names of the episodes that an agent could still usefully word. */
-async function keep(moment: Moment, use: UsePart): Promise<string[]> {
-  const pending = await moment.updateSession((session) => {
+async function keep(context: EventContext, use: UseHandler): Promise<string[]> {
+  const pending = await context.updateSession((session) => {
     const taken = session.learning?.pending;
     learningOf(session).pending = undefined;
     return taken;
   });
-  const kept = pending && (await use((parts) => parts.keepFindings(moment, pending)));
+  const kept = pending && (await use((handlers) => handlers.keepFindings(context, pending)));
   if (kept?.learned.length) {
-    await moment.updateSession((session) => {
+    await context.updateSession((session) => {
       const all = [...(session.learning?.learned ?? []), ...kept.learned];
       learningOf(session).learned = [...new Map(all.map((lesson) => [lesson.slug, lesson])).values()];
     });
@@ -135,10 +140,15 @@ async function keep(moment: Moment, use: UsePart): Promise<string[]> {
 }
 
 /** The request goes out with a result or a prompt that the model reads anyway, so it never costs a turn. */
-async function keepAndAsk(moment: Moment, use: UsePart, episode: string, request: string): Promise<string | undefined> {
-  const unworded = await keep(moment, use);
-  if (!moment.speaks || !unworded.includes(episode) || !(await moment.hasTools?.())) return undefined;
-  return moment.updateConversation((session) => {
+async function keepAndAsk(
+  context: EventContext,
+  use: UseHandler,
+  episode: string,
+  request: string,
+): Promise<string | undefined> {
+  const unworded = await keep(context, use);
+  if (!context.speaks || !unworded.includes(episode) || !(await context.hasTools?.())) return undefined;
+  return context.updateConversation((session) => {
     const learning = learningOf(session);
     if ((learning.asked ?? 0) >= MOST.asks) return undefined;
     learning.asked = (learning.asked ?? 0) + 1;
@@ -160,7 +170,11 @@ function addPending(learning: Learning, { episodes = [], corrections = [], passe
   };
 }
 
-function sightingOf({ now }: Moment, event: HookEvent, id?: string): { conversation: string; id: string; at: string } {
+function sightingOf(
+  { now }: EventContext,
+  event: HookEvent,
+  id?: string,
+): { conversation: string; id: string; at: string } {
   const at = now().toISOString();
   const subject = event.prompt ?? event.tool_input?.command;
   return { conversation: event.session_id || "unknown", id: id ?? shortHash(`${at}\n${subject}`), at };

@@ -1,5 +1,5 @@
 import { shortHash } from "../hash.js";
-import type { Configured } from "../loop/moment.js";
+import type { Configured } from "../loop/event-context.js";
 
 /** `auto` saves what is safe and proposes the rest, `propose` saves nothing by itself, and `off` keeps nothing. */
 export type LearnMode = "auto" | "propose" | "off";

@@ -1,7 +1,7 @@
 import type { Storage } from "@mem/core";
 import { decodeText, joinPath } from "@mem/core/internal";
 import { shortHash } from "../hash.js";
-import { openHome, type Surroundings } from "./moment.js";
+import { type Dependencies, openHome } from "./event-context.js";
 
 /** Lines of a rule file, 1-based and inclusive, and the hash of their words. A path in the home folder starts with `~/`. */
 export interface Passage {
@@ -63,7 +63,7 @@ export function hashFile(bytes: Uint8Array): string {
 
 /** Says what has changed or gone since a memory was saved. What cannot be read is taken to be as it was. */
 export async function describeOutdated(
-  places: Surroundings,
+  places: Dependencies,
   { passage, note, files = {} }: Basis,
 ): Promise<string | undefined> {
   const checks = [
@@ -75,7 +75,7 @@ export async function describeOutdated(
   return changes.length > 0 ? `This may be out of date: ${changes.join("; ")}.` : undefined;
 }
 
-async function checkPassage(places: Surroundings, passage: Passage): Promise<string | undefined> {
+async function checkPassage(places: Dependencies, passage: Passage): Promise<string | undefined> {
   const { file } = passage;
   const place = file.startsWith("~/") ? openHome(places) : places.storage;
   if (!place) return undefined;
@@ -90,7 +90,7 @@ async function checkPassage(places: Surroundings, passage: Passage): Promise<str
 }
 
 async function checkNote(
-  places: Surroundings,
+  places: Dependencies,
   { source, hash }: NonNullable<Basis["note"]>,
 ): Promise<string | undefined> {
   const [, project, name = source] = /^auto-memory:([\w-]+)\/(.+)$/.exec(source) ?? [];

@@ -4,7 +4,7 @@ import type { Watch } from "@mem/learn/internal";
 
 import { shortHash } from "../hash.js";
 import type { HookFault } from "../state/faults.js";
-import type { Place } from "./moment.js";
+import type { FastStorage } from "./event-context.js";
 import type { Warning } from "./warn-user.js";
 
 /** What a project's files come to, apart from the matcher. */
@@ -47,7 +47,7 @@ export async function readFacts(cache: Storage, folder: string): Promise<CachedF
 }
 
 /** `undefined` when it is missing or was touched. */
-export async function readMatcher(cache: Place, { matcherFile }: CachedFacts): Promise<Uint8Array | undefined> {
+export async function readMatcher(cache: FastStorage, { matcherFile }: CachedFacts): Promise<Uint8Array | undefined> {
   return (await stampOf(cache, matcherFile.path)) === matcherFile.stamp ? cache.read(matcherFile.path) : undefined;
 }
 
@@ -57,7 +57,7 @@ export function searchIndexPath(folder: string): string {
 
 /** When a folder is first written, what has not changed for a long time is deleted from all of the cache. */
 export async function writeCache(
-  cache: Place,
+  cache: FastStorage,
   folder: string,
   { matcher, ...facts }: Omit<CachedFacts, "matcherFile"> & { matcher: Uint8Array },
 ): Promise<void> {

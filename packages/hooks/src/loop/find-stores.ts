@@ -2,13 +2,13 @@ import type { Diagnostic } from "@mem/core";
 import { MemError } from "@mem/core/internal";
 import type { TriggerStore } from "@mem/triggers";
 import { findTriggerStores } from "@mem/triggers/internal";
-import type { Place, Surroundings } from "./moment.js";
+import type { Dependencies, FastStorage } from "./event-context.js";
 
-export type FoundStore = TriggerStore & { storage: Place };
+export type FoundStore = TriggerStore & { storage: FastStorage };
 
 /** The trigger stores that apply in these folders. Without `open`, only those at the project's root can be reached. */
 export async function findStores(
-  { storage, project, home, open, projectsAround }: Surroundings,
+  { storage, project, home, open, projectsAround }: Dependencies,
   folders: string | undefined | readonly string[],
   report: (error: unknown) => void,
 ): Promise<FoundStore[]> {

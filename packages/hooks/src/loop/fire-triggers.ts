@@ -5,7 +5,7 @@ import { addActivity } from "../state/activity.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { updateState } from "../state/state-files.js";
 import { describeOutdated } from "./basis.js";
-import type { Moment } from "./moment.js";
+import type { EventContext } from "./event-context.js";
 import type { OpenProject } from "./open-project.js";
 import { describeOverride, settleOverrides, toOverridden } from "./overrides.js";
 import { maskedStart } from "./steps.js";
@@ -27,42 +27,42 @@ export type JudgingProject = OpenProject & { neighbours: readonly OpenProject[] 
 
 /** Matches one payload's events and decides what the model is told. `others` is the text that goes out with it. */
 export async function fireTriggers(
-  moment: Moment,
+  context: EventContext,
   project: JudgingProject,
   events: readonly HookEvent[],
   others: string,
 ): Promise<Told | undefined> {
   const name = events[0]?.hook_event_name;
-  const { matches: all, ask } = await settleOverrides(moment, matchAll(moment, project, events));
+  const { matches: all, ask } = await settleOverrides(context, matchAll(context, project, events));
   // Stop text is held for a later event if need be. Other advice that cannot be heard now stays due.
-  const found: Found[] = moment.speaks || name === "Stop" ? all : all.filter(({ enforce }) => enforce === "block");
+  const found: Found[] = context.speaks || name === "Stop" ? all : all.filter(({ enforce }) => enforce === "block");
   const blocks = found.some(({ enforce }) => enforce === "block");
   const overrides = blocks || name !== "PreToolUse" ? [] : all.filter(({ matched }) => matched.overrideReason);
-  if (project.awaitsTools && !blocks) await moment.attempt(() => armStopMemories(moment, project, events));
-  if (name === "UserPromptSubmit" && moment.speaks) {
-    const searched = (await moment.attempt(() => search(moment, project, events[0] as HookEvent))) ?? [];
+  if (project.awaitsTools && !blocks) await context.attempt(() => armStopMemories(context, project, events));
+  if (name === "UserPromptSubmit" && context.speaks) {
+    const searched = (await context.attempt(() => search(context, project, events[0] as HookEvent))) ?? [];
     found.push(...searched.filter(({ memory }) => !found.some((match) => match.memory.path === memory.path)));
   }
   if (found.length === 0 && overrides.length === 0) return undefined;
   for (const match of found.slice(0, MOST_CHECKED)) {
     const { basis }: StoredRule = match.memory;
-    if (basis) match.outdated = await describeOutdated(moment, basis);
+    if (basis) match.outdated = await describeOutdated(context, basis);
   }
 
   const tell = (session: Session): Told => {
-    const delivery = wordDelivery(moment, found, session, others);
+    const delivery = wordDelivery(context, found, session, others);
     const told = toTold(delivery, found, overrides);
     if (ask && !told.block) Object.assign(told, { ask, news: [] });
-    count(session, told, overrides, +moment.now());
+    count(session, told, overrides, +context.now());
     return told;
   };
-  const counted = await moment.attempt(() => moment.updateSession(tell));
+  const counted = await context.attempt(() => context.updateSession(tell));
   // Without a ledger a block must still hold and advice may repeat, but text at a Stop could loop.
   return counted ?? (name === "Stop" ? undefined : tell({}));
 }
 
 async function search(
-  { config, cache, now }: Moment,
+  { config, cache, now }: EventContext,
   { matcher, search: place }: OpenProject,
   event: HookEvent,
 ): Promise<Found[]> {
@@ -72,7 +72,7 @@ async function search(
   return searchMemories(matcher, event, now, place && (await cachedIndex(matcher, cache, place)));
 }
 
-function matchAll({ abilities, config }: Moment, project: JudgingProject, events: readonly HookEvent[]): Match[] {
+function matchAll({ abilities, config }: EventContext, project: JudgingProject, events: readonly HookEvent[]): Match[] {
   const strongest = new Map<string, Match>();
   for (const event of events) {
     const mayBlock = config.hooks.blocking && event.hook_event_name === "PreToolUse";
@@ -112,7 +112,7 @@ function formsOf(event: HookEvent, advisesAfterTool = false): HookEvent[] {
 
 /** A subagent's calls count too: it is the conversation's own Stop that follows them up. */
 async function armStopMemories(
-  { state, project }: Moment,
+  { state, project }: EventContext,
   { matcher }: OpenProject,
   events: readonly HookEvent[],
 ): Promise<void> {

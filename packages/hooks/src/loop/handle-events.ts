@@ -6,9 +6,9 @@ import { type HookFault, keepFaults, toFault } from "../state/faults.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { readState, updateState } from "../state/state-files.js";
 import { verdictOf } from "./block-policies.js";
+import type { Dependencies, EventContext } from "./event-context.js";
 import { fireTriggers, type JudgingProject } from "./fire-triggers.js";
-import { followSession, type Said, type UsePart } from "./follow-session.js";
-import type { Moment, Surroundings } from "./moment.js";
+import { followSession, type Said, type UseHandler } from "./follow-session.js";
 import { foldersOf, openNeighbours } from "./neighbours.js";
 import { openProject, type Program } from "./open-project.js";
 import type { CitedMemory, DeliveredMemory, OverriddenBlock } from "./told.js";
@@ -40,12 +40,8 @@ const SEPARATOR = "\n\n";
 /** Offers and guards' warnings leave most of the cap to memories. */
 const LONGEST_NOTES = 3000;
 
-/** The whole loop, for hooks and SDK sessions alike. It never rejects: a fault costs only the part in which it happened. */
-export async function handleEvents(
-  around: Surroundings,
-  program: Program,
-  occurrence: Occurrence,
-): Promise<LoopResult> {
+/** The whole loop, for hooks and SDK sessions alike. It never rejects: a fault costs only the step in which it happened. */
+export async function handleEvents(deps: Dependencies, program: Program, occurrence: Occurrence): Promise<LoopResult> {
   const result: LoopResult = { memories: [], overridden: [], cited: [], learned: [], faults: [] };
   const add = (fault: HookFault): undefined => {
     if (!result.faults.some(({ message }) => message === fault.message)) result.faults.push(fault);
@@ -60,24 +56,25 @@ export async function handleEvents(
   const first = events[0] as HookEvent;
   const isCall = first.hook_event_name === "PreToolUse";
   const mayRefuse = isCall || first.hook_event_name === "UserPromptExpansion";
-  const base = createMoment({ ...around, abilities, speaks, hasTools }, first, report, mayRefuse ? lapse : report);
+  const base = createMoment({ ...deps, abilities, speaks, hasTools }, first, report, mayRefuse ? lapse : report);
   const news: string[] = [];
   try {
-    const project = await openProject(around, program, foldersOf(around, events), report);
+    const project = await openProject(deps, program, foldersOf(deps, events), report);
     project.faults.forEach(add);
     const { hooks } = project.config;
-    const recordsNothing = around.keepsNothing || around.leavesProjectAlone;
+    const recordsNothing = deps.keepsNothing || deps.leavesProjectAlone;
     const config = recordsNothing ? { ...project.config, hooks: { ...hooks, ...NO_RECORDS } } : project.config;
-    const moment: Moment = { ...base, config };
+    const context: EventContext = { ...base, config };
     if (hooks.enabled) {
       warnings.push(...project.warnings);
-      const use: UsePart = (part, attempt = moment.attempt) => attempt(async () => part(await program.loadParts()));
-      const learning = await moment.attempt(() => followLearning(moment, project.watches ?? [], first, use));
+      const use: UseHandler = (handler, attempt = context.attempt) =>
+        attempt(async () => handler(await program.loadHandlers()));
+      const learning = await context.attempt(() => followLearning(context, project.watches ?? [], first, use));
       result.learned = learning?.learned ?? [];
-      const others = isCall ? await moment.attemptBlock(() => openNeighbours(around, program, events, report)) : [];
+      const others = isCall ? await context.attemptBlock(() => openNeighbours(deps, program, events, report)) : [];
       for (const other of others ?? []) warnings.push(...other.warnings);
       const opened = { ...project, neighbours: others ?? [] };
-      const { news: said = [], ...decision } = await decide(moment, opened, use, occurrence, [
+      const { news: said = [], ...decision } = await decide(context, opened, use, occurrence, [
         { text: learning?.text },
       ]);
       Object.assign(result, decision);
@@ -86,17 +83,17 @@ export async function handleEvents(
   } catch (error) {
     lapse(error);
   }
-  if (isCall && !result.block) await refuseUnchecked(around, warnings, result);
+  if (isCall && !result.block) await refuseUnchecked(deps, warnings, result);
   const { notice, text } = await warnUser(base, first.hook_event_name, warnings, result.block ? [] : news);
   if (notice) result.notice = notice;
   if (text)
     result[result.block ? "block" : "text"] = [result.block ?? result.text, text].filter(Boolean).join(SEPARATOR);
-  await keepFaults(around.state, around.project.mainRoot, result.faults, around.now());
+  await keepFaults(deps.state, deps.project.mainRoot, result.faults, deps.now());
   return result;
 }
 
 async function refuseUnchecked(
-  { onFault }: Surroundings,
+  { onFault }: Dependencies,
   warnings: readonly Warning[],
   result: LoopResult,
 ): Promise<void> {
@@ -109,11 +106,11 @@ async function refuseUnchecked(
 }
 
 function createMoment(
-  base: Surroundings & Pick<Moment, "abilities" | "speaks" | "hasTools">,
+  base: Dependencies & Pick<EventContext, "abilities" | "speaks" | "hasTools">,
   event: HookEvent,
   report: (error: unknown) => undefined,
   lapse: (error: unknown) => undefined,
-): Omit<Moment, "config"> {
+): Omit<EventContext, "config"> {
   const path = sessionPath(base.project.mainRoot, event);
   let session: Promise<Session> | undefined;
   return {
@@ -125,20 +122,20 @@ function createMoment(
     updateSession: (edit) => updateState(base.state, path, edit),
     updateConversation: (edit) =>
       updateState(base.state, sessionPath(base.project.mainRoot, { session_id: event.session_id }), edit),
-    attempt: (part) => part().catch(report),
-    attemptBlock: (part) => part().catch(lapse),
+    attempt: (handler) => handler().catch(report),
+    attemptBlock: (handler) => handler().catch(lapse),
   };
 }
 
 async function decide(
-  moment: Moment,
+  context: EventContext,
   project: JudgingProject,
-  use: UsePart,
+  use: UseHandler,
   { events, matched = events }: Occurrence,
   said: Said,
 ): Promise<Partial<LoopResult> & { news?: string[] }> {
   for (const event of events)
-    said.push(...((await moment.attempt(() => followSession(moment, project, event, use))) ?? []));
+    said.push(...((await context.attempt(() => followSession(context, project, event, use))) ?? []));
   const block = said.find((decision) => decision?.block)?.block;
   if (block) return { block };
 
@@ -148,24 +145,24 @@ async function decide(
   const notes = [...new Set(said.flatMap((decision) => decision?.text || []))].join(SEPARATOR).slice(0, LONGEST_NOTES);
   // Text at the end of a turn starts another one.
   if (mustStop) return { cited, news: heard };
-  if (name === "Stop" && moment.abilities.answersStopLater && moment.speaks)
-    return { cited, news: heard, text: await releaseHeldText(moment, notes) };
+  if (name === "Stop" && context.abilities.answersStopLater && context.speaks)
+    return { cited, news: heard, text: await releaseHeldText(context, notes) };
 
-  const told = await moment.attemptBlock(() => fireTriggers(moment, project, matched, notes && notes + SEPARATOR));
+  const told = await context.attemptBlock(() => fireTriggers(context, project, matched, notes && notes + SEPARATOR));
   if (told?.block) return { ...told, text: undefined, cited };
   const news = [...heard, ...(told?.news ?? [])];
   const text = [told?.text, notes].filter(Boolean).join(SEPARATOR) || undefined;
-  if (moment.speaks) return { ...told, text, cited, news };
+  if (context.speaks) return { ...told, text, cited, news };
   if (text && name === "Stop") {
-    await moment.updateSession((session) => {
+    await context.updateSession((session) => {
       session.heldText = [session.heldText, text].filter(Boolean).join(SEPARATOR);
     });
   }
   return { cited, news, ask: told?.ask, overridden: told?.overridden ?? [] };
 }
 
-async function releaseHeldText(moment: Moment, notes: string): Promise<string | undefined> {
-  const { heldText } = await moment.session();
-  if (heldText) await moment.updateSession((session) => Object.assign(session, { heldText: undefined }));
+async function releaseHeldText(context: EventContext, notes: string): Promise<string | undefined> {
+  const { heldText } = await context.session();
+  if (heldText) await context.updateSession((session) => Object.assign(session, { heldText: undefined }));
   return [heldText, notes].filter(Boolean).join(SEPARATOR) || undefined;
 }

@@ -6,8 +6,8 @@ import type { HookScope, HostDefinition } from "../hosts/contract.js";
 import { adapterOf, callerOf, eventNameOf, type Host, replyTo, toHookEvents } from "../hosts/host.js";
 import { defined, type Json } from "../json-values.js";
 import { type HookFault, keepFaults, toFault } from "../state/faults.js";
+import type { Dependencies } from "./event-context.js";
 import { handleEvents } from "./handle-events.js";
-import type { Surroundings } from "./moment.js";
 import type { Program } from "./open-project.js";
 
 /** What came of one payload. */
@@ -25,7 +25,7 @@ export interface HookResult extends HookDecision {
  * With a `scope`, an event that reaches several of mem's hooks is handled by only one.
  */
 export async function handlePayload(
-  around: Surroundings,
+  deps: Dependencies,
   program: Program,
   given: Host | HostDefinition,
   payload: unknown,
@@ -38,25 +38,25 @@ export async function handlePayload(
     silence.reply = adapter.toReply("", {});
     const events = toHookEvents({ host, payload });
     const [first] = events;
-    if (!first || (host !== given && (await leavesToOwnHooks(around, adapter, scope)))) return silence;
-    const claim = scope && (await claimEvent(around, first, `${adapterOf(given).id} ${scope}`));
-    if (claim === false || (adapter.echoesStop && (await isEcho(around, first)))) return silence;
+    if (!first || (host !== given && (await leavesToOwnHooks(deps, adapter, scope)))) return silence;
+    const claim = scope && (await claimEvent(deps, first, `${adapterOf(given).id} ${scope}`));
+    if (claim === false || (adapter.echoesStop && (await isEcho(deps, first)))) return silence;
 
     const withSkills = typeof host === "string" ? program : withSkillFolders(program, host);
-    const hasTools = async (): Promise<boolean> => (await program.loadParts()).hasMcpTools(around, host, scope);
-    const result = await answer(around, withSkills, adapter, payload as Json, events, hasTools);
+    const hasTools = async (): Promise<boolean> => (await program.loadHandlers()).hasMcpTools(deps, host, scope);
+    const result = await answer(deps, withSkills, adapter, payload as Json, events, hasTools);
     if (result.text || result.block || result.ask || result.notice) await claim?.noteAnswered();
-    if (result.text && adapter.echoesStop) await noteEcho(around, first, result.text);
+    if (result.text && adapter.echoesStop) await noteEcho(deps, first, result.text);
     return result;
   } catch (error) {
     const faults = [toFault(error)];
-    await keepFaults(around.state, around.project.mainRoot, faults, around.now());
+    await keepFaults(deps.state, deps.project.mainRoot, faults, deps.now());
     return { ...silence, faults };
   }
 }
 
 async function answer(
-  around: Surroundings,
+  deps: Dependencies,
   program: Program,
   adapter: HostAdapter,
   payload: Json,
@@ -65,8 +65,8 @@ async function answer(
 ): Promise<HookResult> {
   const name = eventNameOf(adapter, payload);
   const first = events[0] as HookEvent;
-  const refined = await adapter.refine?.(events, payload, createHostContext(around, program, first, adapter));
-  const { text, block, ask, notice, memories, faults } = await handleEvents(around, program, {
+  const refined = await adapter.refine?.(events, payload, createHostContext(deps, program, first, adapter));
+  const { text, block, ask, notice, memories, faults } = await handleEvents(deps, program, {
     events,
     ...refined,
     abilities: adapter,

@@ -5,5 +5,5 @@ import type { Program } from "./open-project.js";
 export const LIBRARY_PROGRAM: Program = {
   name: "library",
   revision: manifest.version,
-  loadParts: () => import("../parts/index.js"),
+  loadHandlers: () => import("../handlers/index.js"),
 };

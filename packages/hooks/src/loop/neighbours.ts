@@ -1,13 +1,13 @@
 import { CONFIG_PATH } from "@mem/core/internal";
 import type { HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
-import type { Surroundings } from "./moment.js";
+import type { Dependencies } from "./event-context.js";
 import { type OpenProject, openProject, type Program } from "./open-project.js";
 
 const SIGNS_OF_RULES = [CONFIG_PATH, ".workflow/synapsys", ".claude/synapsys"];
 
 /** The folders whose own rules bear on an event: where the shell is, where the session began, and where a file is. */
-export function foldersOf({ project, startedIn }: Surroundings, events: readonly HookEvent[]): string[] {
+export function foldersOf({ project, startedIn }: Dependencies, events: readonly HookEvent[]): string[] {
   const cwd = events[0]?.cwd || project.root;
   const files = events.flatMap(({ tool_input }) => textOf(tool_input?.file_path ?? tool_input?.notebook_path) ?? []);
   const { dirname, resolve } = process.getBuiltinModule("node:path");
@@ -20,15 +20,15 @@ export function foldersOf({ project, startedIn }: Surroundings, events: readonly
  * Their blocks hold beside those of the session's project.
  */
 export async function openNeighbours(
-  around: Surroundings,
+  deps: Dependencies,
   program: Program,
   events: readonly HookEvent[],
   report: (error: unknown) => undefined,
 ): Promise<OpenProject[]> {
-  const { projectsAround, open } = around;
+  const { projectsAround, open } = deps;
   if (!projectsAround || !open) return [];
-  const folders = foldersOf(around, events);
-  const seen = new Set([around.project.mainRoot]);
+  const folders = foldersOf(deps, events);
+  const seen = new Set([deps.project.mainRoot]);
   const opened: OpenProject[] = [];
   for (const project of folders.flatMap(projectsAround)) {
     if (seen.has(project.mainRoot)) continue;
@@ -36,7 +36,7 @@ export async function openNeighbours(
     const storage = open({ root: project.root });
     if (!SIGNS_OF_RULES.some((path) => storage.exists?.(path))) continue;
     // The user's own stores have been tried, against the session's project.
-    const other = await openProject({ ...around, project, storage, home: undefined }, program, folders, report);
+    const other = await openProject({ ...deps, project, storage, home: undefined }, program, folders, report);
     if (other.config.hooks.enabled && other.config.hooks.blocking) opened.push(other);
   }
   return opened;

@@ -7,9 +7,9 @@ import { personalMemoriesFolder } from "../learning/places.js";
 import { rememberProject } from "../state/activity.js";
 import { type HookFault, toFault } from "../state/faults.js";
 import { cacheFolder, type ProjectFacts, readFacts, readMatcher, searchIndexPath, writeCache } from "./cache-file.js";
+import type { Dependencies, FastStorage } from "./event-context.js";
 import { type FoundStore, findStores } from "./find-stores.js";
-import type { Place, Surroundings } from "./moment.js";
-import type { Parts } from "./parts.js";
+import type { Handlers } from "./handlers.js";
 
 /** How the loop reaches the code that most events do not need. */
 export interface Program {
@@ -17,7 +17,7 @@ export interface Program {
   revision: string;
   /** Keeps its compiled memories apart from those of another build that is in use beside it. */
   name?: string;
-  loadParts(): Promise<Parts>;
+  loadHandlers(): Promise<Handlers>;
 }
 
 export interface OpenProject extends ProjectFacts {
@@ -33,28 +33,28 @@ export interface LastGood {
   matcher: RestoredMatcher;
 }
 
-const lastGood = new WeakMap<Surroundings, LastGood>();
+const lastGood = new WeakMap<Dependencies, LastGood>();
 const storageIds = new WeakMap<object, string>();
 
 /** The config and the matcher. They come from the cache if no file that they were made from has changed. */
 export async function openProject(
-  around: Surroundings,
+  deps: Dependencies,
   program: Program,
   folders: readonly string[],
   report: (error: unknown) => undefined,
 ): Promise<OpenProject> {
-  const { cache, state, storage, project } = around;
+  const { cache, state, storage, project } = deps;
   const options: MatcherOptions = {
-    now: around.now,
+    now: deps.now,
     root: project.root || storage.root,
     resolvePath: project.root ? storage.resolvePath : undefined,
     onDiagnostic: ({ file, code, message }) => report(new MemError(code, `${file}: ${message}`)),
   };
   const outages: HookFault[] = [];
-  const stores = await findStores(around, folders, (error) => outages.push(toFault(error)));
+  const stores = await findStores(deps, folders, (error) => outages.push(toFault(error)));
   const folder = cacheFolder([program.name ?? "", project.root, ...stores.map(({ dir }) => dir)]);
   const owner = project.root || storage.root || `${idOf(storage)} ${idOf(state)}`;
-  const origin = `${program.revision}\n${shortHash(await configSource(around))}`;
+  const origin = `${program.revision}\n${shortHash(await configSource(deps))}`;
 
   const searchAt = (memories: string): OpenProject["search"] => ({
     path: searchIndexPath(folder),
@@ -66,21 +66,21 @@ export async function openProject(
   const cached = facts?.owner === owner ? facts : undefined;
   const bytes = cached && (await readMatcher(cache, cached).catch(report));
   const matcher = bytes && restoreMatcherFrom(bytes, options);
-  const earlier = cached && matcher ? { config: cached.config, matcher } : lastGood.get(around);
+  const earlier = cached && matcher ? { config: cached.config, matcher } : lastGood.get(deps);
   const isCurrent = cached?.origin === origin && matcher !== undefined && outages.length === 0;
-  const known = isCurrent ? await fingerprintOf(around, stores, cached.config) : undefined;
+  const known = isCurrent ? await fingerprintOf(deps, stores, cached.config) : undefined;
   if (isCurrent && known === cached.fingerprint) {
-    lastGood.set(around, { config: cached.config, matcher });
+    lastGood.set(deps, { config: cached.config, matcher });
     return { ...cached, matcher, stores, search: searchAt(cached.matcherFile.path) };
   }
 
-  const parts = await program.loadParts();
-  const fallback = lastGood.get(around) ?? earlier;
+  const handlers = await program.loadHandlers();
+  const fallback = lastGood.get(deps) ?? earlier;
   const isSound = isCurrent && cached.faults.length === 0;
-  const settings = isSound ? { config: cached.config } : await parts.readConfig(around, fallback);
+  const settings = isSound ? { config: cached.config } : await handlers.readConfig(deps, fallback);
   // Taken before the files are read, so that an edit made meanwhile shows on the next event.
-  const fingerprint = known ?? (await fingerprintOf(around, stores, settings.config));
-  const { isComplete, ...compiled } = await parts.compileProject(around, {
+  const fingerprint = known ?? (await fingerprintOf(deps, stores, settings.config));
+  const { isComplete, ...compiled } = await handlers.compileProject(deps, {
     stores,
     settings,
     outages,
@@ -90,7 +90,7 @@ export async function openProject(
   const fresh = restoreMatcherFrom(compiled.matcher, options) as RestoredMatcher;
   // What was compiled during an outage must not outlast it.
   if (isComplete) {
-    lastGood.set(around, { config: compiled.config, matcher: fresh });
+    lastGood.set(deps, { config: compiled.config, matcher: fresh });
     await writeCache(cache, folder, { ...compiled, owner, origin, fingerprint }).catch(report);
   }
   if (project.root !== "" && !cached) await rememberProject(state, project).catch(report);
@@ -103,7 +103,7 @@ function idOf(storage: object): string {
   return storageIds.get(storage) as string;
 }
 
-async function configSource({ config, storage }: Surroundings): Promise<string> {
+async function configSource({ config, storage }: Dependencies): Promise<string> {
   if (config) return JSON.stringify(config);
   try {
     const stamp = storage.fingerprint?.(CONFIG_PATH, false);
@@ -116,7 +116,7 @@ async function configSource({ config, storage }: Surroundings): Promise<string> 
 }
 
 async function fingerprintOf(
-  { storage, state, project }: Surroundings,
+  { storage, state, project }: Dependencies,
   stores: readonly FoundStore[],
   config: Config,
 ): Promise<string> {
@@ -128,7 +128,7 @@ async function fingerprintOf(
   return prints.join();
 }
 
-async function folderPrint(place: Place, folder: string, recursive: boolean): Promise<string> {
+async function folderPrint(place: FastStorage, folder: string, recursive: boolean): Promise<string> {
   try {
     const quick = place.fingerprint?.(folder, recursive);
     if (quick !== undefined) return quick;

@@ -1,13 +1,13 @@
 import type { Match } from "@mem/triggers";
 import { oneLine } from "@mem/triggers/internal";
 import { verdictOf } from "./block-policies.js";
-import type { Moment } from "./moment.js";
+import type { EventContext } from "./event-context.js";
 import { maskedStart } from "./steps.js";
 import { type OverriddenBlock, toCited } from "./told.js";
 
 /** Makes each override that the user does not allow a block again. `ask` is the question for those that are left to them. */
 export async function settleOverrides(
-  { onOverride, config, abilities }: Moment,
+  { onOverride, config, abilities }: EventContext,
   found: readonly Match[],
 ): Promise<{ matches: Match[]; ask?: string }> {
   const matches: Match[] = [];

@@ -2,7 +2,7 @@ import { shortHash } from "../hash.js";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import type { HookFault } from "../state/faults.js";
 import type { Session } from "../state/session.js";
-import type { Moment } from "./moment.js";
+import type { EventContext } from "./event-context.js";
 
 /** A fault that the user hears of. With `lapse` a block may not hold, and with `stale` the last good rules stand in. */
 export interface Warning extends HookFault {
@@ -21,17 +21,17 @@ const MOST_REMEMBERED = 50;
  * to the user, the model is asked to pass it on, at the first event that reaches it.
  */
 export async function warnUser(
-  moment: Pick<Moment, "abilities" | "speaks" | "session" | "updateConversation" | "attempt">,
+  context: Pick<EventContext, "abilities" | "speaks" | "session" | "updateConversation" | "attempt">,
   event: HookEvent["hook_event_name"],
   warnings: readonly Warning[],
   news: readonly string[],
 ): Promise<Pick<HookDecision, "notice" | "text">> {
-  const { noticesOn = [] } = moment.abilities;
+  const { noticesOn = [] } = context.abilities;
   const isShown = noticesOn.includes(event);
   const mayHold = !noticesOn.includes("PreToolUse");
   if (warnings.length === 0 && news.length === 0 && !mayHold) return {};
   // Text at the end of a turn starts another one.
-  const isHeard = isShown || (mayHold && moment.speaks && !event.endsWith("Stop"));
+  const isHeard = isShown || (mayHold && context.speaks && !event.endsWith("Stop"));
   const unheard = ({ warned = [] }: Session): Warning[] => warnings.filter((each) => !warned.includes(keyOf(each)));
   const take = (session: Session): string[] => {
     const fresh = isHeard ? unheard(session) : [];
@@ -44,10 +44,10 @@ export async function warnUser(
     session.heldNews = isHeard ? undefined : all.slice(-MOST_REMEMBERED);
     return isHeard ? all : [];
   };
-  const known = (await moment.attempt(moment.session)) ?? {};
+  const known = (await context.attempt(context.session)) ?? {};
   const changes = isHeard ? unheard(known).length > 0 || known.heldNews !== undefined : news.length > 0;
   const lines = changes
-    ? ((await moment.attempt(() => moment.updateConversation(take))) ?? take({}))
+    ? ((await context.attempt(() => context.updateConversation(take))) ?? take({}))
     : isHeard
       ? news
       : [];

@@ -2,12 +2,12 @@ import type { Config } from "@mem/core";
 import { type Delivery, planDelivery, type TriggerMemory } from "@mem/triggers";
 import { defuse, isBriefed, ledgerKey, planBriefing } from "@mem/triggers/internal";
 import type { Session } from "../state/session.js";
-import type { Moment } from "./moment.js";
+import type { EventContext } from "./event-context.js";
 import type { Found } from "./told.js";
 
 /** Words what is due within the host's cap, and notes in `session` what the model now knows. `others` goes out with it. */
 export function wordDelivery(
-  { abilities, config }: Moment,
+  { abilities, config }: EventContext,
   found: readonly Found[],
   session: Session,
   others: string,

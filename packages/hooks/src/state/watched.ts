@@ -1,7 +1,7 @@
 import type { Config, Storage } from "@mem/core";
 import { formatDay } from "@mem/core/internal";
 import type { Watched } from "@mem/refs";
-import type { Configured } from "../loop/moment.js";
+import type { Configured } from "../loop/event-context.js";
 import { readActivity } from "./activity.js";
 import { projectFolder, readState, updateState } from "./state-files.js";
 

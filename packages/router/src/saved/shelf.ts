@@ -1,4 +1,4 @@
-import { fromCheckedJson, MemError, type Place, stampOf, toCheckedJson } from "@mem/core/internal";
+import { type FastStorage, fromCheckedJson, MemError, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { LogProgress } from "@mem/core/internal/experience";
 import type { Document } from "../route/descriptions.js";
 import type { Followed } from "./followed-file.js";
@@ -41,7 +41,7 @@ const VERSION = 2;
 const MANIFEST = "manifest";
 const TOKEN_BYTES = 8;
 
-export function openShelf(cache: Place, root: string): Shelf {
+export function openShelf(cache: FastStorage, root: string): Shelf {
   const pathOf = (name: string): string => `${root}/v${VERSION}/${name}`;
   return {
     readManifest: async () => fromCheckedJson(await cache.read(pathOf(MANIFEST))),

@@ -1,5 +1,5 @@
 import type { Config, Storage } from "@mem/core";
-import { baseName, MemError, type Place } from "@mem/core/internal";
+import { baseName, type FastStorage, MemError } from "@mem/core/internal";
 import { HOST_SKILL_FOLDERS, projectSkillFolders } from "./places.js";
 import { type PluginFolder, pluginFolders, type Report } from "./plugins.js";
 
@@ -26,7 +26,7 @@ export async function skillSources(
 }
 
 /** A repository is not trusted to point anywhere it likes. A link into the user's home is read there, as their own skill. */
-function projectSources(project: Place, home: Place | undefined, root: string, report: Report): Source[] {
+function projectSources(project: FastStorage, home: FastStorage | undefined, root: string, report: Report): Source[] {
   const own: Source = { storage: project, root, scope: "project" };
   if (!home?.root || !project.root || !project.exists?.(root)) return [own];
   const below = (folder: string | undefined, link: string): string | undefined => {

@@ -27,13 +27,13 @@ export function createCallback(
   workspace: Workspace,
   agent: string | undefined,
 ): (payload: Payload) => Promise<Payload> {
-  const around = { ...workspace.nextStep(), openTranscript };
+  const deps = { ...workspace.nextStep(), openTranscript };
   const started = new Set<unknown>();
 
   async function handle(payload: Payload): Promise<Payload> {
     workspace.nextStep();
     const named = { ...payload, agent_type: payload.agent_type ?? agent };
-    return (await handlePayload(around, LIBRARY_PROGRAM, "claude", named)).reply ?? {};
+    return (await handlePayload(deps, LIBRARY_PROGRAM, "claude", named)).reply ?? {};
   }
 
   return async (payload) => {

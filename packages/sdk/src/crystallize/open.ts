@@ -9,8 +9,8 @@ import type { Workspace } from "../workspace.js";
 import { projectAutoMemoryFolder, userAutoMemoryFolder } from "./auto-memory-setting.js";
 
 export async function openCrystallizer(workspace: Workspace): Promise<Crystallizer & { diagnostics: Diagnostic[] }> {
-  const { machine, around } = workspace;
-  const { storage, project, now } = around;
+  const { machine, deps } = workspace;
+  const { storage, project, now } = deps;
   const { stores, diagnostics } = await workspace.triggerStores();
   // Without a disk there are no notes to read, but a manifest can still be written.
   const autoMemory = machine

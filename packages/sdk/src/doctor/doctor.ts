@@ -27,9 +27,9 @@ export interface Checkup {
 const SHOWN_OVERRIDES = 3;
 
 export async function doctor(workspace: Workspace, options: DoctorOptions = {}): Promise<Checkup> {
-  const { around, machine } = workspace;
+  const { deps, machine } = workspace;
   const { hookCommand, fix = false } = options;
-  const activity = { state: around.state, mainRoot: around.project.mainRoot };
+  const activity = { state: deps.state, mainRoot: deps.project.mainRoot };
   if (options.clearFaults) await clearFaults(activity);
   const checks: Record<string, () => Promise<Finding[]>> = {
     config: () => checkConfig(workspace),
@@ -41,7 +41,7 @@ export async function doctor(workspace: Workspace, options: DoctorOptions = {}):
     merging: () => checkMerging(workspace, fix),
     log: () => checkLoggedText(workspace, fix),
     hooks: async () => (machine && hookCommand ? checkHooks(machine, hookCommand) : []),
-    folders: async () => (machine ? checkUserFolders(machine, around.state) : []),
+    folders: async () => (machine ? checkUserFolders(machine, deps.state) : []),
     faults: () => checkFaults(activity),
     activity: () => describeActivity(activity),
   };

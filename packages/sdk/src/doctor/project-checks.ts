@@ -42,7 +42,7 @@ export async function checkSources(workspace: Workspace): Promise<Finding[]> {
   const opened = await allMemories(workspace).catch(() => undefined);
   const stale: Diagnostic[] = [];
   for (const memory of (await opened?.store.list())?.memories ?? []) {
-    const { outdated } = await checkOutdated(workspace.around, memory);
+    const { outdated } = await checkOutdated(workspace.deps, memory);
     if (outdated) stale.push({ file: memory.path, code: "outdated_memory", message: outdated });
   }
   const fix =

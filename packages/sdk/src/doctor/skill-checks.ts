@@ -1,6 +1,6 @@
 import { createConfig } from "@mem/core";
 import { plural } from "@mem/core/internal";
-import { openGuards, openLifecycle } from "@mem/hooks/internal/parts";
+import { openGuards, openLifecycle } from "@mem/hooks/internal/handlers";
 import { discoverSkills } from "@mem/router";
 import type { Workspace } from "../workspace.js";
 import { type Finding, listed, ok, warning } from "./finding.js";
@@ -8,7 +8,7 @@ import { type Finding, listed, ok, warning } from "./finding.js";
 /** Finds what the hooks pass over in silence: guards that are not approved, and skills that cannot be published. */
 export async function checkSkills(workspace: Workspace): Promise<Finding[]> {
   // A bad config has its own finding.
-  const configured = await workspace.configured().catch(() => ({ ...workspace.around, config: createConfig() }));
+  const configured = await workspace.configured().catch(() => ({ ...workspace.deps, config: createConfig() }));
   const { skills, diagnostics } = await discoverSkills({ storage: configured.storage, config: configured.config });
   const managed = await openLifecycle(configured).list();
   const findings = listed([...diagnostics, ...managed.diagnostics], warning, "Correct the file.");

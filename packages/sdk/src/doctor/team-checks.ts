@@ -1,7 +1,7 @@
 import { type Config, createConfig, type Diagnostic, MemError, type Storage, type StorageEntry } from "@mem/core";
 import { applyChanges, CONFIG_PATH, folderOf, LIMITS, memoryRoots, plural } from "@mem/core/internal";
 import { EXPERIENCE_PATH, MEMENTO_FOLDER } from "@mem/core/internal/experience";
-import { findSkills } from "@mem/hooks/internal/parts";
+import { findSkills } from "@mem/hooks/internal/handlers";
 import { findLoggedText, projectSkillFolders, withdrawLoggedText } from "@mem/router/internal";
 import { SEEN_RULES_PATH } from "../import/seen-rules.js";
 import { generatedPaths, planGitFiles } from "../init/git-files.js";
@@ -57,7 +57,7 @@ async function untrack({ git }: Machine, paths: readonly string[]): Promise<stri
 }
 
 export async function checkConflicts(workspace: Workspace): Promise<Finding[]> {
-  const { storage } = workspace.around;
+  const { storage } = workspace.deps;
   // The config may itself be in conflict.
   const { config } = await workspace.configured().catch(() => ({ config: createConfig() }));
   const conflicts: Diagnostic[] = [];

@@ -11,10 +11,10 @@ const HOME_PLACES = [".claude", ".claude/rules/", ".codex", ".gemini"];
 
 /** The rule files that hosts read. Those of `personal` are not the team's: git ignores them, or they are in the home folder. */
 export async function findRuleFiles({
-  around,
+  deps,
   machine,
 }: Workspace): Promise<{ team: string[]; personal: string[]; isPersonal(path: string): boolean }> {
-  const { storage, home, open, project } = around;
+  const { storage, home, open, project } = deps;
   const listed = await machine?.git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).catch(() => {});
   const inGit = listed?.exitCode === 0 ? listed.stdout.split("\0") : undefined;
   // Git lists a linked folder as one entry, and leaves out what it ignores.

@@ -1,6 +1,6 @@
 import { MemError, type Memory } from "@mem/core";
 import { normalizeFolder } from "@mem/core/internal";
-import { openShelf, PERSONAL_PREFIX } from "@mem/hooks/internal/parts";
+import { openShelf, PERSONAL_PREFIX } from "@mem/hooks/internal/handlers";
 import type { Memories, Workspace } from "../workspace.js";
 import { fileOf } from "./check-entries.js";
 import { findRuleFiles, folderRuledBy } from "./find-rule-files.js";
@@ -80,7 +80,7 @@ function isWrittenFrom(stored: readonly Memory[], path: string): boolean {
   return stored.some(({ slug, fields }) => !fields.imported && path.replace(/\.mdc?$/, "").endsWith(`/rules/${slug}`));
 }
 
-async function filesAt({ machine, around: { storage } }: Workspace, typed: string): Promise<string[]> {
+async function filesAt({ machine, deps: { storage } }: Workspace, typed: string): Promise<string[]> {
   const path = machine ? machine.projectPath(typed) : normalizeFolder(typed);
   const inside = (await storage.list(path, { recursive: path !== "" })).map((entry) => entry.path);
   const lists = inside.filter((each) => isMarkdown(each) && !/\.memory\./.test(each));

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type Diagnostic, MemError } from "@mem/core";
 import { folderOf, readText, toDiagnostic } from "@mem/core/internal";
-import type { Surroundings } from "@mem/hooks/internal";
+import type { Dependencies } from "@mem/hooks/internal";
 import { folderRuledBy } from "./find-rule-files.js";
 import { referencesOf, scopeOf } from "./rule-file-syntax.js";
 
@@ -28,7 +28,7 @@ const LONGEST_FILE = 500_000;
 
 /** Reads rule files and what they import, each once. A path that `isForOthers` is left to another reading. */
 export async function readRuleFiles(
-  { storage, home, open }: Surroundings,
+  { storage, home, open }: Dependencies,
   roots: readonly string[],
   isForOthers: (path: string) => boolean = () => false,
 ): Promise<RuleFiles> {

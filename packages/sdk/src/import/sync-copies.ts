@@ -1,6 +1,6 @@
 import type { Diagnostic, FileChange, Memory, MemoryOperation, MemoryStore, Storage } from "@mem/core";
 import { applyChanges, inTurn, isMemoryPath, slugify, slugOf } from "@mem/core/internal";
-import { importedOf } from "@mem/hooks/internal/parts";
+import { importedOf } from "@mem/hooks/internal/handlers";
 import { blocks, type MemoryName, toEntry, toName } from "../memories/entry.js";
 import { findNamedFiles } from "../memories/named-files.js";
 import { matchCopies } from "./match-copies.js";

@@ -27,7 +27,7 @@ const WORK_FOLDERS = [
 
 export async function init(workspace: Workspace, { dryRun = false } = {}): Promise<Initialized> {
   const {
-    around: { storage },
+    deps: { storage },
     machine,
   } = workspace;
   const config = await loadConfig(storage);

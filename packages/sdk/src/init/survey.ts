@@ -24,7 +24,7 @@ export interface Survey {
 
 /** A place that cannot be read has nothing to offer, and must not stop the set-up. */
 export async function survey(workspace: Workspace, config: Config): Promise<Survey> {
-  const { machine, around } = workspace;
+  const { machine, deps } = workspace;
   const rules = await findRuleFiles(workspace).catch(() => undefined);
   const past = machine && (await findPastConversations(machine).catch(() => undefined));
   const notes = await openCrystallizer(workspace)
@@ -36,7 +36,7 @@ export async function survey(workspace: Workspace, config: Config): Promise<Surv
     ruleFiles: rules ? [...rules.team, ...rules.personal] : [],
     notes,
     conversations: past?.conversations.length ?? 0,
-    finishedWork: await findFinishedWork(around.storage, config).catch(() => []),
+    finishedWork: await findFinishedWork(deps.storage, config).catch(() => []),
     agents: HOSTS.filter((host) => used.has(host) || signs.includes(host)),
   };
 }

@@ -8,7 +8,7 @@ import {
   openShelf,
   readJournal,
   standingLessons,
-} from "@mem/hooks/internal/parts";
+} from "@mem/hooks/internal/handlers";
 import { createLearner, type Lesson } from "@mem/learn";
 import { parseShell } from "@mem/triggers/internal";
 import { wordLessons } from "../model/word-lessons.js";
@@ -50,14 +50,14 @@ export async function learn(
   { dryRun, onProgress, model = workspace.options.model, ...source }: LearnOptions = {},
 ): Promise<Learned> {
   const { conversations, diagnostics } = await findConversations(workspace, source);
-  const around = await workspace.configured();
-  const journal = await readJournal(around);
-  await noteDropped(around, journal);
+  const deps = await workspace.configured();
+  const journal = await readJournal(deps);
+  await noteDropped(deps, journal);
   const known = new Set(standingLessons(journal).flatMap(({ keys }) => keys));
   const fresh = conversations.filter(({ path, stamp }) => journal.read[shortHash(path)] !== stamp);
 
   let startedAt: string | undefined;
-  const now = (): Date => (startedAt ? new Date(startedAt) : around.now());
+  const now = (): Date => (startedAt ? new Date(startedAt) : deps.now());
   const learner = createLearner({ history: journal.history, parseShell, now });
   const progress = {
     read: 0,
@@ -75,11 +75,11 @@ export async function learn(
     onProgress?.({ ...progress });
   }
 
-  const kept = !dryRun && learnMode(around) !== "off";
+  const kept = !dryRun && learnMode(deps) !== "off";
   const stamps = Object.fromEntries(fresh.map(({ path, stamp }) => [shortHash(path), stamp]));
-  if (kept && fresh.length > 0) await keepFindings(around, learner.history, stamps);
+  if (kept && fresh.length > 0) await keepFindings(deps, learner.history, stamps);
   if (kept && model) diagnostics.unshift(...(await wordLessons(workspace, model)));
-  const [saved, proposed] = [await openShelf(around, "lessons").list(), await openShelf(around, "inbox").list()];
+  const [saved, proposed] = [await openShelf(deps, "lessons").list(), await openShelf(deps, "inbox").list()];
   const lessons = standingLessons({ ...journal, history: learner.history }).map(({ keys, when, watch, ...lesson }) => {
     const file = [...saved.memories, ...proposed.memories].find((memory) =>
       learnedOf(memory).keys.some((key) => keys.includes(key)),

@@ -1,5 +1,5 @@
 import { createConfig, MemError, type Memory } from "@mem/core";
-import { openShelf, type Shelf, withPersonal } from "@mem/hooks/internal/parts";
+import { openShelf, type Shelf, withPersonal } from "@mem/hooks/internal/handlers";
 import { findMemory, type MemoryEntry, toEntry } from "../memories/entry.js";
 import type { Saved, SaveOptions } from "../memories/remember.js";
 import type { Workspace } from "../workspace.js";
@@ -7,15 +7,15 @@ import type { Workspace } from "../workspace.js";
 /** Options of `share`. */
 export type ShareOptions = Pick<SaveOptions, "resolve" | "dryRun">;
 
-export async function inbox({ around }: Workspace): Promise<MemoryEntry[]> {
-  const { memories } = await openShelf(around, "inbox").list();
+export async function inbox({ deps }: Workspace): Promise<MemoryEntry[]> {
+  const { memories } = await openShelf(deps, "inbox").list();
   return memories.toSorted((a, b) => b.strength - a.strength).map(toEntry);
 }
 
 /** A proposal becomes a personal lesson. From then on mem changes neither its words nor its triggers. */
 export async function keep(workspace: Workspace, name: string): Promise<MemoryEntry> {
   const { shelf, memory } = await findPersonal(workspace, name);
-  const lessons = openShelf(workspace.around, "lessons");
+  const lessons = openShelf(workspace.deps, "lessons");
   const fields = { ...memory.fields, learned: { ...(memory.fields.learned as object), kept: true } };
   if (shelf.name === "lessons") await lessons.store.update(memory.slug, { fields });
   else {
@@ -30,7 +30,7 @@ export async function keep(workspace: Workspace, name: string): Promise<MemoryEn
 export async function share(workspace: Workspace, name: string, options: ShareOptions = {}): Promise<Saved> {
   const { shelf, memory } = await findPersonal(workspace, name);
   const { evidence, learned, ...fields } = memory.fields;
-  const { root } = workspace.around.project;
+  const { root } = workspace.deps.project;
   const portable = (text: string): string =>
     root ? text.replaceAll(`cd ${root}`, "cd $(git rev-parse --show-toplevel)") : text;
   const [title = "", description, body] = [memory.title, memory.description, memory.body].map(portable);
@@ -70,10 +70,10 @@ export async function allMemories(workspace: Workspace): ReturnType<Workspace["m
 }
 
 export async function lookUpPersonal(
-  { around }: Workspace,
+  { deps }: Workspace,
   name: string,
 ): Promise<{ shelf: Shelf; memory: Memory } | undefined> {
-  for (const shelf of [openShelf(around, "lessons"), openShelf(around, "inbox")]) {
+  for (const shelf of [openShelf(deps, "lessons"), openShelf(deps, "inbox")]) {
     const memory = await lookUp(shelf.store, name);
     if (memory) return { shelf, memory };
   }

@@ -8,7 +8,7 @@ import {
   slugFor,
   standingLessons,
   withJournal,
-} from "@mem/hooks/internal/parts";
+} from "@mem/hooks/internal/handlers";
 import { correctionKey, type Episode, episodeName, errorKey, riskOf, type Said } from "@mem/learn/internal";
 import { createMatcher, type HookPayload } from "@mem/triggers";
 import { ruleOf } from "@mem/triggers/internal/joined";
@@ -21,27 +21,27 @@ const MOST_WORDED = 2000;
 /** Gives a failure or a correction the agent's own words. The lesson stays personal and advisory, whatever is asked. */
 export async function wordEpisode(workspace: Workspace, request: NewLesson & SaveOptions): Promise<Saved> {
   const { episode: name, title, description = title, body = description, when, dryRun } = request;
-  const around = await workspace.configured();
-  const mode = learnMode(around);
+  const deps = await workspace.configured();
+  const mode = learnMode(deps);
   if (mode === "off") throw refusal("Learning is off, so no episode is kept. Save the lesson without one.");
   if (request.block || request.fields) throw refusal("A lesson from an episode only advises. Give its words and when.");
 
-  return withJournal(around, async (journal, save) => {
+  return withJournal(deps, async (journal, save) => {
     const { episodes, corrections } = journal.history;
     const episode = [...episodes, ...corrections].find((each) => episodeName(each) === name);
     if (!episode) throw refusal(`There is no episode "${name}". Use the name that mem gave, or leave it out.`);
-    await noteDropped(around, journal);
+    await noteDropped(deps, journal);
     const isCall = "command" in episode;
     const key = isCall ? errorKey(episode) : correctionKey(episode);
     if (journal.dropped.includes(key)) throw refusal("The user dropped this lesson. Do not save it again.");
 
     const lesson = standingLessons(journal).find(({ keys }) => keys.includes(key));
     const keys = lesson?.keys ?? [key];
-    const old = await findFile([openShelf(around, "lessons"), openShelf(around, "inbox")], keys);
+    const old = await findFile([openShelf(deps, "lessons"), openShelf(deps, "inbox")], keys);
     if (old && learnedOf(old.memory).kept)
       throw refusal("The user has already reviewed this lesson, so it stays as it is.");
     const reason = lesson?.reason ?? reasonToPropose(episode, `${title}\n${description}\n${body}`);
-    const shelf = openShelf(around, reason || mode === "propose" ? "inbox" : "lessons");
+    const shelf = openShelf(deps, reason || mode === "propose" ? "inbox" : "lessons");
 
     const slug = old?.memory.slug ?? slugFor(maskSecrets(title), keys);
     const fields = {
@@ -49,7 +49,7 @@ export async function wordEpisode(workspace: Workspace, request: NewLesson & Sav
       evidence: (lesson?.evidence ?? [episode]).map(({ conversation, id }) => ({ conversation, id })),
       learned: {
         ...{ kind: isCall ? "mistake" : "correction", about: lesson?.about ?? "project", keys },
-        ...{ conversations: lesson?.conversations ?? 1, since: around.now().toISOString() },
+        ...{ conversations: lesson?.conversations ?? 1, since: deps.now().toISOString() },
         ...(reason && { reason }),
         ...(lesson?.watch && { watch: JSON.parse(JSON.stringify(lesson.watch)) }),
       },

@@ -1,6 +1,6 @@
 import { MemError } from "@mem/core";
 import { readActivity, toDelivered } from "@mem/hooks/internal";
-import { forDelivery, loadRules, searchMemories } from "@mem/hooks/internal/parts";
+import { forDelivery, loadRules, searchMemories } from "@mem/hooks/internal/handlers";
 import { createMatcher, type HookPayload, type Verdict } from "@mem/triggers";
 import { describeMatched, titleOf } from "@mem/triggers/internal";
 import { describeTriggers, shownPath } from "@mem/triggers/internal/joined";

@@ -46,7 +46,7 @@ export async function show(workspace: Workspace, name: string): Promise<MemoryEn
     const proposal = MemError.is(error, "memory_not_found") && (await lookUpPersonal(workspace, name));
     return proposal ? proposal.shelf.shown(proposal.memory) : Promise.reject(error);
   });
-  return { ...toEntry(memory), ...(await checkOutdated(workspace.around, memory)) };
+  return { ...toEntry(memory), ...(await checkOutdated(workspace.deps, memory)) };
 }
 
 export async function recall(workspace: Workspace, query: string, filter?: RecallFilter): Promise<Recalled> {

@@ -131,7 +131,7 @@ export async function update(
     // Whoever edits a lesson has seen it, so the files as they are now become what it rests on.
     const watchesFiles = isMemoryPath(old.path) && !old.fields.imported && (isReworded || old.fields.named_files);
     const named = watchesFiles
-      ? { named_files: undefined, ...(await namedFilesField(workspace.around.storage, edited)) }
+      ? { named_files: undefined, ...(await namedFilesField(workspace.deps.storage, edited)) }
       : {};
     const prose = { ...(description !== old.description && { description }), ...(body !== old.body && { body }) };
     await recorder.add({

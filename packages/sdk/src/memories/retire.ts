@@ -1,7 +1,7 @@
 import { createMemoryStore, type FileChange, MemError, type MemoryType, maskSecrets, type Question } from "@mem/core";
 import { slugOf, TRACKER_SUFFIX } from "@mem/core/internal";
 import { type Lesson, relate } from "@mem/extract";
-import { readWatched } from "@mem/hooks/internal/parts";
+import { readWatched } from "@mem/hooks/internal/handlers";
 import { createUpkeep, type Relate, type UpkeepPlan } from "@mem/refs";
 import { ruleOf } from "@mem/triggers/internal/joined";
 import type { Memories, Workspace } from "../workspace.js";

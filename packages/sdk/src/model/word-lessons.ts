@@ -1,7 +1,7 @@
 import { type Diagnostic, MemError, maskSecrets, type When } from "@mem/core";
 import { isRecord, readWhen } from "@mem/core/internal";
 import type { Model } from "@mem/extract";
-import { learnedOf, openShelf, readJournal, standingLessons } from "@mem/hooks/internal/parts";
+import { learnedOf, openShelf, readJournal, standingLessons } from "@mem/hooks/internal/handlers";
 import { type Episode, episodeName, type Said } from "@mem/learn/internal";
 import { wordEpisode } from "../learn/word-episode.js";
 import type { Workspace } from "../workspace.js";
@@ -38,11 +38,11 @@ export async function wordLessons(workspace: Workspace, model: Model): Promise<D
 }
 
 async function unwordedLessons(workspace: Workspace): Promise<{ slug: string; episode: Episode | Said }[]> {
-  const around = await workspace.configured();
-  const journal = await readJournal(around);
+  const deps = await workspace.configured();
+  const journal = await readJournal(deps);
   const { episodes, corrections } = journal.history;
   const byName = new Map([...episodes, ...corrections].map((episode) => [episodeName(episode), episode]));
-  const shelves = [await openShelf(around, "lessons").list(), await openShelf(around, "inbox").list()];
+  const shelves = [await openShelf(deps, "lessons").list(), await openShelf(deps, "inbox").list()];
   const files = shelves.flatMap(({ memories }) => memories);
   return standingLessons(journal).flatMap(({ keys, status, evidence }) => {
     if (status === "retired" || keys.some((key) => journal.worded.includes(key))) return [];

@@ -1,5 +1,5 @@
 import { readActivity } from "@mem/hooks/internal";
-import { learnedOf, noteDropped, openShelf, readJournal, standingLessons } from "@mem/hooks/internal/parts";
+import { learnedOf, noteDropped, openShelf, readJournal, standingLessons } from "@mem/hooks/internal/handlers";
 import type { Lesson } from "@mem/learn";
 import type { Workspace } from "../workspace.js";
 import { type LearningOverview, top } from "./report-data.js";
@@ -7,12 +7,12 @@ import { type LearningOverview, top } from "./report-data.js";
 const DAY_MS = 86_400_000;
 const WEEKS = 26;
 
-export async function gatherLearning({ around }: Workspace): Promise<LearningOverview> {
-  const journal = await readJournal(around);
-  await noteDropped(around, journal);
+export async function gatherLearning({ deps }: Workspace): Promise<LearningOverview> {
+  const journal = await readJournal(deps);
+  await noteDropped(deps, journal);
   const mistakes = standingLessons(journal).filter(({ kind }) => kind === "mistake");
-  const { triggers } = await readActivity({ state: around.state, mainRoot: around.project.mainRoot });
-  const lessons = (await openShelf(around, "lessons").list()).memories.map((memory) => {
+  const { triggers } = await readActivity({ state: deps.state, mainRoot: deps.project.mainRoot });
+  const lessons = (await openShelf(deps, "lessons").list()).memories.map((memory) => {
     const { keys, since = "", conversations = 1, kind = "mistake" } = learnedOf(memory);
     const times = firstTimes(mistakes.find((lesson) => lesson.keys.some((key) => keys.includes(key))));
     return {
@@ -22,8 +22,8 @@ export async function gatherLearning({ around }: Workspace): Promise<LearningOve
     };
   });
   lessons.sort((a, b) => Number(a.retired) - Number(b.retired) || b.conversations - a.conversations);
-  const waiting = (await openShelf(around, "inbox").list()).memories.length;
-  return { timeline: timelineOf(mistakes, around.now()), lessons: top(lessons), waiting };
+  const waiting = (await openShelf(deps, "inbox").list()).memories.length;
+  return { timeline: timelineOf(mistakes, deps.now()), lessons: top(lessons), waiting };
 }
 
 /** When it first came up in each conversation. */

@@ -17,14 +17,14 @@ type Gathered<Overview> = Promise<[overview: Overview, diagnostics: Diagnostic[]
 
 /** Only reads. */
 export async function gatherReport(workspace: Workspace): Promise<ReportData> {
-  const now = workspace.around.now();
+  const now = workspace.deps.now();
   const [memories, memoryProblems] = await gatherMemories(workspace).catch(unlessTurnedOff);
   const [triggers, triggerProblems] = await gatherTriggers(workspace);
   const [skills, skillProblems] = await gatherSkills(workspace, now);
   // Several libraries read the same file.
   const problems = [...memoryProblems, ...triggerProblems, ...skillProblems];
   const diagnostics = [...new Map(problems.map((found) => [`${found.file}\n${found.message}`, found])).values()];
-  const project = basename(workspace.around.project.mainRoot);
+  const project = basename(workspace.deps.project.mainRoot);
   const learning = await gatherLearning(workspace);
   return { project, generatedAt: now.toISOString(), memories, learning, triggers, skills, diagnostics };
 }
@@ -74,7 +74,7 @@ async function gatherMemories(workspace: Workspace): Gathered<MemoryOverview> {
 
 async function gatherTriggers(workspace: Workspace): Gathered<TriggerOverview> {
   const { memories, diagnostics } = await openTriggers(workspace).load();
-  const { state, project } = workspace.around;
+  const { state, project } = workspace.deps;
   const { triggers, overrides } = await readActivity({ state, mainRoot: project.mainRoot });
   const acted = new Set(triggers.map(({ name }) => name));
   const overview = {

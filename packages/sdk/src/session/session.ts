@@ -78,7 +78,7 @@ export function openSession(workspace: Workspace, { id = crypto.randomUUID(), ag
       faults,
       notice,
       ...rest
-    } = await handleEvents(workspace.around, LIBRARY_PROGRAM, occurrence);
+    } = await handleEvents(workspace.deps, LIBRARY_PROGRAM, occurrence);
     return { advice: { context: text, memories, faults, ...(notice && { notice }) }, ...rest };
   }
 

@@ -30,8 +30,8 @@ export function openTenants(team: Workspace, memOn: (workspace: Workspace) => Me
 }
 
 /** An id may hold anything, and differ from another only in case. JSON keeps even broken Unicode distinct. */
-function folderOf({ around }: Workspace, id: string): string {
-  const hash = createHash("sha256").update(JSON.stringify([around.project.mainRoot, id]));
+function folderOf({ deps }: Workspace, id: string): string {
+  const hash = createHash("sha256").update(JSON.stringify([deps.project.mainRoot, id]));
   return `${TENANTS_FOLDER}/${hash.digest("hex").slice(0, 32)}`;
 }
 
@@ -42,16 +42,16 @@ function openTenant(
   memOn: (workspace: Workspace) => Mem,
   close: () => void,
 ): Tenant {
-  const { around, machine, options } = team;
+  const { deps, machine, options } = team;
   // A repository is no place for its users' data.
-  const home = machine ? (options.state ?? createFsStorage({ root: machine.userFolders().state })) : around.storage;
-  const layers = shared ? overTeam(home, `${folder}/project`, around.storage) : undefined;
+  const home = machine ? (options.state ?? createFsStorage({ root: machine.userFolders().state })) : deps.storage;
+  const layers = shared ? overTeam(home, `${folder}/project`, deps.storage) : undefined;
   const storage = layers?.storage ?? within(home, `${folder}/project`);
   const own = {
-    ...around,
-    storage: { ...storage, resolvePath: around.storage.resolvePath },
-    state: within(around.state, `${folder}/state`),
-    cache: within(around.cache, `${folder}/cache`),
+    ...deps,
+    storage: { ...storage, resolvePath: deps.storage.resolvePath },
+    state: within(deps.state, `${folder}/state`),
+    cache: within(deps.cache, `${folder}/cache`),
     // The home folder, and the programs that could be run, are the operator's.
     ...{ stateRoot: undefined, home: undefined, open: undefined, projectsAround: undefined, run: undefined },
   };
@@ -68,7 +68,7 @@ function openTenant(
 
     async delete() {
       close();
-      for (const place of new Set([home, around.state, around.cache])) await deleteFolder(place, folder);
+      for (const place of new Set([home, deps.state, deps.cache])) await deleteFolder(place, folder);
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Diagnostic, Storage } from "@mem/core";
-import { joinPath, type Place, toDiagnostic } from "@mem/core/internal";
+import { type FastStorage, joinPath, toDiagnostic } from "@mem/core/internal";
 import { activeStores, STORE_MARKER, type StoreLocation, type StorePlaces, storeLocations } from "./locations.js";
 
 /** A store that exists. Its files are in `folder` of `storage`. */
@@ -12,7 +12,7 @@ export interface StoreSearch extends StorePlaces {
   open(options: { root: string; followLinks?: boolean }): Storage;
 }
 
-type Search = StorePlaces & { open(options: { root: string; followLinks?: boolean }): Place | undefined };
+type Search = StorePlaces & { open(options: { root: string; followLinks?: boolean }): FastStorage | undefined };
 
 /** The stores that apply. The local ones of `otherFolders` count as those of `cwd` do. */
 export async function findTriggerStores(

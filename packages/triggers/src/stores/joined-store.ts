@@ -12,13 +12,13 @@ import type {
 } from "@mem/core";
 import {
   applyChanges,
+  type FastStorage,
   formatDay,
   isMemoryPath,
   joinPath,
   MemError,
   maskSecrets,
   memoryRoots,
-  type Place,
   readText,
   slugify,
   trackerPath,
@@ -76,7 +76,7 @@ export function joinStores({ files, stores, storage, root, config, now }: Joined
     const diagnostics = loaded.diagnostics.map((found) => ({ ...found, file: shownPath(root, found.file) }));
     const links = (config.flags.enableMemories ? memoryRoots(settings.storage) : [])
       .filter((folder) => !own.diagnostics.some(({ file }) => file === folder))
-      .flatMap((folder) => (storage as Place).skippedLinks?.(folder, true) ?? []);
+      .flatMap((folder) => (storage as FastStorage).skippedLinks?.(folder, true) ?? []);
     return {
       memories: [...own.memories, ...memories],
       diagnostics: [...own.diagnostics, ...links.map(skippedLink), ...diagnostics],

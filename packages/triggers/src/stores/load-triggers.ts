@@ -2,9 +2,9 @@ import type { Diagnostic, Memory } from "@mem/core";
 import {
   baseName,
   byRank,
+  type FastStorage,
   MemError,
   type ParseListed,
-  type Place,
   parseListed,
   toDiagnostic,
 } from "@mem/core/internal";
@@ -71,7 +71,7 @@ export async function readTriggerStores(
         if ("value" in file) parsed.push(file.value);
         else parsed.push({ diagnostics: [{ ...toDiagnostic(file.path, file.error), file: fileOf(file.path) }] });
       }
-      const links = (storage as Place).skippedLinks?.(folder, false) ?? [];
+      const links = (storage as FastStorage).skippedLinks?.(folder, false) ?? [];
       parsed.push({
         diagnostics: links
           .map(baseName)

@@ -1,7 +1,7 @@
 import type { Storage } from "@mem/core";
 import { readText } from "@mem/core/internal";
 import { findPassage } from "@mem/hooks/internal";
-import { importedOf } from "@mem/hooks/internal/parts";
+import { importedOf } from "@mem/hooks/internal/handlers";
 import type { MemoryEntry } from "@mem/sdk";
 import type { Command } from "commander";
 import { action } from "../../command.js";

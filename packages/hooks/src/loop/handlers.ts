@@ -16,10 +16,10 @@ import type {
   startRun,
   takeSkillRequest,
   tendDrafts,
-} from "../parts/index.js";
+} from "../handlers/index.js";
 
 /** The heavy half of the loop, as the light half sees it. */
-export interface Parts {
+export interface Handlers {
   checkAction: typeof checkAction;
   checkStart: typeof checkStart;
   compileProject: typeof compileProject;

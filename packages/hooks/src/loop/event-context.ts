@@ -1,5 +1,5 @@
 import type { Config, Run } from "@mem/core";
-import type { Place } from "@mem/core/internal";
+import type { FastStorage } from "@mem/core/internal";
 
 import type { HostAbilities } from "../hosts/adapter.js";
 import type { LearnMode } from "../learning/places.js";
@@ -8,15 +8,15 @@ import type { Session } from "../state/session.js";
 import type { TranscriptSource } from "../transcripts/lines.js";
 import type { BlockPolicies } from "./block-policies.js";
 
-export type { Place };
+export type { FastStorage };
 
 /** The places and means that a handler was given, with every default filled in. */
-export interface Surroundings extends BlockPolicies {
-  storage: Place;
-  state: Place;
+export interface Dependencies extends BlockPolicies {
+  storage: FastStorage;
+  state: FastStorage;
   /** The folder of `state`, if it is on a disk. */
   stateRoot?: string;
-  cache: Place;
+  cache: FastStorage;
   /** Overrules the config. */
   learn?: LearnMode;
   /** `MEM_OFF`: memories fire and block, and nothing is learned, logged or counted as cited. */
@@ -30,7 +30,7 @@ export interface Surroundings extends BlockPolicies {
   /** The projects that a folder is in, the nearest first. Their blocks hold too. */
   projectsAround?(folder: string): KnownProject[];
   home: string | undefined;
-  open: ((options: { root: string; followLinks?: boolean }) => Place) | undefined;
+  open: ((options: { root: string; followLinks?: boolean }) => FastStorage) | undefined;
   config: Config | undefined;
   now: () => Date;
   run: Run | undefined;
@@ -42,12 +42,12 @@ export interface Surroundings extends BlockPolicies {
     | undefined;
 }
 
-export interface Configured extends Surroundings {
+export interface Configured extends Dependencies {
   config: Config;
 }
 
-/** What the parts of the loop have while they handle one payload. */
-export interface Moment extends Configured {
+/** What the loop and its handlers have for one payload. */
+export interface EventContext extends Configured {
   abilities: HostAbilities;
   /** Whether the reply to this payload reaches the model. */
   speaks: boolean;
@@ -58,17 +58,17 @@ export interface Moment extends Configured {
   updateConversation<Result = void>(edit: (session: Session) => Result): Promise<Result>;
   /** Whether the agent has mem's MCP tools. */
   hasTools?(): Promise<boolean>;
-  /** Runs one part. A fault in it is kept for `mem doctor`, and the other parts go on. */
-  attempt<Result>(part: () => Promise<Result>): Promise<Result | undefined>;
-  /** Like `attempt`, for a part that could have refused the call. The user hears of a fault in it. */
-  attemptBlock<Result>(part: () => Promise<Result>): Promise<Result | undefined>;
+  /** Runs one step. A fault in it is kept for `mem doctor`, and the other steps go on. */
+  attempt<Result>(handler: () => Promise<Result>): Promise<Result | undefined>;
+  /** Like `attempt`, for a step that could have refused the call. The user hears of a fault in it. */
+  attemptBlock<Result>(handler: () => Promise<Result>): Promise<Result | undefined>;
 }
 
-export function openHome({ home, open }: Surroundings): Place | undefined {
+export function openHome({ home, open }: Dependencies): FastStorage | undefined {
   return home === undefined ? undefined : open?.({ root: home });
 }
 
 /** `false` when the folder is surely empty. */
-export async function mayHoldFiles(place: Place, folder: string): Promise<boolean> {
+export async function mayHoldFiles(place: FastStorage, folder: string): Promise<boolean> {
   return place.exists?.(folder) ?? (await place.list(folder, { recursive: true })).length > 0;
 }

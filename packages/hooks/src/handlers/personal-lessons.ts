@@ -5,7 +5,7 @@ import type { Evidence, Lesson } from "@mem/learn";
 import type { Watch } from "@mem/learn/internal";
 import type { JoinedStore } from "@mem/triggers/internal/joined";
 import { learnedFolder } from "../learning/places.js";
-import type { Surroundings } from "../loop/moment.js";
+import type { Dependencies } from "../loop/event-context.js";
 import { keepParsed } from "./caches.js";
 
 /** The `learned` field of a personal lesson's file. */
@@ -35,11 +35,11 @@ export interface Shelf {
 /** The prefix keeps a personal lesson from taking the name of one of the team's. */
 export const PERSONAL_PREFIX = "my-";
 
-export function openShelf(around: Surroundings, name: ShelfName): Shelf {
-  const { state, stateRoot, project, now } = around;
+export function openShelf(deps: Dependencies, name: ShelfName): Shelf {
+  const { state, stateRoot, project, now } = deps;
   const folder = `${learnedFolder(project.mainRoot)}/${name}`;
   const storage = within(state, folder);
-  keepParsed(around, { storage, name });
+  keepParsed(deps, { storage, name });
   const store = createMemoryStore({ storage, now });
   const shownPath = (path: string): string => (stateRoot ? join(stateRoot, folder, path) : `state:${folder}/${path}`);
   const shown = (memory: Memory): PersonalMemory => {
@@ -63,8 +63,8 @@ export function openShelf(around: Surroundings, name: ShelfName): Shelf {
 }
 
 /** For reading only: a change must go to the store that holds the file. */
-export function withPersonal(team: JoinedStore, around: Surroundings): JoinedStore {
-  const shelf = openShelf(around, "lessons");
+export function withPersonal(team: JoinedStore, deps: Dependencies): JoinedStore {
+  const shelf = openShelf(deps, "lessons");
   return {
     ...team,
     async list() {

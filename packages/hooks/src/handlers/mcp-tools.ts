@@ -4,19 +4,19 @@ import type { HookScope, HostDefinition, HostLayout } from "../hosts/contract.js
 import { definitionOf } from "../hosts/definitions.js";
 import type { Host } from "../hosts/host.js";
 import { hasOwnServer } from "../install/mcp-entry.js";
-import { openHome, type Surroundings } from "../loop/moment.js";
+import { type Dependencies, openHome } from "../loop/event-context.js";
 
 /** Whether this host has mem's MCP server, from the project, the user's settings or the plugin. */
 export async function hasMcpTools(
-  around: Surroundings,
+  deps: Dependencies,
   host: Host | HostDefinition,
   scope?: HookScope,
 ): Promise<boolean> {
   // The tools refuse to work in a project that has not run `mem init`.
-  if (around.leavesProjectAlone) return false;
+  if (deps.leavesProjectAlone) return false;
   const { layout } = definitionOf(host);
-  if (scope === "plugin" || (await isRegistered(around.storage, layout))) return true;
-  const home = scope === "user" ? openHome(around) : undefined;
+  if (scope === "plugin" || (await isRegistered(deps.storage, layout))) return true;
+  const home = scope === "user" ? openHome(deps) : undefined;
   return home !== undefined && isRegistered(home, { ...layout, ...layout.user });
 }
 

@@ -5,7 +5,7 @@ import { addToHistory, correctionKey, episodeName, errorKey, lessonsOf, type Wat
 import { shortHash } from "../hash.js";
 import type { LearnedLesson } from "../learning/follow-learning.js";
 import { learnedFolder, learnMode } from "../learning/places.js";
-import type { Configured, Surroundings } from "../loop/moment.js";
+import type { Configured, Dependencies } from "../loop/event-context.js";
 import { readState, updateState } from "../state/state-files.js";
 import { type LessonFile, planFiles } from "./lesson-files.js";
 import { openShelf } from "./personal-lessons.js";
@@ -34,8 +34,8 @@ export interface Kept {
 const JOURNAL = "journal.json";
 const MOST = { keys: 5000, transcripts: 20_000, conversationsAsked: 3 };
 
-export async function readJournal(around: Surroundings): Promise<Journal> {
-  return complete(await readState<Journal>(folderOf(around), JOURNAL));
+export async function readJournal(deps: Dependencies): Promise<Journal> {
+  return complete(await readState<Journal>(folderOf(deps), JOURNAL));
 }
 
 /** The lessons that the history gives, without those that a person dropped. */
@@ -46,14 +46,14 @@ export function standingLessons({ history, dropped }: Pick<Journal, "history" | 
 
 /** Runs `edit` on the journal while no other process does, and saves it if it says so. */
 export async function withJournal<Result>(
-  around: Surroundings,
+  deps: Dependencies,
   edit: (journal: Journal, save: () => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
-  const folder = folderOf(around);
+  const folder = folderOf(deps);
   let result: Result | undefined;
   await inTurn(
     folder,
-    () => readJournal(around),
+    () => readJournal(deps),
     async (journal) => {
       result = await edit(journal, () =>
         updateState<Journal>(folder, JOURNAL, (old) => void Object.assign(old, journal)),
@@ -64,18 +64,18 @@ export async function withJournal<Result>(
 }
 
 /** Adds findings to the project's history, and brings the personal lessons and the inbox in line with it. */
-export function keepFindings(around: Configured, found: Partial<History>, read: Journal["read"] = {}): Promise<Kept> {
-  return withJournal(around, async (journal, save) => {
+export function keepFindings(deps: Configured, found: Partial<History>, read: Journal["read"] = {}): Promise<Kept> {
+  return withJournal(deps, async (journal, save) => {
     addToHistory(journal.history, found);
     journal.read = Object.fromEntries(Object.entries({ ...journal.read, ...read }).slice(-MOST.transcripts));
-    await noteDropped(around, journal);
-    const proposes = learnMode(around) === "propose";
+    await noteDropped(deps, journal);
+    const proposes = learnMode(deps) === "propose";
     const lessons = standingLessons(journal).map((lesson) =>
       proposes && lesson.status === "active" ? { ...lesson, status: "proposed" as const } : lesson,
     );
     const digest = shortHash(JSON.stringify(lessons));
     const isChanged = digest !== journal.digest && (lessons.length > 0 || Object.keys(journal.filed).length > 0);
-    const learned = isChanged ? await writeFiles(around, journal, lessons, save) : [];
+    const learned = isChanged ? await writeFiles(deps, journal, lessons, save) : [];
     journal.digest = digest;
     await save();
 
@@ -90,9 +90,9 @@ export function keepFindings(around: Configured, found: Partial<History>, read: 
 }
 
 /** However a file went, by `mem review`, `mem forget` or by hand, its lesson stays away. */
-export async function noteDropped(around: Surroundings, journal: Journal): Promise<void> {
+export async function noteDropped(deps: Dependencies, journal: Journal): Promise<void> {
   if (Object.keys(journal.filed).length === 0) return;
-  const paths = (await folderOf(around).list("", { recursive: true })).map(({ path }) => path);
+  const paths = (await folderOf(deps).list("", { recursive: true })).map(({ path }) => path);
   const present = new Set(paths.filter(isMemoryPath).map(slugOf));
   for (const [slug, keys] of Object.entries(journal.filed)) {
     if (present.has(slug)) continue;
@@ -102,13 +102,13 @@ export async function noteDropped(around: Surroundings, journal: Journal): Promi
 }
 
 async function writeFiles(
-  around: Configured,
+  deps: Configured,
   journal: Journal,
   lessons: WatchedLesson[],
   save: () => Promise<void>,
 ): Promise<LearnedLesson[]> {
   const files: LessonFile[] = [];
-  const shelves = (["lessons", "inbox"] as const).map((shelf) => ({ shelf, store: openShelf(around, shelf).store }));
+  const shelves = (["lessons", "inbox"] as const).map((shelf) => ({ shelf, store: openShelf(deps, shelf).store }));
   for (const { shelf, store } of shelves)
     files.push(...(await store.list()).memories.map((memory) => ({ shelf, memory })));
   // A file that no longer parses is never rewritten, and its lesson is not saved a second time.
@@ -117,7 +117,7 @@ async function writeFiles(
   );
   const held = new Set(unreadable.flatMap(([, keys]) => keys));
   const free = lessons.filter(({ keys }) => !keys.some((key) => held.has(key)));
-  const { operations, filed, learned } = planFiles(free, files, around.now());
+  const { operations, filed, learned } = planFiles(free, files, deps.now());
 
   // If this is killed half-way, no file that mem itself removed may look dropped.
   journal.filed = Object.fromEntries(unreadable);
@@ -129,7 +129,7 @@ async function writeFiles(
   return learned;
 }
 
-function folderOf({ state, project }: Surroundings): Storage {
+function folderOf({ state, project }: Dependencies): Storage {
   return within(state, learnedFolder(project.mainRoot));
 }
 

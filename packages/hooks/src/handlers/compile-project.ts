@@ -3,7 +3,7 @@ import { HOST_SKILL_FOLDERS, PLUGIN_FOLDERS, projectSkillFolders } from "@mem/ro
 import type { TriggerStore } from "@mem/triggers";
 import { type RestoredMatcher, updateMatcher } from "@mem/triggers/internal";
 import type { ProjectFacts } from "../loop/cache-file.js";
-import type { Surroundings } from "../loop/moment.js";
+import type { Dependencies } from "../loop/event-context.js";
 import type { LastGood } from "../loop/open-project.js";
 import type { StoredRule } from "../loop/told.js";
 import type { Warning } from "../loop/warn-user.js";
@@ -28,14 +28,14 @@ const READ_FAILURE = /^(?:storage_|unreadable_file$)/;
 const MOST_FAULTS = 5;
 
 export async function compileProject(
-  around: Surroundings,
+  deps: Dependencies,
   { stores, settings, outages, fallback, compiled }: Sources,
 ): Promise<ProjectFacts & { matcher: Uint8Array; isComplete: boolean }> {
   const { config } = settings;
   const isOn = config.hooks.enabled && config.hooks.triggers;
   const down = [...outages, ...(settings.isOutage && settings.fault ? [settings.fault] : [])];
   const loaded = isOn
-    ? await listActing({ ...around, config }, stores).catch((error) => void down.push(toFault(error)))
+    ? await listActing({ ...deps, config }, stores).catch((error) => void down.push(toFault(error)))
     : undefined;
   const { memories = [], watches = [], diagnostics = [] } = loaded ?? {};
   const failures = diagnostics.filter(({ code }) => READ_FAILURE.test(code));
@@ -50,7 +50,7 @@ export async function compileProject(
     .filter(({ code }) => code === "invalid_path")
     .slice(0, MOST_FAULTS)
     .map(asFault);
-  const broken = (await findBrokenBlocks(around, stores, rules, diagnostics)).slice(0, MOST_FAULTS).map(asFault);
+  const broken = (await findBrokenBlocks(deps, stores, rules, diagnostics)).slice(0, MOST_FAULTS).map(asFault);
   const warnings: Warning[] = [
     ...unread
       .filter(({ message }) => !message.startsWith(PERSONAL_LESSONS))

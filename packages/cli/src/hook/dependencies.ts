@@ -1,26 +1,26 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_PATH } from "@mem/core/internal";
+import { createFsStorage } from "@mem/fs-store";
 import { projectsAround, type UserFolders } from "@mem/fs-store/internal";
-import { type HookScope, isMemOff, type Surroundings } from "@mem/hooks/internal";
-import { openLocalPlace } from "./local-place.js";
+import { type Dependencies, type HookScope, isMemOff } from "@mem/hooks/internal";
 import { sessionProject } from "./session-project.js";
 import { openUserPlace } from "./user-place.js";
 
-type Helpers = Pick<typeof import("./parts.js"), "createRun" | "openTranscript">;
+type Helpers = Pick<typeof import("./handlers.js"), "createRun" | "openTranscript">;
 
 /** The places and means of the loop on this machine. `startedIn` is the folder in which the session began. */
-export function surroundings(
+export function dependenciesFor(
   { cwd, startedIn, scope }: { cwd: string; startedIn: string | undefined; scope: HookScope },
   folders: UserFolders | undefined,
   load: () => Helpers,
-): Surroundings {
+): Dependencies {
   const project = sessionProject(cwd, startedIn);
   return {
     project,
     startedIn,
     projectsAround,
-    storage: openLocalPlace({ root: project.root }),
+    storage: createFsStorage({ root: project.root }),
     state: openUserPlace(folders?.state),
     stateRoot: folders?.state,
     cache: openUserPlace(folders?.cache),
@@ -29,7 +29,7 @@ export function surroundings(
     // Without a home folder there is nowhere to keep a lesson.
     learn: folders ? undefined : "off",
     home: folders?.home,
-    open: openLocalPlace,
+    open: createFsStorage,
     config: undefined,
 
     now: () => new Date(),

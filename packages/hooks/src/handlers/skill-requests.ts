@@ -1,6 +1,6 @@
 import type { AutoSkill, CompletionReport } from "@mem/skill-lifecycle";
 import type { HookEvent } from "../hook-event.js";
-import type { Moment } from "../loop/moment.js";
+import type { EventContext } from "../loop/event-context.js";
 import { actionOf } from "../loop/steps.js";
 import type { SkillRequest } from "../state/session.js";
 import { projectFolder, readState, updateState } from "../state/state-files.js";
@@ -14,7 +14,7 @@ interface Asked {
   requests: string[];
 }
 
-const askedPath = ({ project }: Moment): string => `${projectFolder(project.mainRoot)}/skill-requests.json`;
+const askedPath = ({ project }: EventContext): string => `${projectFolder(project.mainRoot)}/skill-requests.json`;
 const keyOf = ({ kind, name }: SkillRequest): string => `${kind} ${name}`;
 
 /**
@@ -22,35 +22,35 @@ const keyOf = ({ kind, name }: SkillRequest): string => `${kind} ${name}`;
  * its reply would then replace its result.
  */
 export async function queueRequest(
-  moment: Moment,
+  context: EventContext,
   report: CompletionReport,
   calls: readonly HookEvent[],
 ): Promise<void> {
-  const request = requestFor(report, calls, moment.project.root);
+  const request = requestFor(report, calls, context.project.root);
   // An SDK session's agent has neither mem's tools nor its command.
-  if (!request || !moment.hasTools) return;
-  if ((await readState<Asked>(moment.state, askedPath(moment))).requests?.includes(keyOf(request))) return;
-  await moment.updateConversation((session) => {
+  if (!request || !context.hasTools) return;
+  if ((await readState<Asked>(context.state, askedPath(context))).requests?.includes(keyOf(request))) return;
+  await context.updateConversation((session) => {
     const others = session.skillRequests?.filter((waiting) => keyOf(waiting) !== keyOf(request)) ?? [];
     session.skillRequests = [...others, request].slice(-MOST.waiting);
   });
 }
 
 /** Words the oldest waiting request that is still open. It goes out with text that the model reads anyway. */
-export async function takeSkillRequest(moment: Moment): Promise<string | undefined> {
-  const request = await moment.updateSession((session) => session.skillRequests?.shift());
+export async function takeSkillRequest(context: EventContext): Promise<string | undefined> {
+  const request = await context.updateSession((session) => session.skillRequests?.shift());
   if (!request) return undefined;
-  const skills = await openLifecycle(moment).candidates();
+  const skills = await openLifecycle(context).candidates();
   const skill = skills.find(({ name }) => name === request.name);
   const others = request.kind === "same" ? skills.filter(({ name }) => request.others.includes(name)) : [];
-  if (!(request.kind === "same" ? skill && others.length > 0 : skill?.needsProcedure)) return takeSkillRequest(moment);
-  const isFirst = await updateState<Asked, boolean>(moment.state, askedPath(moment), (asked) => {
+  if (!(request.kind === "same" ? skill && others.length > 0 : skill?.needsProcedure)) return takeSkillRequest(context);
+  const isFirst = await updateState<Asked, boolean>(context.state, askedPath(context), (asked) => {
     if (asked.requests?.includes(keyOf(request))) return false;
     asked.requests = [...(asked.requests ?? []), keyOf(request)].slice(-MOST.remembered);
     return true;
   });
   if (!isFirst) return undefined;
-  const [name, hasTools] = [plainLine(request.name, 80), Boolean(await moment.hasTools?.())];
+  const [name, hasTools] = [plainLine(request.name, 80), Boolean(await context.hasTools?.())];
   return request.kind === "same" ? askIfSame(name, others, hasTools) : askForSteps(name, request.calls, hasTools);
 }
 

@@ -1,6 +1,6 @@
 import type { HookEvent } from "../hook-event.js";
 import type { HostDefinition } from "../hosts/contract.js";
-import type { Surroundings } from "../loop/moment.js";
+import type { Dependencies } from "../loop/event-context.js";
 import type { TranscriptSource } from "../transcripts/lines.js";
 import { readTranscript } from "../transcripts/read-transcript.js";
 
@@ -13,7 +13,7 @@ const END_SIZES = [1 << 15, 1 << 18, 1 << 22];
  * Empty when there is no transcript to read, as when the host keeps none.
  */
 export async function readLastTurn(
-  { openTranscript }: Surroundings,
+  { openTranscript }: Dependencies,
   path: string | undefined,
   host?: HostDefinition,
 ): Promise<HookEvent[]> {

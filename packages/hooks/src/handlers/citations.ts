@@ -1,7 +1,7 @@
 import { createReferenceTracker, findCitations } from "@mem/refs";
 import type { HookEvent } from "../hook-event.js";
+import type { EventContext } from "../loop/event-context.js";
 import type { FoundStore } from "../loop/find-stores.js";
-import type { Moment } from "../loop/moment.js";
 import type { CitedMemory } from "../loop/told.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { updateState } from "../state/state-files.js";
@@ -13,20 +13,20 @@ import { plainLine } from "./plain-line.js";
 
 /** Gives the memories that the agent cited in this turn, and records a reference for each, once for each conversation. */
 export async function recordCitations(
-  moment: Moment,
+  context: EventContext,
   stores: readonly FoundStore[],
   event: HookEvent,
   turn: readonly HookEvent[],
 ): Promise<{ cited: CitedMemory[]; notice?: string }> {
-  const { storage, config, now, state, project } = moment;
-  await moment.attempt(() => noteWatching(moment));
+  const { storage, config, now, state, project } = context;
+  await context.attempt(() => noteWatching(context));
   const said = [...turn, event].flatMap(({ assistant_messages = [] }) => assistant_messages);
   const reply = [...said, event.last_assistant_message ?? ""].join("\n");
   const opening = config.cruxMemories.referenceTracking.indicatorFormat.split("{title}")[0] ?? "";
   // Most replies cite nothing, and need not wait for every memory to be read.
   if (!lettersOf(reply).includes(lettersOf(opening))) return { cited: [] };
-  const store = openMemories(moment, stores);
-  const cited = findCitations(reply, (await withPersonal(store, moment).list()).memories, { config });
+  const store = openMemories(context, stores);
+  const cited = findCitations(reply, (await withPersonal(store, context).list()).memories, { config });
   if (cited.length === 0) return { cited: [] };
 
   const conversation = event.session_id || "unknown";
@@ -46,7 +46,7 @@ export async function recordCitations(
   const notices: string[] = [];
   const threshold = config.cruxMemories.referenceTracking.promotionToRuleThreshold;
   for (const memory of fresh) {
-    const result = await moment.attempt(() => tracker.record(memory, { conversation }));
+    const result = await context.attempt(() => tracker.record(memory, { conversation }));
     if (result?.status === "recorded" && result.tracker.references === threshold + 1)
       notices.push(suggestRule(memory, threshold + 1));
   }

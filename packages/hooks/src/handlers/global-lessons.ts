@@ -1,7 +1,7 @@
 import { setCosine, sharedCount } from "@mem/core/internal/text";
 import { createSearchIndex, tokenize } from "@mem/core/text";
 import { recordsOf, textOf } from "../json-values.js";
-import type { Moment } from "../loop/moment.js";
+import type { EventContext } from "../loop/event-context.js";
 import { readState } from "../state/state-files.js";
 import { plainLine } from "./plain-line.js";
 
@@ -13,7 +13,7 @@ const LONGEST_QUERY = 2000;
 const LEAST = { sharedTerms: 2, cosine: 0.25 };
 
 /** The lessons of the user's other projects that clearly bear on a prompt, from the digest that `mem global sync` writes. */
-export async function globalLessons({ state, project }: Moment, prompt: string): Promise<string | undefined> {
+export async function globalLessons({ state, project }: EventContext, prompt: string): Promise<string | undefined> {
   const lessons = recordsOf((await readState<{ lessons: unknown }>(state, DIGEST_FILE)).lessons)
     .filter(({ main_root, title }) => main_root !== project.mainRoot && typeof title === "string")
     .map(({ project, title, description }) => ({

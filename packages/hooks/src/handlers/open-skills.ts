@@ -3,14 +3,14 @@ import { joinPath, sha256Hex } from "@mem/core/internal";
 import { createGuards, discoverSkills, type Guards, type Skill } from "@mem/router";
 import { catalogue, openRoutes, type Routes } from "@mem/router/internal";
 import { createSkillLifecycle, type SkillLifecycle } from "@mem/skill-lifecycle";
-import { type Configured, mayHoldFiles } from "../loop/moment.js";
+import { type Configured, mayHoldFiles } from "../loop/event-context.js";
 import { keepParsed, projectCache } from "./caches.js";
 import { isConfident, isManaged } from "./skill-offer.js";
 
 /** Hooks, the SDK and the CLI all open it here, so that each can extract the run that another reported. */
-export function openLifecycle(around: Configured): SkillLifecycle {
-  const { storage, config, now, state } = around;
-  const { root } = around.project;
+export function openLifecycle(deps: Configured): SkillLifecycle {
+  const { storage, config, now, state } = deps;
+  const { root } = deps.project;
   const folder = `skills/${sha256Hex(root).slice(0, 16)}`;
   return createSkillLifecycle({
     storage,
@@ -18,15 +18,15 @@ export function openLifecycle(around: Configured): SkillLifecycle {
     now,
     root: root || undefined,
     state: within(state, folder),
-    coveredBy: (task) => coveredBy(around, task),
+    coveredBy: (task) => coveredBy(deps, task),
   });
 }
 
 /** The installed skill that would be offered for a task. The lifecycle knows its own skills better than the router. */
-async function coveredBy(around: Configured, task: string): Promise<string | undefined> {
-  const skills = (await findSkills(around)).skills.filter((skill) => !isManaged(skill) && !skill.builtIn);
+async function coveredBy(deps: Configured, task: string): Promise<string | undefined> {
+  const skills = (await findSkills(deps)).skills.filter((skill) => !isManaged(skill) && !skill.builtIn);
   if (skills.length === 0) return undefined;
-  const route = (await routesFor(around, skills, { isHurried: true, view: "-written" }))?.route(task);
+  const route = (await routesFor(deps, skills, { isHurried: true, view: "-written" }))?.route(task);
   return route && isConfident(route) ? route.skill : undefined;
 }
 
@@ -36,28 +36,28 @@ export function openGuards({ storage, state, run, project, config }: Configured)
 }
 
 /** The project's skills and the user's own. */
-export function findSkills(around: Configured): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
-  keepParsed(around);
-  const home = around.home === undefined ? undefined : around.open?.({ root: around.home, followLinks: true });
-  return discoverSkills({ storage: around.storage, home, config: around.config });
+export function findSkills(deps: Configured): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
+  keepParsed(deps);
+  const home = deps.home === undefined ? undefined : deps.open?.({ root: deps.home, followLinks: true });
+  return discoverSkills({ storage: deps.storage, home, config: deps.config });
 }
 
 /** Routes by the saved model. When hurried, it gives `undefined` rather than take seconds to build that. */
 export function routesFor(
-  around: Configured,
+  deps: Configured,
   skills: readonly Skill[],
-  { strategy = around.config.router.strategy, isHurried = false, view = "" } = {},
+  { strategy = deps.config.router.strategy, isHurried = false, view = "" } = {},
 ): Promise<Routes | undefined> {
-  const folder = projectCache(around, "routes");
-  const cache = folder ? { storage: around.cache, folder: `${folder}${view}`, isHurried } : undefined;
-  const { config, project } = around;
-  return openRoutes({ ...around, mainRoot: project.mainRoot, skills: catalogue(skills, config), strategy, cache })();
+  const folder = projectCache(deps, "routes");
+  const cache = folder ? { storage: deps.cache, folder: `${folder}${view}`, isHurried } : undefined;
+  const { config, project } = deps;
+  return openRoutes({ ...deps, mainRoot: project.mainRoot, skills: catalogue(skills, config), strategy, cache })();
 }
 
 /** The drafts that have steps to follow, and no installed skill of their name. */
-export async function findDrafts(around: Configured, installed: readonly Skill[]): Promise<Skill[]> {
-  if (!(await mayHoldFiles(around.storage, "skills/auto-draft"))) return [];
-  return (await openLifecycle(around).candidates())
+export async function findDrafts(deps: Configured, installed: readonly Skill[]): Promise<Skill[]> {
+  if (!(await mayHoldFiles(deps.storage, "skills/auto-draft"))) return [];
+  return (await openLifecycle(deps).candidates())
     .filter(
       ({ name, stage, needsProcedure }) =>
         stage === "draft" && !needsProcedure && !installed.some((skill) => skill.name === name),

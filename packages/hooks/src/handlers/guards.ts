@@ -3,7 +3,7 @@ import { MemError } from "@mem/core";
 import type { GuardCall, Guards } from "@mem/router";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
-import type { Moment } from "../loop/moment.js";
+import type { EventContext } from "../loop/event-context.js";
 import { actionOf } from "../loop/steps.js";
 import { openGuards } from "./open-skills.js";
 import { plainLine } from "./plain-line.js";
@@ -13,14 +13,14 @@ const LONGEST_REPORT = 1500;
 const RESULT_TIMEOUT_MS = 100_000;
 
 /** Whether a skill may start. */
-export function checkStart(moment: Moment, skill: string): Promise<HookDecision> {
-  return objection(moment, { skill, stage: "pre_check" }, "must not start yet");
+export function checkStart(context: EventContext, skill: string): Promise<HookDecision> {
+  return objection(context, { skill, stage: "pre_check" }, "must not start yet");
 }
 
 /** Whether a running skill may make this call. */
-export function checkAction(moment: Moment, skill: string, event: HookEvent): Promise<HookDecision> {
-  const { command, file } = actionOf(event, moment.project.root);
-  const { root } = moment.project;
+export function checkAction(context: EventContext, skill: string, event: HookEvent): Promise<HookDecision> {
+  const { command, file } = actionOf(event, context.project.root);
+  const { root } = context.project;
   const input = event.tool_input ?? {};
   const located = (path: string): string =>
     root === "" ? path : relative(root, resolve(root, event.cwd ?? "", path)).replaceAll(sep, "/") || ".";
@@ -32,25 +32,25 @@ export function checkAction(moment: Moment, skill: string, event: HookEvent): Pr
     cwd,
     isPowerShell: event.tool_name === "PowerShell",
   };
-  return objection(moment, { skill, stage: "verify_action", action }, "must not do this");
+  return objection(context, { skill, stage: "verify_action", action }, "must not do this");
 }
 
 /** What a finished skill left undone. */
-export function checkResult(moment: Moment, skill: string): Promise<HookDecision> {
-  return objection(moment, { skill, stage: "post_verify", timeoutMs: RESULT_TIMEOUT_MS }, "is not finished");
+export function checkResult(context: EventContext, skill: string): Promise<HookDecision> {
+  return objection(context, { skill, stage: "post_verify", timeoutMs: RESULT_TIMEOUT_MS }, "is not finished");
 }
 
-export async function verifiesActions(moment: Moment, skill: string): Promise<boolean> {
-  const guards = (await activeGuards(moment)?.list(skill)) ?? [];
+export async function verifiesActions(context: EventContext, skill: string): Promise<boolean> {
+  const guards = (await activeGuards(context)?.list(skill)) ?? [];
   return guards.some(({ stage, approved }) => stage === "verify_action" && approved);
 }
 
-function activeGuards(moment: Moment): Guards | undefined {
-  return moment.config.hooks.guards ? openGuards(moment) : undefined;
+function activeGuards(context: EventContext): Guards | undefined {
+  return context.config.hooks.guards ? openGuards(context) : undefined;
 }
 
-async function objection(moment: Moment, check: GuardCall, verdict: string): Promise<HookDecision> {
-  const result = await activeGuards(moment)?.run(check);
+async function objection(context: EventContext, check: GuardCall, verdict: string): Promise<HookDecision> {
+  const result = await activeGuards(context)?.run(check);
   const report = plainLine([...(result?.messages ?? []), ...(result?.suggestions ?? [])].join(" "), LONGEST_REPORT);
   if (result?.status === "error") {
     throw new MemError("guard_failed", `The ${check.stage} guard of ${check.skill} could not run. ${report}`);

@@ -4,7 +4,7 @@ import { joinPath } from "@mem/core/internal";
 import type { TriggerStore } from "@mem/triggers";
 
 import { shownPath } from "@mem/triggers/internal/joined";
-import type { Surroundings } from "../loop/moment.js";
+import type { Dependencies } from "../loop/event-context.js";
 import type { StoredRule } from "../loop/told.js";
 import { whyNoBlock } from "./compile-rules.js";
 
@@ -15,17 +15,16 @@ const MOST_READ = 20;
 
 /** For each file that asks to block and cannot do so as it is written, the reason. */
 export async function findBrokenBlocks(
-  around: Surroundings,
+  deps: Dependencies,
   stores: readonly TriggerStore[],
   rules: readonly StoredRule[],
   diagnostics: readonly Diagnostic[],
 ): Promise<Diagnostic[]> {
-  const shown = (path: string): string => shownPath(around.project.root, path);
+  const shown = (path: string): string => shownPath(deps.project.root, path);
   const broken = new Map<string, Diagnostic>();
   for (const found of diagnostics.filter(({ code }) => HARMFUL.test(code)).slice(0, MOST_READ)) {
     const file = shown(found.file);
-    if (!broken.has(file) && ASKS_TO_BLOCK.test(await textOf(around, stores, file)))
-      broken.set(file, { ...found, file });
+    if (!broken.has(file) && ASKS_TO_BLOCK.test(await textOf(deps, stores, file))) broken.set(file, { ...found, file });
   }
   for (const rule of rules) {
     const [file, cause] = [shown(rule.path), whyNoBlock(rule)];
@@ -35,7 +34,7 @@ export async function findBrokenBlocks(
 }
 
 async function textOf(
-  { storage, project }: Surroundings,
+  { storage, project }: Dependencies,
   stores: readonly TriggerStore[],
   file: string,
 ): Promise<string> {

@@ -5,7 +5,7 @@ import type { Watch } from "@mem/learn/internal";
 import type { TriggerStore } from "@mem/triggers";
 
 import { type JoinedStore, joinStores, ruleOf } from "@mem/triggers/internal/joined";
-import type { Configured } from "../loop/moment.js";
+import type { Configured } from "../loop/event-context.js";
 import type { StoredRule } from "../loop/told.js";
 import { keepParsed } from "./caches.js";
 import { isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
@@ -15,39 +15,39 @@ import { basisOf } from "./read-basis.js";
 export const PERSONAL_LESSONS = "your personal lessons";
 
 /** The project's memory files and the trigger stores, as one set. Throws `memories_disabled` when the config says so. */
-export function openMemories(around: Configured, stores: readonly TriggerStore[]): JoinedStore {
-  keepParsed(around);
-  return joinStores({ ...around, root: around.project.root, files: createMemoryStore(around), stores });
+export function openMemories(deps: Configured, stores: readonly TriggerStore[]): JoinedStore {
+  keepParsed(deps);
+  return joinStores({ ...deps, root: deps.project.root, files: createMemoryStore(deps), stores });
 }
 
 /** The rule of every memory that can reach an agent, best first, and what is wrong with the files. */
 export async function loadRules(
-  around: Configured,
+  deps: Configured,
   stores: readonly TriggerStore[],
 ): Promise<{ rules: StoredRule[]; watches: Watch[]; diagnostics: Diagnostic[] }> {
-  const { memories, watches, diagnostics } = await listActing(around, stores);
+  const { memories, watches, diagnostics } = await listActing(deps, stores);
   return { rules: memories.map((memory) => toStoredRule(memory, diagnostics)), watches, diagnostics };
 }
 
 /** The memories behind those rules. Trigger files count even where memory files are turned off or cannot be read. */
 export async function listActing(
-  around: Configured,
+  deps: Configured,
   stores: readonly TriggerStore[],
 ): Promise<{ memories: Memory[]; watches: Watch[]; diagnostics: Diagnostic[] }> {
-  const { flags, cruxMemories } = around.config;
-  keepParsed(around);
+  const { flags, cruxMemories } = deps.config;
+  keepParsed(deps);
   const own = flags.enableMemories
-    ? await createMemoryStore(around)
+    ? await createMemoryStore(deps)
         .list()
         .catch((error) => ({ memories: [], diagnostics: [toDiagnostic(cruxMemories.storage.memoriesDir, error)] }))
     : { memories: [], diagnostics: [] };
-  const files = { ...createMemoryStore({ storage: around.storage }), list: async () => own };
-  const { memories, diagnostics } = await joinStores({ ...around, root: around.project.root, files, stores }).list();
+  const files = { ...createMemoryStore({ storage: deps.storage }), list: async () => own };
+  const { memories, diagnostics } = await joinStores({ ...deps, root: deps.project.root, files, stores }).list();
 
   // A disabled trigger file is kept, so that `explain` can say why it is silent.
   const canAct = ({ type, path }: Memory): boolean => type !== "archived" || !isMemoryPath(path);
   const personal = flags.enableMemories
-    ? await openShelf(around, "lessons")
+    ? await openShelf(deps, "lessons")
         .list()
         .catch((error) => ({ memories: [], diagnostics: [toDiagnostic(PERSONAL_LESSONS, error)] }))
     : { memories: [], diagnostics: [] };

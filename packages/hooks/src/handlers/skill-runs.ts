@@ -2,7 +2,7 @@ import { readReaction } from "@mem/learn";
 import { createExperienceLog, type ExperienceLog, type Signals, signalsFromPrompt } from "@mem/router";
 import { isCheckCommand } from "@mem/router/internal";
 import type { HookEvent } from "../hook-event.js";
-import type { Moment } from "../loop/moment.js";
+import type { EventContext } from "../loop/event-context.js";
 import { addStep, maskedStart } from "../loop/steps.js";
 import type { LoggedRun, OpenRun, Step } from "../state/session.js";
 import { checkResult, verifiesActions } from "./guards.js";
@@ -13,12 +13,12 @@ const MOST_OPEN_RUNS = 5;
 
 /** Notes that a skill is at work. A host announces the loading of a skill, never its end: that is the end of the turn. */
 export async function startRun(
-  moment: Moment,
+  context: EventContext,
   skill: string,
   options: { task?: string; byUser?: boolean },
 ): Promise<void> {
-  const guarded = (await moment.attempt(() => verifiesActions(moment, skill))) ?? false;
-  const repeated = await moment.updateSession((session) => {
+  const guarded = (await context.attempt(() => verifiesActions(context, skill))) ?? false;
+  const repeated = await context.updateSession((session) => {
     const runs = session.runs ?? [];
     if (runs.some((run) => run.skill === skill)) return [];
     const given = options.task && maskedStart(options.task);
@@ -27,7 +27,7 @@ export async function startRun(
       skill,
       task: (options.byUser ? given : [session.task, given].filter(Boolean).join("\n")) ?? "",
       trigger: options.byUser ? "user_explicit" : wasOffered ? "router_suggested" : "auto_chained",
-      startedAt: +moment.now(),
+      startedAt: +context.now(),
       verifiesActions: guarded,
       toolCalls: 0,
       steps: [],
@@ -37,33 +37,33 @@ export async function startRun(
     session.awaiting = session.awaiting?.filter((logged) => logged.skill !== skill);
     return unjudged;
   });
-  for (const run of repeated) await correct(moment, run, { reInvoked: true });
+  for (const run of repeated) await correct(context, run, { reInvoked: true });
 }
 
 /** Logs the turn's runs with what is known so far, and returns the warnings of their guards. */
 export async function finishRuns(
-  moment: Moment,
+  context: EventContext,
   turn: readonly HookEvent[],
   options: { verify: boolean; except?: (run: OpenRun) => boolean },
 ): Promise<string[]> {
   // Taking them out first means that a repeated Stop logs nothing twice.
-  const runs = await moment.updateSession((session) => {
+  const runs = await context.updateSession((session) => {
     const finished = session.runs?.filter((run) => !options.except?.(run)) ?? [];
     session.runs = session.runs?.filter((run) => options.except?.(run));
     return finished;
   });
   const warnings: string[] = [];
   for (const run of runs) {
-    const check = options.verify ? (await moment.attempt(() => checkResult(moment, run.skill)))?.text : undefined;
+    const check = options.verify ? (await context.attempt(() => checkResult(context, run.skill)))?.text : undefined;
     if (check) warnings.push(check);
-    await moment.attempt(() => logRun(moment, withTranscript(run, turn, moment.project.root), turn, Boolean(check)));
+    await context.attempt(() => logRun(context, withTranscript(run, turn, context.project.root), turn, Boolean(check)));
   }
   return warnings;
 }
 
 /** Lets the user's prompt judge the runs before it. A prompt that only asks about them leaves them waiting. */
-export async function judgeRuns(moment: Moment, prompt: string): Promise<void> {
-  const judged = await moment.updateSession((session) => {
+export async function judgeRuns(context: EventContext, prompt: string): Promise<void> {
+  const judged = await context.updateSession((session) => {
     const verdicts = (session.awaiting ?? []).map((run) => ({
       run,
       signals: signalsFromPrompt(prompt, { ...run.observed, skill: run.skill, read: readReaction }),
@@ -72,10 +72,15 @@ export async function judgeRuns(moment: Moment, prompt: string): Promise<void> {
     session.awaiting = session.awaiting?.filter((run) => !decided.some((verdict) => verdict.run === run));
     return decided;
   });
-  for (const { run, signals } of judged) await correct(moment, run, signals, prompt);
+  for (const { run, signals } of judged) await correct(context, run, signals, prompt);
 }
 
-async function logRun(moment: Moment, run: OpenRun, turn: readonly HookEvent[], guardWarned: boolean): Promise<void> {
+async function logRun(
+  context: EventContext,
+  run: OpenRun,
+  turn: readonly HookEvent[],
+  guardWarned: boolean,
+): Promise<void> {
   const { steps, skill, startedAt } = run;
   const observed = {
     signals: signalsOf(steps, guardWarned),
@@ -83,39 +88,39 @@ async function logRun(moment: Moment, run: OpenRun, turn: readonly HookEvent[], 
     files: [...new Set(steps.flatMap(({ file, failed }) => (file && !failed ? file : [])))],
     commands: steps.flatMap(({ command }) => command || []).slice(-50),
     metrics: {
-      durationSec: Math.max(0, Math.round((+moment.now() - startedAt) / 1000)),
+      durationSec: Math.max(0, Math.round((+context.now() - startedAt) / 1000)),
       toolCalls: run.toolCalls,
       tokensUsed: turn.at(-1)?.tokens_used,
     },
   };
   let failed = Boolean(observed.error || observed.signals.qualityGateFailed);
   let runId = `${skill}/${startedAt}`;
-  if (moment.config.hooks.skillRuns) {
+  if (context.config.hooks.skillRuns) {
     const task = turn[0]?.prompt ?? run.task;
-    const entry = await (await openLog(moment)).log({ skill, task, trigger: run.trigger, ...observed, private: true });
+    const entry = await (await openLog(context)).log({ skill, task, trigger: run.trigger, ...observed, private: true });
     failed = entry.status === "failure" || entry.status === "partial";
     runId = entry.id;
     const brokeDown = entry.status === "failure" && entry.cause !== undefined;
     const logged: LoggedRun = { id: entry.id, skill: entry.skill, signature: entry.signature, observed, brokeDown };
-    await moment.updateSession((session) => {
+    await context.updateSession((session) => {
       session.awaiting = [...(session.awaiting ?? []), logged].slice(-MOST_OPEN_RUNS);
     });
   }
-  await countUse(moment, skill, failed ? "failed" : "success", runId);
+  await countUse(context, skill, failed ? "failed" : "success", runId);
 }
 
-async function correct(moment: Moment, run: LoggedRun, said: Signals, prompt?: string): Promise<void> {
+async function correct(context: EventContext, run: LoggedRun, said: Signals, prompt?: string): Promise<void> {
   // Moving on from a run that broke down is no sign that it worked.
-  if (!moment.config.hooks.skillRuns || (run.brokeDown && said.userProceeded)) return;
+  if (!context.config.hooks.skillRuns || (run.brokeDown && said.userProceeded)) return;
   const feedback = said.userCorrected || said.userPraised ? prompt : undefined;
   const signals = { ...run.observed.signals, ...said };
-  await (await openLog(moment)).correct(run, { ...run.observed, signals, feedback, private: true });
-  if (said.userCorrected) await countUse(moment, run.skill, "failed", run.id);
+  await (await openLog(context)).correct(run, { ...run.observed, signals, feedback, private: true });
+  if (said.userCorrected) await countUse(context, run.skill, "failed", run.id);
 }
 
-async function openLog(moment: Moment): Promise<ExperienceLog> {
-  const { skills } = await findSkills(moment);
-  return createExperienceLog({ ...moment, mainRoot: moment.project.mainRoot, skills });
+async function openLog(context: EventContext): Promise<ExperienceLog> {
+  const { skills } = await findSkills(context);
+  return createExperienceLog({ ...context, mainRoot: context.project.mainRoot, skills });
 }
 
 /** The last test, build or lint command decides the quality gate: an earlier failure was mended. */

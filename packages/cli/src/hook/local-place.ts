@@ -1,1 +1,0 @@
-export { createFsStorage as openLocalPlace } from "@mem/fs-store";
