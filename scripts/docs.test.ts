@@ -9,7 +9,8 @@ import { publicSubpaths, publishedPackages, REPOSITORY } from "./workspace.js";
 const packages = publishedPackages();
 const pages = [
   "README.md",
-  ...readdirSync(join(REPOSITORY, "docs"))
+  "CONTRIBUTING.md",
+  ...readdirSync(join(REPOSITORY, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
   ...packages.map(({ name }) => `packages/${name}/README.md`),
@@ -87,5 +88,5 @@ test("the README lists every page, and the CLI page every command", () => {
   }).stdout;
   const commands = [...help.matchAll(/^ {2}([a-z]+)\b/gm)].map(([, name]) => name).filter((name) => name !== "help");
   expect(commands).toContain("extract");
-  expect(commands.filter((name) => !read("docs/cli.md").includes(`mem ${name}`))).toEqual([]);
+  expect(commands.filter((name) => !read("docs/reference/cli.md").includes(`mem ${name}`))).toEqual([]);
 });

@@ -23,11 +23,11 @@ score route routing/skillsbench 'cold>=0.83' 'online>=0.83'
 printf '%-36s' "import rules, a model's when"
 node ../shared/tools/score-rules.mjs ../shared/data/rules --when 'fires>=0.87' 'nearMiss<=0.06' 'noise<=0.06'
 
-# fires is held where it stands, below the target in docs/benchmarks.md.
+# fires is held where it stands, below the target in docs/reference/benchmarks.md.
 printf '%-36s' "import rules, from wording"
 node ../shared/tools/score-rules.mjs ../shared/data/rules 'fires>=0.3' 'nearMiss<=0.08' 'noise<=0.06'
 
-# helped and recurring are held where they stand, below the targets in docs/benchmarks.md.
+# helped and recurring are held where they stand, below the targets in docs/reference/benchmarks.md.
 printf '%-36s' "learn conversations"
 node ../shared/tools/score-learning.mjs ../shared/data/conversations \
   'warned>=0.6' 'helped>=0.6' 'recurring>=0.7' 'advice>=0.75' \

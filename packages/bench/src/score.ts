@@ -1,4 +1,4 @@
-// npm run quality -- TASK DATA_FOLDER: scores the built packages on a labelled data set. docs/benchmarks.md has the layouts.
+// npm run quality -- TASK DATA_FOLDER: scores the built packages on a labelled data set. docs/reference/benchmarks.md has the layouts.
 import { existsSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
 

@@ -1,4 +1,4 @@
-/** Bounds on untrusted input, far above real use. docs/reliability.md lists them. */
+/** Bounds on untrusted input, far above real use. docs/reference/reliability.md lists them. */
 export const LIMITS = {
   textFileBytes: 8 * 1024 * 1024,
   yamlCharacters: 1024 * 1024,

@@ -15,7 +15,7 @@ const { values: flags, positionals } = parseArgs({
 });
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
 if (positionals.length === 0) {
-  console.error("Name the folders of labelled work items. docs/benchmarks.md has their layout.");
+  console.error("Name the folders of labelled work items. docs/reference/benchmarks.md has their layout.");
   process.exit(2);
 }
 

@@ -4,7 +4,7 @@ import type { HookSettings } from "./sections/hooks.js";
 import type { RouterSettings } from "./sections/router.js";
 import type { SkillSettings } from "./sections/skills.js";
 
-/** `.crux/crux-memories.json` with every default filled in. docs/config.md describes each key. */
+/** `.crux/crux-memories.json` with every default filled in. docs/reference/config.md describes each key. */
 export interface Config {
   platform: string;
   flags: { enableMemories: boolean; enableMemoryCompression: boolean; enableMemoryConsolidation: boolean };

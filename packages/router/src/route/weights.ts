@@ -1,4 +1,4 @@
-// The weights began as a conditional logit fitted to public routing sets. docs/benchmarks.md names them.
+// The weights began as a conditional logit fitted to public routing sets. docs/reference/benchmarks.md names them.
 import type { Match } from "./match.js";
 
 /** A longer task shares words with any skill, so its count of shared words is scaled down. */
