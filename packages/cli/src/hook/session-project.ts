@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
-import { CONFIG_PATH, isRecord } from "@mem/core/internal";
+import { CONFIG_PATH, isRecord, shortHash } from "@mem/core/internal";
 import { findProject, type ProjectLocation } from "@mem/fs-store";
 import { projectsAround } from "@mem/fs-store/internal";
-import { type FastStorage, readState, shortHash, updateState } from "@mem/hooks/internal";
+import { type FastStorage, readState, updateState } from "@mem/hooks/internal";
 
 type Starts = { folders: [session: string, folder: string][] };
 

@@ -1,7 +1,7 @@
 import type { Storage } from "@mem/core";
+import { shortHash } from "@mem/core/internal";
 import { keepParsedIn } from "@mem/core/internal/formats";
 import manifest from "../../package.json" with { type: "json" };
-import { shortHash } from "../hash.js";
 import type { Dependencies } from "../loop/event-context.js";
 
 /** A folder of the cache that hooks, the SDK and the CLI of one release share. Only a folder on a disk has one. */

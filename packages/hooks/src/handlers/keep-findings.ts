@@ -1,8 +1,7 @@
 import type { Storage } from "@mem/core";
-import { inTurn, isMemoryPath, isRecord, slugOf, within } from "@mem/core/internal";
+import { inTurn, isMemoryPath, isRecord, shortHash, slugOf, within } from "@mem/core/internal";
 import type { History } from "@mem/learn";
 import { addToHistory, correctionKey, episodeName, errorKey, lessonsOf, type WatchedLesson } from "@mem/learn/internal";
-import { shortHash } from "../hash.js";
 import type { LearnedLesson } from "../learning/follow-learning.js";
 import { learnedFolder, learnMode } from "../learning/places.js";
 import type { Configured, Dependencies } from "../loop/event-context.js";

@@ -1,7 +1,6 @@
 import type { Memory, MemoryInput, MemoryOperation } from "@mem/core";
-import { slugify } from "@mem/core/internal";
+import { shortHash, slugify } from "@mem/core/internal";
 import type { WatchedLesson } from "@mem/learn/internal";
-import { shortHash } from "../hash.js";
 import type { LearnedLesson } from "../learning/follow-learning.js";
 import { type LearnedField, learnedOf, PERSONAL_PREFIX, type ShelfName } from "./personal-lessons.js";
 

@@ -1,6 +1,6 @@
 // One event can reach mem through the project's settings, the personal ones, the user's, a plugin, and another host's.
 // Which of them load, and find mem, cannot be told from the files. So the first hook to see an event takes it.
-import { shortHash } from "../hash.js";
+import { shortHash } from "@mem/core/internal";
 import type { HookEvent } from "../hook-event.js";
 import type { Dependencies } from "../loop/event-context.js";
 import { sessionPath } from "../state/session.js";

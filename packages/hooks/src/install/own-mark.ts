@@ -1,4 +1,4 @@
-import { shortHash } from "../hash.js";
+import { shortHash } from "@mem/core/internal";
 
 const WORDS = "Written by `mem install`, which leaves this file alone once you edit it: ";
 const COMMENTS = { skill: ["\n<!-- ", " -->\n"], script: ["\n// ", "\n"] } as const;

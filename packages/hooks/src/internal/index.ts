@@ -1,7 +1,6 @@
 // Plumbing for the mem command and the mem-hook bundle, outside the compatibility promise.
 // The bundle's light half imports this, so nothing here may load a parser.
 
-export { shortHash } from "../hash.js";
 export { patchToCalls } from "../hosts/apply-patch.js";
 export type { HookScope, TranscriptSearch } from "../hosts/contract.js";
 export { BUILT_IN_HOSTS, LAYOUTS } from "../hosts/definitions.js";

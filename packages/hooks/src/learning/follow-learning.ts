@@ -1,3 +1,4 @@
+import { shortHash } from "@mem/core/internal";
 import { type History, readCorrection } from "@mem/learn";
 import {
   type CallState,
@@ -10,7 +11,6 @@ import {
   type Watch,
 } from "@mem/learn/internal";
 import { parseShell } from "@mem/triggers/internal";
-import { shortHash } from "../hash.js";
 import type { HookEvent } from "../hook-event.js";
 import { recordOf } from "../json-values.js";
 import type { EventContext } from "../loop/event-context.js";

@@ -1,4 +1,4 @@
-import { shortHash } from "../hash.js";
+import { shortHash } from "@mem/core/internal";
 import type { Configured } from "../loop/event-context.js";
 
 /** `auto` saves what is safe and proposes the rest, `propose` saves nothing by itself, and `off` keeps nothing. */

@@ -1,6 +1,5 @@
 import type { Storage } from "@mem/core";
-import { decodeText, joinPath } from "@mem/core/internal";
-import { shortHash } from "../hash.js";
+import { decodeText, joinPath, shortHash } from "@mem/core/internal";
 import { type Dependencies, openHome } from "./event-context.js";
 
 /** Lines of a rule file, 1-based and inclusive, and the hash of their words. A path in the home folder starts with `~/`. */

@@ -1,8 +1,6 @@
 import type { Config, Storage } from "@mem/core";
-import { fromCheckedJson, stampOf, toCheckedJson } from "@mem/core/internal";
+import { fromCheckedJson, shortHash, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { Watch } from "@mem/learn/internal";
-
-import { shortHash } from "../hash.js";
 import type { HookFault } from "../state/faults.js";
 import type { FastStorage } from "./event-context.js";
 import type { Warning } from "./warn-user.js";

@@ -1,8 +1,7 @@
 import type { Config } from "@mem/core";
-import { CONFIG_PATH, MemError, memoryRoots, messageOf } from "@mem/core/internal";
+import { CONFIG_PATH, MemError, memoryRoots, messageOf, shortHash } from "@mem/core/internal";
 import type { MatcherOptions } from "@mem/triggers";
 import { type RestoredMatcher, restoreMatcherFrom } from "@mem/triggers/internal";
-import { shortHash } from "../hash.js";
 import { personalMemoriesFolder } from "../learning/places.js";
 import { rememberProject } from "../state/activity.js";
 import { type HookFault, toFault } from "../state/faults.js";

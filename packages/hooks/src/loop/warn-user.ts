@@ -1,4 +1,4 @@
-import { shortHash } from "../hash.js";
+import { shortHash } from "@mem/core/internal";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import type { HookFault } from "../state/faults.js";
 import type { Session } from "../state/session.js";

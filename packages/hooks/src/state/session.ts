@@ -1,6 +1,6 @@
+import { shortHash } from "@mem/core/internal";
 import type { RunReference, Signals, VerdictInput } from "@mem/router";
 import type { Ledger } from "@mem/triggers";
-import { shortHash } from "../hash.js";
 import type { HookEvent } from "../hook-event.js";
 import type { Learning } from "../learning/follow-learning.js";
 import type { Activity } from "./activity.js";

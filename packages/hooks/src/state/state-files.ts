@@ -1,6 +1,5 @@
 import type { Storage } from "@mem/core";
-import { isRecord } from "@mem/core/internal";
-import { shortHash } from "../hash.js";
+import { isRecord, shortHash } from "@mem/core/internal";
 
 const VERSION = 1;
 

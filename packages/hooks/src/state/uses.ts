@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { shortHash } from "../hash.js";
+import { shortHash } from "@mem/core/internal";
 import { projectFolder, updateState } from "./state-files.js";
 
 /** An agent reports a use by citing the memory in its reply, by calling a tool, or both. */

@@ -1,6 +1,5 @@
 import type { Diagnostic } from "@mem/core";
-import { isRecord } from "@mem/core/internal";
-import { shortHash } from "../hash.js";
+import { isRecord, shortHash } from "@mem/core/internal";
 import { BUILT_IN_HOSTS } from "../hosts/definitions.js";
 import type { Json } from "../json-values.js";
 import { readLines, type TranscriptSource } from "./lines.js";

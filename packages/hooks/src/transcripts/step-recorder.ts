@@ -1,4 +1,4 @@
-import { shortHash } from "../hash.js";
+import { shortHash } from "@mem/core/internal";
 import type { HookEvent } from "../hook-event.js";
 import { typedText } from "./typed-text.js";
 

@@ -1,4 +1,4 @@
-import { shortHash } from "@mem/hooks/internal";
+import { shortHash } from "@mem/core/internal";
 import type { Mem } from "../mem.js";
 import type { SessionOptions } from "../session/session.js";
 import type { Workspace } from "../workspace.js";

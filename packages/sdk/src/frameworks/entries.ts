@@ -1,6 +1,5 @@
 // Reads the messages of the AI SDK (model, provider and UI messages) and the items of the OpenAI Agents SDK.
-import { isRecord } from "@mem/core/internal";
-import { shortHash } from "@mem/hooks/internal";
+import { isRecord, shortHash } from "@mem/core/internal";
 import { fromJson } from "../session/tool-calls.js";
 import { withoutNotes } from "./notes.js";
 

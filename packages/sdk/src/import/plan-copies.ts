@@ -1,7 +1,6 @@
 import type { Memory, MemoryOperation, MemoryPatch } from "@mem/core";
-import { isTriggerKey } from "@mem/core/internal";
+import { isTriggerKey, shortHash } from "@mem/core/internal";
 import { similarity } from "@mem/core/text";
-import { shortHash } from "@mem/hooks/internal";
 import type { ImportedField } from "@mem/hooks/internal/handlers";
 import { blocks } from "../memories/entry.js";
 

@@ -1,6 +1,7 @@
 import { type Diagnostic, MemError } from "@mem/core";
+import { shortHash } from "@mem/core/internal";
 import type { Model } from "@mem/extract";
-import { learnMode, shortHash } from "@mem/hooks/internal";
+import { learnMode } from "@mem/hooks/internal";
 import {
   keepFindings,
   learnedOf,

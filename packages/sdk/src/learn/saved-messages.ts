@@ -1,6 +1,6 @@
 import { MemError } from "@mem/core";
-import { isRecord } from "@mem/core/internal";
-import { type ConversationStep, readSteps, shortHash } from "@mem/hooks/internal";
+import { isRecord, shortHash } from "@mem/core/internal";
+import { type ConversationStep, readSteps } from "@mem/hooks/internal";
 import { type Entry, entriesOf, plainResult } from "../frameworks/entries.js";
 import { toEvents } from "../session/tool-calls.js";
 import type { Workspace } from "../workspace.js";

@@ -1,4 +1,4 @@
-import { shortHash } from "../../hash.js";
+import { shortHash } from "@mem/core/internal";
 import type { HookEvent } from "../../hook-event.js";
 import { type Json, recordOf, textOf, unwrapJson } from "../../json-values.js";
 import type { HostContext, RefinedEvents } from "../adapter.js";

@@ -1,1 +1,0 @@
-export { shortHash } from "@mem/core/internal";
