@@ -4,9 +4,21 @@ import { expect, test } from "vitest";
 import { REPOSITORY, scratchProject } from "../scripts/test-support/scratch.js";
 
 const WARNED_AND_BLOCKED = /^Run 1\n {2}ran python seed.py\n {2}ran python3 seed.py\nRun 2\n {2}ran python3 seed.py\n$/;
+const DEMO = new RegExp(
+  [
+    /fires on calls of `git push --force`/,
+    /agent edits +generated\/client.ts\n +mem says +Never edit files in `generated\/`/,
+    /agent runs +npm run seed +→ fails: .*Missing script/,
+    /new conversation starts\)\n +mem says .*`cd db` first\n +agent runs +cd db && npm run seed +→ works/,
+    /git push -f origin main +→ blocked: Never run.*\n.*git push origin main +→ allowed/,
+    /Never run `prisma migrate reset`.*\n +from subtask-01-schema.md:28/,
+    /npx prisma migrate reset\n +mem says +Never run `prisma migrate reset`/,
+  ]
+    .map(({ source }) => source)
+    .join("[^]*"),
+);
 const EXPECTED_OUTPUT = {
-  "demo.mjs":
-    /\[redflag\] Never run.*\.md:\d+.*reset --force +denied.*status +runs.*references: 1.*alone: write-tests.*worked: debug/s,
+  "demo.mjs": DEMO,
   "ai-sdk-agent.mjs": WARNED_AND_BLOCKED,
   "openai-agent.mjs": WARNED_AND_BLOCKED,
   "many-tenants.mjs": /acme: .*force.*staging.*globex: [^\n]*force`\n.*deleted: [^\n]*force`\n$/s,

@@ -34,13 +34,13 @@ test("the flag and the variable name a store that the SDK shares, and the projec
 });
 
 test("work items and rule files are read from the disk, and their lessons go to the store", async () => {
-  const project = scratchProject({ "AGENTS.md": "- Never run `terraform destroy`.\n" });
+  const project = scratchProject();
   cpSync(join(REPOSITORY, "examples/shop"), project.root, { recursive: true });
   project.commit();
   const env = { MEM_POSTGRES_URL: urlOf("work") };
   expect(project.mem(["extract", "specs/20260312-discount-codes", "--yolo"], { env })).toMatchObject({ status: 0 });
   expect(project.mem(["import", "--yolo"], { env })).toMatchObject({ status: 0 });
-  expect(titlesOf(await libraryOn("work").list()).join()).toMatch(/(?=.*terraform destroy)(?=.*migrate reset)/);
+  expect(titlesOf(await libraryOn("work").list()).join()).toMatch(/(?=.*git push --force)(?=.*migrate reset)/);
   // The summary belongs to the work item.
   expect(project.git("status", "--porcelain")).toMatch(/^\?\? specs\/\S+\/dream-\S+$/);
 });
