@@ -31,7 +31,7 @@ export function parseDay(spelling: string): string | undefined {
  * A day and a time of day in any common spelling, as ISO 8601 with the zone only if one was given. A day alone starts
  * at midnight. `undefined` for a time that cannot be placed, such as one in `CST`, which names several zones.
  */
-export function parseMoment(spelling: string): string | undefined {
+export function parseTimestamp(spelling: string): string | undefined {
   // Logs hold this form by the hundred thousand.
   if (ISO_MOMENT.test(spelling)) return Number.isNaN(Date.parse(spelling)) ? undefined : spelling;
   const day = parseDay(spelling);
@@ -46,9 +46,9 @@ export function parseMoment(spelling: string): string | undefined {
   return Number.isNaN(Date.parse(moment)) ? undefined : moment;
 }
 
-/** `parseMoment` for files in which a time without a zone is UTC, so that every machine reads it alike. */
-export function parseUtcMoment(spelling: string): string | undefined {
-  const moment = parseMoment(spelling);
+/** `parseTimestamp` for files in which a time without a zone is UTC, so that every machine reads it alike. */
+export function parseUtcTimestamp(spelling: string): string | undefined {
+  const moment = parseTimestamp(spelling);
   return moment === undefined || /[+-]\d\d:\d\d$/.test(moment) ? moment : `${moment}+00:00`;
 }
 

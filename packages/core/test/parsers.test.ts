@@ -1,5 +1,5 @@
 import { createInMemoryStorage, loadConfig, MemError } from "@mem/core";
-import { decodeText, encodeText, formatDay, parseDay, parseMoment, slugify } from "@mem/core/internal";
+import { decodeText, encodeText, formatDay, parseDay, parseTimestamp, slugify } from "@mem/core/internal";
 import { formatRun, parseExperienceLog } from "@mem/core/internal/experience";
 import { editYamlMap, parseJson, parseSkillFile, parseTracker, parseYamlMap } from "@mem/core/internal/formats";
 import fc from "fast-check";
@@ -164,7 +164,7 @@ test("a moment reads back equal in the usual spellings", () => {
       const compact = date.toISOString().replace(/[-:]|\.000/g, "");
       for (const spelling of [date.toISOString(), date.toUTCString(), inEnglish.format(date), compact]) {
         expect(parseDay(spelling), spelling).toBe(formatDay(date));
-        expect(new Date(parseMoment(spelling)), spelling).toEqual(date);
+        expect(new Date(parseTimestamp(spelling)), spelling).toEqual(date);
       }
     }),
     RUNS,
@@ -180,7 +180,7 @@ test.each([
   ["2026-03-25 25:30", undefined],
   ["01/02/2026 14:30", undefined],
 ])("the moment %s is %s", (spelling, moment) => {
-  expect(parseMoment(spelling)).toBe(moment);
+  expect(parseTimestamp(spelling)).toBe(moment);
 });
 
 test("any text gives a slug that is one safe file name", () => {

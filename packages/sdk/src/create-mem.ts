@@ -23,7 +23,7 @@ export function memOn(workspace: Workspace): Mem {
   const saving = () => import("./memories/remember.js");
   const retiring = () => import("./memories/retire.js");
   const personal = () => import("./learn/personal.js");
-  const holderOf = async (name: string) => (await personal()).holderOf(briefly(workspace), name);
+  const holderOf = async (name: string) => (await personal()).workspaceHolding(briefly(workspace), name);
   const skills = () => import("./skills.js");
   const references = async () => (await import("./memories/references.js")).openReferences(workspace);
   const triggers = async () => (await import("./triggers.js")).openTriggers(workspace);

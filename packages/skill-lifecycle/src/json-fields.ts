@@ -1,5 +1,5 @@
 import type { MemError } from "@mem/core";
-import { foldKey, isRecord, parseBoolean, parseMoment } from "@mem/core/internal";
+import { foldKey, isRecord, parseBoolean, parseTimestamp } from "@mem/core/internal";
 
 /** Typed look-ups in a JSON object, in any letter case. A missing or null key gives `undefined`. */
 export interface JsonFields {
@@ -53,7 +53,7 @@ function asList(value: unknown, separator: string): string[] | undefined {
 
 /** A time without a zone is local, as the original extractor writes it. */
 function asTime(value: unknown): Date | undefined {
-  const moment = typeof value === "string" ? parseMoment(value) : undefined;
+  const moment = typeof value === "string" ? parseTimestamp(value) : undefined;
   return moment === undefined ? undefined : new Date(moment);
 }
 

@@ -8,7 +8,7 @@ import type { Directive } from "./input/directive.js";
 import { checkStatus, formatExtraction, maskedTask, readExtraction, runKey, toExtraction } from "./input/extraction.js";
 import { formatJson } from "./json-fields.js";
 import { applyPlan } from "./lifecycle/apply.js";
-import { openShelf } from "./lifecycle/extract.js";
+import { recoverAndLoadSkills } from "./lifecycle/extract.js";
 import { planRequest, planUpkeep, type SkillPlan, type SkillRequest, type SkillResult } from "./lifecycle/plan.js";
 import { type CompletionReport, report } from "./lifecycle/report.js";
 import { type Invocation, recordUse } from "./lifecycle/use.js";
@@ -106,7 +106,7 @@ export function createSkillLifecycle(options: SkillLifecycleOptions): SkillLifec
 
     async invoke(name, { status = "success", runId } = {}) {
       checkStatus(status);
-      const skill = findSkill(await openShelf(workspace), name);
+      const skill = findSkill(await recoverAndLoadSkills(workspace), name);
       return recordUse(workspace, skill, { run: runKey(runId), success: status === "success" });
     },
   };

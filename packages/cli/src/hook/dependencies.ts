@@ -5,7 +5,7 @@ import { createFsStorage } from "@mem/fs-store";
 import { projectsAround, type UserFolders } from "@mem/fs-store/internal";
 import { type Dependencies, type HookScope, isMemOff } from "@mem/hooks/internal";
 import { sessionProject } from "./session-project.js";
-import { openUserPlace } from "./user-place.js";
+import { openUserFolder } from "./user-folder.js";
 
 type Helpers = Pick<typeof import("./handlers.js"), "createRun" | "openTranscript">;
 
@@ -21,9 +21,9 @@ export function dependenciesFor(
     startedIn,
     projectsAround,
     storage: createFsStorage({ root: project.root }),
-    state: openUserPlace(folders?.state),
+    state: openUserFolder(folders?.state),
     stateRoot: folders?.state,
-    cache: openUserPlace(folders?.cache),
+    cache: openUserFolder(folders?.cache),
     keepsNothing: isMemOff(process.env),
     leavesProjectAlone: (scope === "user" || scope === "plugin") && !existsSync(join(project.root, CONFIG_PATH)),
     // Without a home folder there is nowhere to keep a lesson.

@@ -9,7 +9,7 @@ import { type Bundle, saveCode } from "./code-cache.js";
 import { dependenciesFor } from "./dependencies.js";
 import { startFolder } from "./session-project.js";
 import { readPayload, writeOut } from "./standard-streams.js";
-import { openUserPlace } from "./user-place.js";
+import { openUserFolder } from "./user-folder.js";
 
 type HeavyHalf = typeof import("./handlers.js");
 
@@ -46,14 +46,14 @@ async function handleEvent(revision: string, load: () => HeavyHalf): Promise<str
     const [host, scope] = readArguments(args);
     if (host !== "claude") cwd = resolve(folderOf(host, payload) || ".");
     const program = { revision, loadHandlers: async () => load().handlers };
-    const startedIn = await startFolder(openUserPlace(folders?.state), payload, cwd);
+    const startedIn = await startFolder(openUserFolder(folders?.state), payload, cwd);
     const deps = dependenciesFor({ cwd, startedIn, scope }, folders, load);
     const { reply, faults } = await handlePayload(deps, program, host, payload, scope);
     if (reply) writeOut(`${toJson(reply)}\n`);
     if (!isRecord(payload) || faults.some(({ code }) => code === "unknown_event")) return undefined;
     return `${host} ${payload.hook_event_name} ${reply ? "reply" : "silent"}`;
   } catch (error) {
-    await keepFaults(openUserPlace(folders?.state), findProject(cwd).mainRoot, [toFault(error)], new Date());
+    await keepFaults(openUserFolder(folders?.state), findProject(cwd).mainRoot, [toFault(error)], new Date());
     return undefined;
   }
 }

@@ -5,7 +5,7 @@ import { findProject, type ProjectLocation } from "@mem/fs-store";
 import { projectsAround } from "@mem/fs-store/internal";
 import { type FastStorage, readState, updateState } from "@mem/hooks/internal";
 
-type Starts = { folders: [session: string, folder: string][] };
+type StartFolders = { folders: [session: string, folder: string][] };
 
 const STARTS_FILE = "hooks/session-starts.json";
 const MOST_STARTS = 50;
@@ -18,13 +18,15 @@ export async function startFolder(state: FastStorage, payload: unknown, cwd: str
   try {
     const session = shortHash(id);
     if (/^sessionStart$/i.test(String(event)) && source !== "compact") {
-      await updateState<Starts>(state, STARTS_FILE, (file) => {
+      await updateState<StartFolders>(state, STARTS_FILE, (file) => {
         const others = (file.folders ?? []).filter(([known]) => known !== session);
         file.folders = [...others.slice(1 - MOST_STARTS), [session, cwd]];
       });
       return cwd;
     }
-    const folder = (await readState<Starts>(state, STARTS_FILE)).folders?.find(([known]) => known === session)?.[1];
+    const folder = (await readState<StartFolders>(state, STARTS_FILE)).folders?.find(
+      ([known]) => known === session,
+    )?.[1];
     if (folder === undefined || folder === cwd) return folder;
     // An id may have been used again for a session in another project.
     const [nearest] = projectsAround(cwd);

@@ -1,4 +1,4 @@
-import { parseUtcMoment } from "../dates.js";
+import { parseUtcTimestamp } from "../dates.js";
 import { foldKey, isRecord, parseBoolean } from "../values.js";
 import {
   CAUSE_KINDS,
@@ -42,7 +42,7 @@ export function parseLine(line: string): ParsedLine {
     const signature = isRecord(fields.task_signature) ? readSignature(fields) : undefined;
     return { id, corrects, skill, signature, verdict };
   }
-  const ts = parseUtcMoment(textOf(fields.ts) ?? "");
+  const ts = parseUtcTimestamp(textOf(fields.ts) ?? "");
   if (!ts) return { damage: '"ts" is not a time such as 2026-03-25T14:30:00+09:00' };
 
   const run = verdict as Experience;

@@ -1,7 +1,7 @@
 // Plumbing for the other mem packages, outside the compatibility promise.
 // The hot path imports this, so nothing here may load a third-party library.
 export { CONFIG_PATH } from "../config/config-path.js";
-export { formatDay, parseDay, parseMoment, parseUtcMoment } from "../dates.js";
+export { formatDay, parseDay, parseTimestamp, parseUtcTimestamp } from "../dates.js";
 export { fileError, toDiagnostic } from "../diagnostic.js";
 export { MemError, messageOf } from "../errors.js";
 export { fromCheckedJson, toCheckedJson } from "../files/checked-json.js";

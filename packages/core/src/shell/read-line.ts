@@ -15,14 +15,14 @@ export interface CommandLine {
 }
 
 /** What becomes of a command's output: it is only shown or stored, a shell runs it, or a program acts on it. */
-type Fate = "idle" | "run" | "used";
+type OutputUse = "idle" | "run" | "used";
 
 interface Source {
   text: string;
   /** The command that holds this script. */
   holder?: Invocation;
   isDocument?: boolean;
-  fate: Fate;
+  fate: OutputUse;
 }
 
 /** Commands that change what the later ones do. */
@@ -48,8 +48,8 @@ export function readCommandLine(typed: string, { isPowerShell = false } = {}): C
 function readScript(source: Source, typed: string, line: CommandLine, sources: Source[]): void {
   const { commands, comments, isWhole } = parseShell(source.text, source);
   const printed: Span[] = [...comments];
-  const inputFates = new Map<Command, Fate>();
-  const wordFates = new Map<number, Fate>(source.isDocument ? [[0, source.fate]] : []);
+  const inputFates = new Map<Command, OutputUse>();
+  const wordFates = new Map<number, OutputUse>(source.isDocument ? [[0, source.fate]] : []);
   const invocations = new Map<Command, Invocation>();
 
   // Whatever takes a command's output comes first: the next in its pipe, or the command around its substitution.

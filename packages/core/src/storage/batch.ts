@@ -10,7 +10,7 @@ const MOST_BYTES_AT_ONCE = 32 * 1024 * 1024;
 
 type Files = Map<string, Uint8Array | undefined>;
 
-interface Seen {
+interface ReadSoFar {
   files: Files;
   listings: [folder: string, entries: StorageEntry[]][];
 }
@@ -57,9 +57,9 @@ export function snapshot(storage: Storage, expected: BatchRequest): Storage & { 
   if (!readMany) return storage;
   const files = expected.files.map(normalizePath);
   const folders = expected.folders.map(normalizeFolder);
-  let seen: Promise<Seen> | undefined;
+  let seen: Promise<ReadSoFar> | undefined;
 
-  async function fetchAll(): Promise<Seen> {
+  async function fetchAll(): Promise<ReadSoFar> {
     const asked = { files, folders: [...folders] };
     // One folder that cannot be read, such as a link out of the project, must cost only those who ask for it.
     const found = await readMany?.(asked).catch((error) =>
@@ -73,7 +73,7 @@ export function snapshot(storage: Storage, expected: BatchRequest): Storage & { 
       listings: asked.folders.map((folder, i) => [folder, found.folders[i] ?? []]),
     };
   }
-  const look = (): Promise<Seen> => {
+  const look = (): Promise<ReadSoFar> => {
     seen ??= fetchAll();
     return seen;
   };

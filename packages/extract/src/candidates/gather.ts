@@ -6,7 +6,7 @@ import { wordLessons } from "../model/word-lessons.js";
 import { type Draft, draftId, overlaps, toDraft } from "./draft.js";
 import { checkSubmitted, type SubmittedCandidate } from "./submitted.js";
 
-interface Gathering extends InsightSources {
+interface GatherInput extends InsightSources {
   source: string;
   config: Config;
   submitted?: readonly SubmittedCandidate[];
@@ -21,7 +21,7 @@ const SHORTLIST = { bar: 0.25, length: 15 };
 
 /** The caller's own candidates if there are any; else the built-in finder's, in a model's words if there is a model. */
 export async function gatherDrafts(
-  gathering: Gathering,
+  gathering: GatherInput,
 ): Promise<{ drafts: Draft[]; rejected: Extraction["rejected"] }> {
   const { source, config, submitted, session } = gathering;
   const files = [...gathering.files, ...(gathering.remarks ?? [])];

@@ -12,7 +12,7 @@ const TRAILING_COMMENT = / (?:\/\/|#) .*/;
 const NOT_OURS = /(?:^|\/)(?:node_modules|vendor|third_party|dist|build)\/|\.min\.\w+$/;
 const MOST_FILES = 200;
 
-interface Work {
+interface WorkScope {
   /** The item's folder or files. */
   paths: readonly string[];
   workDirs: readonly string[];
@@ -23,7 +23,7 @@ interface Work {
 }
 
 /** The work's commit messages, and each changed file with only its new comments left on their lines. */
-export async function readRemarks(git: Git, storage: Storage | undefined, work: Work): Promise<WorkFile[]> {
+export async function readRemarks(git: Git, storage: Storage | undefined, work: WorkScope): Promise<WorkFile[]> {
   const { paths, workDirs, baseline, diff, isCrowded } = work;
   if (baseline.beforeHistory) return [];
   const filter = isCrowded ? ["--full-diff", "--", ...paths] : ["--"];

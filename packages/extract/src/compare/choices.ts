@@ -1,5 +1,5 @@
 import { FIELD_OF } from "./fields.js";
-import { hasContrast, likeness, type Side, termsOf } from "./subjects.js";
+import { hasContrast, type LessonClaim, likeness, termsOf } from "./subjects.js";
 import { SCOPE_WORDS, wordSet } from "./vocabulary.js";
 import type { Word } from "./words.js";
 
@@ -36,11 +36,12 @@ export function meansOf(words: readonly Word[]): Means | undefined {
 }
 
 /** "Use Jest for unit tests" against "write unit tests with Vitest". Both claims are endorsed. */
-export function picksAnother(a: Side, b: Side, isVouched: boolean): boolean {
+export function picksAnother(a: LessonClaim, b: LessonClaim, isVouched: boolean): boolean {
   const [ours, theirs] = [a.claim.means, b.claim.means];
   if (!ours || !theirs) return false;
   // One may only be a detail of the other, or go together with it.
-  const mentions = ({ lesson }: Side, { terms }: Means): boolean => terms.every((term) => lesson.titleTerms.has(term));
+  const mentions = ({ lesson }: LessonClaim, { terms }: Means): boolean =>
+    terms.every((term) => lesson.titleTerms.has(term));
   if (mentions(a, theirs) || mentions(b, ours)) return false;
   const picked = [...ours.terms, ...theirs.terms];
   const [job = [], other = []] = [a, b].map(({ claim }) =>

@@ -10,8 +10,8 @@ import {
   haveOneSubject,
   haveOtherLabels,
   haveOtherScopes,
+  type LessonClaim,
   likeness,
-  type Side,
   termsOf,
   total,
 } from "./subjects.js";
@@ -50,7 +50,7 @@ function blames(critic: Profile, { claims: [advice], type }: Profile): boolean {
   });
 }
 
-function compareClaims(a: Side, b: Side, isVouched: boolean): string | undefined {
+function compareClaims(a: LessonClaim, b: LessonClaim, isVouched: boolean): string | undefined {
   if (isEndorsed(a.claim) && isEndorsed(b.claim) && picksAnother(a, b, isVouched))
     return "They choose different things for one job.";
   if (haveOtherLabels(a.claim, b.claim)) return undefined;
@@ -76,7 +76,7 @@ function isEndorsed({ favours, kind }: Claim): boolean {
 }
 
 /** "Use A, not B" against "use B". */
-function turnsDown(a: Side, b: Side, isVouched: boolean): boolean {
+function turnsDown(a: LessonClaim, b: LessonClaim, isVouched: boolean): boolean {
   const { rejected, subject } = a.claim;
   if (rejected.length === 0 || !a.claim.favours || !isEndorsed(b.claim)) return false;
   const distinct = rejected.filter((term) => !termsOf(a.claim).includes(term));
@@ -93,7 +93,7 @@ function turnsDown(a: Side, b: Side, isVouched: boolean): boolean {
 }
 
 /** "Avoid X" or "X causes bugs" against "always X" or "X works well". */
-function opposes(against: Side, pro: Side, isVouched: boolean): boolean {
+function opposes(against: LessonClaim, pro: LessonClaim, isVouched: boolean): boolean {
   if (isEndorsed(against.claim) || !isEndorsed(pro.claim)) return false;
   if (against.claim.order || hasContrast(against, pro) || haveOtherScopes(against, pro)) return false;
   if (against.claim.quantities.some((ours) => !pro.claim.quantities.some((theirs) => isSameAmount(ours, theirs)))) {
@@ -168,7 +168,7 @@ function namesKinds(a: Claim, b: Claim, [ours = "", theirs = ""]: readonly strin
   return namesKind(a, ours) && namesKind(b, theirs);
 }
 
-function clashingAmounts(a: Side, b: Side, isVouched: boolean): string | undefined {
+function clashingAmounts(a: LessonClaim, b: LessonClaim, isVouched: boolean): string | undefined {
   if (!isEndorsed(a.claim) || !isEndorsed(b.claim)) return undefined;
   const unmatched = ({ quantities }: Claim, other: Claim): Claim["quantities"] =>
     quantities.filter((ours) => !other.quantities.some((theirs) => isSameAmount(ours, theirs)));

@@ -4,12 +4,17 @@ import type { Profile } from "./profile.js";
 import { weightOf } from "./words.js";
 
 /** One claim, with the lesson that makes it. */
-export interface Side {
+export interface LessonClaim {
   claim: Claim;
   lesson: Profile;
 }
 
-export function haveOneSubject(a: Side, b: Side, isVouched: boolean, apartFrom: readonly string[]): boolean {
+export function haveOneSubject(
+  a: LessonClaim,
+  b: LessonClaim,
+  isVouched: boolean,
+  apartFrom: readonly string[],
+): boolean {
   if (hasContrast(a, b, apartFrom) || haveOtherScopes(a, b, apartFrom)) return false;
   const [ours = [], theirs = []] = [a, b].map(({ claim }) => termsOf(claim).filter((t) => !apartFrom.includes(t)));
   if (ours.length === 0 || theirs.length === 0) return ours.length === theirs.length;
@@ -29,16 +34,17 @@ function addsVerb(longer: Claim, shorter: Claim): boolean {
 }
 
 /** "Access tokens" and "refresh tokens": one noun, told apart by words that the other lesson never uses. */
-export function hasContrast(a: Side, b: Side, apartFrom: readonly string[] = []): boolean {
-  const isOwn = (term: string, other: Side): boolean => !other.lesson.terms.has(term) && !apartFrom.includes(term);
+export function hasContrast(a: LessonClaim, b: LessonClaim, apartFrom: readonly string[] = []): boolean {
+  const isOwn = (term: string, other: LessonClaim): boolean =>
+    !other.lesson.terms.has(term) && !apartFrom.includes(term);
   return a.claim.phrases.some(
     ([ours, noun]) => isOwn(ours, b) && b.claim.phrases.some(([theirs, other]) => other === noun && isOwn(theirs, a)),
   );
 }
 
 /** Each names a place where it applies, and the other knows little of that place. */
-export function haveOtherScopes(a: Side, b: Side, apartFrom: readonly string[] = []): boolean {
-  const isElsewhere = ({ claim }: Side, { lesson }: Side): boolean => {
+export function haveOtherScopes(a: LessonClaim, b: LessonClaim, apartFrom: readonly string[] = []): boolean {
+  const isElsewhere = ({ claim }: LessonClaim, { lesson }: LessonClaim): boolean => {
     const scope = claim.scope.filter((term) => !apartFrom.includes(term));
     return scope.length > 0 && coverage(scope, lesson) < 0.3;
   };

@@ -34,7 +34,7 @@ const replySchema = z.object({ candidates: listOf(entry, 200) }, "an object");
 
 export type Verdict = z.output<typeof verdict>;
 
-interface Material {
+interface WordingInput {
   shortlist: readonly Draft[];
   nearestTo(draft: Draft): NearMemory[];
   files: readonly WorkFile[];
@@ -44,7 +44,7 @@ interface Material {
 /** One round, in which the model words the shortlist, adds to it, names each moment and judges the nearest memories. */
 export async function wordLessons(
   session: ModelSession,
-  material: Material,
+  material: WordingInput,
 ): Promise<(SubmittedCandidate & { verdicts?: Verdict[] })[]> {
   const { shortlist, diagnostics } = material;
   const prompts = promptsFor(material, session.maxPromptCharacters);
@@ -82,7 +82,7 @@ export async function wordLessons(
   });
 }
 
-function promptsFor({ shortlist, nearestTo, files }: Material, size: number): { text: string; paths: string[] }[] {
+function promptsFor({ shortlist, nearestTo, files }: WordingInput, size: number): { text: string; paths: string[] }[] {
   const first = { text: "===== SHORTLIST =====\n", paths: [] as string[] };
   for (const draft of shortlist) {
     const memories = nearestTo(draft).map(({ slug, title, description }) => ({

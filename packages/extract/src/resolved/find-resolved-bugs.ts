@@ -58,13 +58,13 @@ function combine(inCode?: Finding, inAccount?: Finding): Omit<Resolution, "memor
 }
 
 /** The words of one changed file. */
-interface Area {
+interface ChangedFileWords {
   path: string;
   inPath: Set<string>;
   inCode: Set<string>;
 }
 
-function toArea({ file: { path }, added, removed }: CodeChange): Area {
+function toArea({ file: { path }, added, removed }: CodeChange): ChangedFileWords {
   return {
     path,
     inPath: termsOf(path.replace(/[./]/g, " ")),
@@ -73,7 +73,7 @@ function toArea({ file: { path }, added, removed }: CodeChange): Area {
 }
 
 /** For a red flag that names no code: a tag in the path, and most of its title in the changed lines. */
-function weighAreas({ title, tags }: Memory, areas: readonly Area[]): Finding | undefined {
+function weighAreas({ title, tags }: Memory, areas: readonly ChangedFileWords[]): Finding | undefined {
   const [issue, tagged] = [termsOf(title), termsOf(tags.join(" "))];
   const area = areas.find(({ inPath, inCode }) => {
     const found = [...issue].filter((term) => inCode.has(term) || inPath.has(term)).length;

@@ -1,4 +1,4 @@
-import { parseUtcMoment } from "@mem/core/internal";
+import { parseUtcTimestamp } from "@mem/core/internal";
 
 const SUCCESS =
   /^(?:completed?|done|success(?:ful)?|succeeded|finished|passed|implemented|implementation complete|merged|shipped)(?: |$)/;
@@ -39,6 +39,6 @@ export function countTasks(text: string): { done: number; open: number } {
 
 /** A time in any of the spellings that state files use. Without a zone it is taken as UTC. */
 export function parseTime(spelling: string | undefined): Date | undefined {
-  const moment = spelling && parseUtcMoment(spelling);
+  const moment = spelling && parseUtcTimestamp(spelling);
   return moment ? new Date(moment) : undefined;
 }

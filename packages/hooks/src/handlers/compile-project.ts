@@ -4,7 +4,7 @@ import type { TriggerStore } from "@mem/triggers";
 import { type RestoredMatcher, updateMatcher } from "@mem/triggers/internal";
 import type { ProjectFacts } from "../loop/cache-file.js";
 import type { Dependencies } from "../loop/event-context.js";
-import type { LastGood } from "../loop/open-project.js";
+import type { LastGoodRules } from "../loop/open-project.js";
 import type { StoredRule } from "../loop/told.js";
 import type { Warning } from "../loop/warn-user.js";
 import { type HookFault, toFault } from "../state/faults.js";
@@ -18,7 +18,7 @@ interface Sources {
   settings: Settings;
   /** Why some stores could not be looked for. */
   outages: readonly HookFault[];
-  fallback: LastGood | undefined;
+  fallback: LastGoodRules | undefined;
   /** What this build last compiled under this config. */
   compiled: RestoredMatcher | undefined;
 }
@@ -77,7 +77,7 @@ export async function compileProject(
   };
 }
 
-function missingFrom(rules: readonly StoredRule[], { matcher }: LastGood): StoredRule[] {
+function missingFrom(rules: readonly StoredRule[], { matcher }: LastGoodRules): StoredRule[] {
   const paths = new Set(rules.map(({ path }) => path));
   return Array.from({ length: matcher.count }, (_, place) => matcher.memoryAt(place)).filter(
     ({ path }) => !paths.has(path),

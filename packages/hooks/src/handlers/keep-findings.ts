@@ -3,11 +3,11 @@ import { inTurn, isMemoryPath, isRecord, shortHash, slugOf, within } from "@mem/
 import type { History } from "@mem/learn";
 import { addToHistory, correctionKey, episodeName, errorKey, lessonsOf, type WatchedLesson } from "@mem/learn/internal";
 import type { LearnedLesson } from "../learning/follow-learning.js";
-import { learnedFolder, learnMode } from "../learning/places.js";
+import { learnedFolder, learnMode } from "../learning/settings.js";
 import type { Configured, Dependencies } from "../loop/event-context.js";
 import { readState, updateState } from "../state/state-files.js";
 import { type LessonFile, planFiles } from "./lesson-files.js";
-import { openShelf } from "./personal-lessons.js";
+import { openPersonalFolder } from "./personal-lessons.js";
 
 /** All that a project's learning keeps besides the lessons' own files. */
 export interface Journal {
@@ -24,7 +24,7 @@ export interface Journal {
   digest: string;
 }
 
-export interface Kept {
+export interface KeptFindings {
   learned: LearnedLesson[];
   /** The names of the given episodes that an agent could still usefully word. */
   unworded: string[];
@@ -63,7 +63,11 @@ export async function withJournal<Result>(
 }
 
 /** Adds findings to the project's history, and brings the personal lessons and the inbox in line with it. */
-export function keepFindings(deps: Configured, found: Partial<History>, read: Journal["read"] = {}): Promise<Kept> {
+export function keepFindings(
+  deps: Configured,
+  found: Partial<History>,
+  read: Journal["read"] = {},
+): Promise<KeptFindings> {
   return withJournal(deps, async (journal, save) => {
     addToHistory(journal.history, found);
     journal.read = Object.fromEntries(Object.entries({ ...journal.read, ...read }).slice(-MOST.transcripts));
@@ -107,9 +111,12 @@ async function writeFiles(
   save: () => Promise<void>,
 ): Promise<LearnedLesson[]> {
   const files: LessonFile[] = [];
-  const shelves = (["lessons", "inbox"] as const).map((shelf) => ({ shelf, store: openShelf(deps, shelf).store }));
-  for (const { shelf, store } of shelves)
-    files.push(...(await store.list()).memories.map((memory) => ({ shelf, memory })));
+  const folders = (["lessons", "inbox"] as const).map((folder) => ({
+    folder,
+    store: openPersonalFolder(deps, folder).store,
+  }));
+  for (const { folder, store } of folders)
+    files.push(...(await store.list()).memories.map((memory) => ({ folder, memory })));
   // A file that no longer parses is never rewritten, and its lesson is not saved a second time.
   const unreadable = Object.entries(journal.filed).filter(
     ([slug]) => !files.some(({ memory }) => memory.slug === slug),
@@ -121,8 +128,8 @@ async function writeFiles(
   // If this is killed half-way, no file that mem itself removed may look dropped.
   journal.filed = Object.fromEntries(unreadable);
   await save();
-  for (const { shelf, store } of shelves) {
-    if (operations[shelf].length > 0) await store.apply(await store.plan(operations[shelf]));
+  for (const { folder, store } of folders) {
+    if (operations[folder].length > 0) await store.apply(await store.plan(operations[folder]));
   }
   Object.assign(journal.filed, filed);
   return learned;

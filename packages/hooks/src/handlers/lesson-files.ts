@@ -2,16 +2,16 @@ import type { Memory, MemoryInput, MemoryOperation } from "@mem/core";
 import { shortHash, slugify } from "@mem/core/internal";
 import type { WatchedLesson } from "@mem/learn/internal";
 import type { LearnedLesson } from "../learning/follow-learning.js";
-import { type LearnedField, learnedOf, PERSONAL_PREFIX, type ShelfName } from "./personal-lessons.js";
+import { type LearnedField, learnedOf, PERSONAL_PREFIX, type PersonalFolderName } from "./personal-lessons.js";
 
 export interface LessonFile {
-  shelf: ShelfName;
+  folder: PersonalFolderName;
   memory: Memory;
 }
 
 /** What brings the files in line with the lessons. */
 export interface FilePlan {
-  operations: Record<ShelfName, MemoryOperation[]>;
+  operations: Record<PersonalFolderName, MemoryOperation[]>;
   /** The keys of each file that there will be, by its slug. */
   filed: Record<string, string[]>;
   /** The lessons that are new, or whose evidence or status changed. */
@@ -31,11 +31,11 @@ export function planFiles(lessons: readonly WatchedLesson[], files: readonly Les
     if (file) unclaimed.delete(file);
     if (file || lesson.status !== "retired") planFile(plan, lesson, file, now);
   }
-  for (const { shelf, memory } of unclaimed) {
+  for (const { folder, memory } of unclaimed) {
     const { keys, kind } = learnedOf(memory);
     // The history is bounded, and what a person asked for or touched outlives it.
-    if (isTouched(memory) || (kind === "correction" && shelf === "lessons")) plan.filed[memory.slug] = keys;
-    else plan.operations[shelf].push({ action: "forget", slug: memory.slug });
+    if (isTouched(memory) || (kind === "correction" && folder === "lessons")) plan.filed[memory.slug] = keys;
+    else plan.operations[folder].push({ action: "forget", slug: memory.slug });
   }
   return plan;
 }
@@ -44,10 +44,10 @@ function planFile(plan: FilePlan, lesson: WatchedLesson, file: LessonFile | unde
   const old = file?.memory;
   const isOthers = old !== undefined && isTouched(old);
   const isRetired = lesson.status === "retired";
-  const staysPut = file && (isOthers || isRetired || (file.shelf === "lessons" && !lesson.reason));
-  const shelf = staysPut ? file.shelf : lesson.status === "proposed" ? "inbox" : "lessons";
+  const staysPut = file && (isOthers || isRetired || (file.folder === "lessons" && !lesson.reason));
+  const folder = staysPut ? file.folder : lesson.status === "proposed" ? "inbox" : "lessons";
   const slug = old?.slug ?? slugFor(lesson.title, lesson.keys);
-  if (isRetired && shelf === "inbox") return void plan.operations.inbox.push({ action: "forget", slug });
+  if (isRetired && folder === "inbox") return void plan.operations.inbox.push({ action: "forget", slug });
 
   const input = toInput(lesson, old, now);
   const learned = input.fields.learned;
@@ -55,8 +55,8 @@ function planFile(plan: FilePlan, lesson: WatchedLesson, file: LessonFile | unde
     ? { ...old, fields: { evidence: input.fields.evidence, learned: { ...learned, ...ownParts(old) } } }
     : input;
   const type = isRetired ? "archived" : "learning";
-  const operations = plan.operations[shelf];
-  if (file?.shelf === shelf) {
+  const operations = plan.operations[folder];
+  if (file?.folder === folder) {
     // The briefing takes the stronger first.
     const patch = { type, title, description, body, fields, strength: lesson.conversations } as const;
     const isSame = (key: string): boolean => sameJson(old?.fields[key], (fields as Memory["fields"])[key]);
@@ -65,16 +65,16 @@ function planFile(plan: FilePlan, lesson: WatchedLesson, file: LessonFile | unde
     operations.push({ action: "create", input: { ...input, slug } });
     if (lesson.conversations > 1)
       operations.push({ action: "update", slug, patch: { strength: lesson.conversations } });
-    if (file) plan.operations[file.shelf].push({ action: "forget", slug });
+    if (file) plan.operations[file.folder].push({ action: "forget", slug });
   }
   plan.filed[slug] = learned.keys;
   if (
-    file?.shelf !== shelf ||
+    file?.folder !== folder ||
     old?.type !== type ||
     old.title !== title ||
     !sameJson(old.fields.evidence, fields.evidence)
   )
-    plan.learned.push({ slug, title, status: isRetired ? "retired" : shelf === "inbox" ? "proposed" : "active" });
+    plan.learned.push({ slug, title, status: isRetired ? "retired" : folder === "inbox" ? "proposed" : "active" });
 }
 
 function toInput(

@@ -8,7 +8,7 @@ import { type JoinedStore, joinStores, ruleOf } from "@mem/triggers/internal/joi
 import type { Configured } from "../loop/event-context.js";
 import type { StoredRule } from "../loop/told.js";
 import { keepParsed } from "./caches.js";
-import { isPersonal, learnedOf, openShelf } from "./personal-lessons.js";
+import { isPersonal, learnedOf, openPersonalFolder } from "./personal-lessons.js";
 import { basisOf } from "./read-basis.js";
 
 /** Stands for their folder in a diagnostic. */
@@ -47,7 +47,7 @@ export async function listActing(
   // A disabled trigger file is kept, so that `explain` can say why it is silent.
   const canAct = ({ type, path }: Memory): boolean => type !== "archived" || !isMemoryPath(path);
   const personal = flags.enableMemories
-    ? await openShelf(deps, "lessons")
+    ? await openPersonalFolder(deps, "lessons")
         .list()
         .catch((error) => ({ memories: [], diagnostics: [toDiagnostic(PERSONAL_LESSONS, error)] }))
     : { memories: [], diagnostics: [] };

@@ -4,7 +4,7 @@ import { isRecord, within } from "@mem/core/internal";
 import type { Evidence, Lesson } from "@mem/learn";
 import type { Watch } from "@mem/learn/internal";
 import type { JoinedStore } from "@mem/triggers/internal/joined";
-import { learnedFolder } from "../learning/places.js";
+import { learnedFolder } from "../learning/settings.js";
 import type { Dependencies } from "../loop/event-context.js";
 import { keepParsed } from "./caches.js";
 
@@ -21,11 +21,11 @@ export interface LearnedField extends Pick<Lesson, "kind" | "about" | "keys" | "
 
 export type PersonalMemory = Memory & { personal: Pick<Lesson, "about" | "reason">; evidence: Evidence[] };
 
-export type ShelfName = "lessons" | "inbox";
+export type PersonalFolderName = "lessons" | "inbox";
 
 /** A folder of memory files in the user's state. `store` has paths of its own, and `list` gives those to show. */
-export interface Shelf {
-  name: ShelfName;
+export interface PersonalFolder {
+  name: PersonalFolderName;
   storage: Storage;
   store: MemoryStore;
   shown(memory: Memory): PersonalMemory;
@@ -35,7 +35,7 @@ export interface Shelf {
 /** The prefix keeps a personal lesson from taking the name of one of the team's. */
 export const PERSONAL_PREFIX = "my-";
 
-export function openShelf(deps: Dependencies, name: ShelfName): Shelf {
+export function openPersonalFolder(deps: Dependencies, name: PersonalFolderName): PersonalFolder {
   const { state, stateRoot, project, now } = deps;
   const folder = `${learnedFolder(project.mainRoot)}/${name}`;
   const storage = within(state, folder);
@@ -64,16 +64,16 @@ export function openShelf(deps: Dependencies, name: ShelfName): Shelf {
 
 /** For reading only: a change must go to the store that holds the file. */
 export function withPersonal(team: JoinedStore, deps: Dependencies): JoinedStore {
-  const shelf = openShelf(deps, "lessons");
+  const folder = openPersonalFolder(deps, "lessons");
   return {
     ...team,
     async list() {
-      const [ours, own] = [await team.list(), await shelf.list()];
+      const [ours, own] = [await team.list(), await folder.list()];
       return { memories: [...ours.memories, ...own.memories], diagnostics: [...ours.diagnostics, ...own.diagnostics] };
     },
     get: (name) =>
       team.get(name).catch(async (error) => {
-        const found = (await shelf.list()).memories.find(({ slug, id }) => slug === name || id === name);
+        const found = (await folder.list()).memories.find(({ slug, id }) => slug === name || id === name);
         return found ?? Promise.reject(error);
       }),
   };

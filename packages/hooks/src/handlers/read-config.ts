@@ -1,7 +1,7 @@
 import { type Config, createConfig, MemError } from "@mem/core";
 import { loadLibraryConfig, loadSalvagedConfig } from "@mem/core/internal/formats";
 import type { Dependencies } from "../loop/event-context.js";
-import type { LastGood } from "../loop/open-project.js";
+import type { LastGoodRules } from "../loop/open-project.js";
 import { type HookFault, toFault } from "../state/faults.js";
 
 export interface Settings {
@@ -23,7 +23,10 @@ const CAUTIOUS = {
 } as const;
 
 /** A wrong value costs only itself. A file that cannot be read at all gives way to the last good one. */
-export async function readConfig({ config, storage }: Dependencies, fallback: LastGood | undefined): Promise<Settings> {
+export async function readConfig(
+  { config, storage }: Dependencies,
+  fallback: LastGoodRules | undefined,
+): Promise<Settings> {
   try {
     return { config: config ?? (await loadLibraryConfig(storage)) };
   } catch (error) {

@@ -10,7 +10,7 @@ import { plainLine } from "./plain-line.js";
 const MOST = { waiting: 3, remembered: 500, calls: 12, callLength: 120 };
 
 /** The requests that this user's agent has heard, in any conversation. */
-interface Asked {
+interface RequestsMade {
   requests: string[];
 }
 
@@ -29,7 +29,7 @@ export async function queueRequest(
   const request = requestFor(report, calls, context.project.root);
   // An SDK session's agent has neither mem's tools nor its command.
   if (!request || !context.hasTools) return;
-  if ((await readState<Asked>(context.state, askedPath(context))).requests?.includes(keyOf(request))) return;
+  if ((await readState<RequestsMade>(context.state, askedPath(context))).requests?.includes(keyOf(request))) return;
   await context.updateConversation((session) => {
     const others = session.skillRequests?.filter((waiting) => keyOf(waiting) !== keyOf(request)) ?? [];
     session.skillRequests = [...others, request].slice(-MOST.waiting);
@@ -44,7 +44,7 @@ export async function takeSkillRequest(context: EventContext): Promise<string | 
   const skill = skills.find(({ name }) => name === request.name);
   const others = request.kind === "same" ? skills.filter(({ name }) => request.others.includes(name)) : [];
   if (!(request.kind === "same" ? skill && others.length > 0 : skill?.needsProcedure)) return takeSkillRequest(context);
-  const isFirst = await updateState<Asked, boolean>(context.state, askedPath(context), (asked) => {
+  const isFirst = await updateState<RequestsMade, boolean>(context.state, askedPath(context), (asked) => {
     if (asked.requests?.includes(keyOf(request))) return false;
     asked.requests = [...(asked.requests ?? []), keyOf(request)].slice(-MOST.remembered);
     return true;

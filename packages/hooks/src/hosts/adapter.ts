@@ -62,9 +62,9 @@ export interface HostContext {
 
 const MOST_WORDS = 8;
 
-type Common = Pick<HookEvent, "session_id" | "cwd" | "transcript_path" | "agent_id" | "agent_type">;
+type CommonFields = Pick<HookEvent, "session_id" | "cwd" | "transcript_path" | "agent_id" | "agent_type">;
 
-export function commonFields(payload: Json): Common {
+export function commonFields(payload: Json): CommonFields {
   return {
     session_id: textOf(payload.session_id),
     cwd: textOf(payload.cwd),

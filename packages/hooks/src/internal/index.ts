@@ -10,7 +10,7 @@ export { BIN_FOLDER, LAUNCHER_FOLDER } from "../install/hook-command.js";
 export { portableServerCommand } from "../install/server-command.js";
 export { quoteForPosix } from "../install/shell-quoting.js";
 export type { LearnedLesson } from "../learning/follow-learning.js";
-export { isMemOff, type LearnMode, learnMode } from "../learning/places.js";
+export { isMemOff, type LearnMode, learnMode } from "../learning/settings.js";
 export { describeOutdated, findPassage, hashFile, hashLines, type Passage } from "../loop/basis.js";
 export { type BlockPolicies, checkPolicies } from "../loop/block-policies.js";
 export type { Configured, Dependencies, FastStorage } from "../loop/event-context.js";

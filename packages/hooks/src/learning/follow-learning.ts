@@ -16,7 +16,7 @@ import { recordOf } from "../json-values.js";
 import type { EventContext } from "../loop/event-context.js";
 import type { UseHandler } from "../loop/follow-session.js";
 import type { Session } from "../state/session.js";
-import { learnMode } from "./places.js";
+import { learnMode } from "./settings.js";
 
 /** A lesson that a conversation gave rise to, or added evidence to. */
 export interface LearnedLesson {

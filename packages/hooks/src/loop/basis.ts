@@ -62,42 +62,42 @@ export function hashFile(bytes: Uint8Array): string {
 
 /** Says what has changed or gone since a memory was saved. What cannot be read is taken to be as it was. */
 export async function describeOutdated(
-  places: Dependencies,
+  deps: Dependencies,
   { passage, note, files = {} }: Basis,
 ): Promise<string | undefined> {
   const checks = [
-    passage && checkPassage(places, passage),
-    note && checkNote(places, note),
-    ...Object.entries(files).map(([path, hash]) => checkFile(places.storage, path, hash)),
+    passage && checkPassage(deps, passage),
+    note && checkNote(deps, note),
+    ...Object.entries(files).map(([path, hash]) => checkFile(deps.storage, path, hash)),
   ];
   const changes = (await Promise.all(checks.map((check) => check?.catch(() => undefined)))).filter(Boolean);
   return changes.length > 0 ? `This may be out of date: ${changes.join("; ")}.` : undefined;
 }
 
-async function checkPassage(places: Dependencies, passage: Passage): Promise<string | undefined> {
+async function checkPassage(deps: Dependencies, passage: Passage): Promise<string | undefined> {
   const { file } = passage;
-  const place = file.startsWith("~/") ? openHome(places) : places.storage;
-  if (!place) return undefined;
-  const { root, mainRoot } = places.project;
+  const storage = file.startsWith("~/") ? openHome(deps) : deps.storage;
+  if (!storage) return undefined;
+  const { root, mainRoot } = deps.project;
   // A file that git ignores is only in the checkout where it was written.
   const inMain = (): Promise<Uint8Array | undefined> | undefined =>
-    root === mainRoot ? undefined : places.open?.({ root: mainRoot }).read(file);
-  const bytes = (await place.read(file.replace(/^~\//, ""))) ?? (await inMain());
+    root === mainRoot ? undefined : deps.open?.({ root: mainRoot }).read(file);
+  const bytes = (await storage.read(file.replace(/^~\//, ""))) ?? (await inMain());
   if (!bytes) return `its source ${file} is gone`;
   const isThere = findPassage(decodeText(bytes, file).text.split("\n"), passage) !== undefined;
   return isThere ? undefined : `the rule has changed in ${file}, or is gone from it`;
 }
 
 async function checkNote(
-  places: Dependencies,
+  deps: Dependencies,
   { source, hash }: NonNullable<Basis["note"]>,
 ): Promise<string | undefined> {
   const [, project, name = source] = /^auto-memory:([\w-]+)\/(.+)$/.exec(source) ?? [];
   const folder = project ? `.claude/projects/${project}/memory` : "";
-  const place = project ? openHome(places) : places.storage;
-  const bytes = await place?.read(joinPath(folder, name));
+  const storage = project ? openHome(deps) : deps.storage;
+  const bytes = await storage?.read(joinPath(folder, name));
   // A teammate's notes are not on this machine.
-  if (!bytes) return place && (await place.list(folder)).length > 0 ? `its source ${name} is gone` : undefined;
+  if (!bytes) return storage && (await storage.list(folder)).length > 0 ? `its source ${name} is gone` : undefined;
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes.slice()));
   const now = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
   return hash.toLowerCase() === `sha256:${now}` ? undefined : `its source ${name} has changed`;

@@ -2,7 +2,7 @@ import type { Config, Run } from "@mem/core";
 import type { FastStorage } from "@mem/core/internal";
 
 import type { HostAbilities } from "../hosts/adapter.js";
-import type { LearnMode } from "../learning/places.js";
+import type { LearnMode } from "../learning/settings.js";
 import type { KnownProject } from "../state/activity.js";
 import type { Session } from "../state/session.js";
 import type { TranscriptSource } from "../transcripts/lines.js";

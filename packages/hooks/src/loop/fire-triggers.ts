@@ -15,7 +15,7 @@ import { wordDelivery } from "./word-delivery.js";
 /** More than a reply has room for. */
 const MOST_CHECKED = 100;
 
-interface Told extends HookDecision {
+interface TriggerDecision extends HookDecision {
   memories: DeliveredMemory[];
   overridden: OverriddenBlock[];
   /** What the user is told. */
@@ -31,7 +31,7 @@ export async function fireTriggers(
   project: JudgingProject,
   events: readonly HookEvent[],
   others: string,
-): Promise<Told | undefined> {
+): Promise<TriggerDecision | undefined> {
   const name = events[0]?.hook_event_name;
   const { matches: all, ask } = await settleOverrides(context, matchAll(context, project, events));
   // Stop text is held for a later event if need be. Other advice that cannot be heard now stays due.
@@ -49,7 +49,7 @@ export async function fireTriggers(
     if (basis) match.outdated = await describeOutdated(context, basis);
   }
 
-  const tell = (session: Session): Told => {
+  const tell = (session: Session): TriggerDecision => {
     const delivery = wordDelivery(context, found, session, others);
     const told = toTold(delivery, found, overrides);
     if (ask && !told.block) Object.assign(told, { ask, news: [] });
@@ -123,7 +123,11 @@ async function armStopMemories(
   });
 }
 
-function toTold({ text, block, delivered }: Delivery, found: readonly Found[], overrides: readonly Match[]): Told {
+function toTold(
+  { text, block, delivered }: Delivery,
+  found: readonly Found[],
+  overrides: readonly Match[],
+): TriggerDecision {
   const byRule = new Map(found.map((match) => [match.memory, match]));
   const overridden = overrides.map(toOverridden);
   return {
@@ -135,7 +139,12 @@ function toTold({ text, block, delivered }: Delivery, found: readonly Found[], o
   };
 }
 
-function count(session: Session, { memories, overridden, block }: Told, overrides: readonly Match[], at: number): void {
+function count(
+  session: Session,
+  { memories, overridden, block }: TriggerDecision,
+  overrides: readonly Match[],
+  at: number,
+): void {
   const zero = { fired: 0, blocked: 0, overridden: 0, lastAt: at };
   const [blocker] = block ? memories : [];
   addActivity(session, {

@@ -15,7 +15,7 @@ export type UseHandler = <Result>(
   attempt?: EventContext["attempt"],
 ) => Promise<Result | undefined>;
 
-export type Said = ((HookDecision & { cited?: CitedMemory[] }) | undefined)[];
+export type HandlerDecisions = ((HookDecision & { cited?: CitedMemory[] }) | undefined)[];
 
 /** Everything but triggers. Each step first asks a cheap question, so that most events load no handler. */
 export function followSession(
@@ -23,7 +23,7 @@ export function followSession(
   facts: OpenProject,
   event: HookEvent,
   use: UseHandler,
-): Promise<Said> {
+): Promise<HandlerDecisions> {
   switch (event.hook_event_name) {
     case "SessionStart":
       return onStart(context, facts, event, use);
@@ -53,7 +53,7 @@ async function onStart(
   { matcher }: OpenProject,
   { source }: HookEvent,
   use: UseHandler,
-): Promise<Said> {
+): Promise<HandlerDecisions> {
   if (source === "compact" || source === "clear") {
     await context.updateSession((session) =>
       Object.assign(session, { ledger: undefined, reminded: undefined, toldToCite: undefined, offered: undefined }),
@@ -67,7 +67,12 @@ async function onStart(
   return [];
 }
 
-async function onPrompt(context: EventContext, facts: OpenProject, event: HookEvent, use: UseHandler): Promise<Said> {
+async function onPrompt(
+  context: EventContext,
+  facts: OpenProject,
+  event: HookEvent,
+  use: UseHandler,
+): Promise<HandlerDecisions> {
   await startTurn(context);
   // In a subagent, the prompt is another agent's order and says nothing about what the user thinks.
   if (event.agent_id) return [];
@@ -109,19 +114,19 @@ async function onSkillCalled(
   context: EventContext,
   { command_name: skill, prompt }: HookEvent,
   use: UseHandler,
-): Promise<Said> {
+): Promise<HandlerDecisions> {
   if (!skill || !followsSkills(context)) return [];
   const check = await use((handlers) => handlers.checkStart(context, skill), context.attemptBlock);
   if (!check?.block) await use((handlers) => handlers.startRun(context, skill, { task: prompt, byUser: true }));
   return [check];
 }
 
-async function beforeTool(context: EventContext, event: HookEvent, use: UseHandler): Promise<Said> {
+async function beforeTool(context: EventContext, event: HookEvent, use: UseHandler): Promise<HandlerDecisions> {
   if (!context.config.hooks.guards || !context.run) return [];
   const skill = skillLoadedBy(event);
   if (skill) return [await use((handlers) => handlers.checkStart(context, skill), context.attemptBlock)];
   const { command, file } = actionOf(event, "");
-  const said: Said = [];
+  const said: HandlerDecisions = [];
   for (const run of command || file ? ((await context.session()).runs ?? []) : []) {
     if (run.verifiesActions)
       said.push(await use((handlers) => handlers.checkAction(context, run.skill, event), context.attemptBlock));
@@ -129,7 +134,7 @@ async function beforeTool(context: EventContext, event: HookEvent, use: UseHandl
   return said;
 }
 
-async function afterTool(context: EventContext, event: HookEvent, use: UseHandler): Promise<Said> {
+async function afterTool(context: EventContext, event: HookEvent, use: UseHandler): Promise<HandlerDecisions> {
   if (!followsSkills(context)) return [];
   const { runs, offered } = await context.session();
   // No host can load a draft, and Codex has no skill tool. There, using a skill is reading its file.
@@ -156,7 +161,7 @@ async function onEnd(
   { matcher, stores }: OpenProject,
   event: HookEvent,
   use: UseHandler,
-): Promise<Said> {
+): Promise<HandlerDecisions> {
   const { hooks, flags, cruxMemories } = context.config;
   const isSubagent = event.hook_event_name === "SubagentStop";
   // Cursor reports each reply before the turn's real end. Gemini's subagents share their parent's state.

@@ -8,7 +8,7 @@ import { readState, updateState } from "../state/state-files.js";
 import { verdictOf } from "./block-policies.js";
 import type { Dependencies, EventContext } from "./event-context.js";
 import { fireTriggers, type JudgingProject } from "./fire-triggers.js";
-import { followSession, type Said, type UseHandler } from "./follow-session.js";
+import { followSession, type HandlerDecisions, type UseHandler } from "./follow-session.js";
 import { foldersOf, openNeighbours } from "./neighbours.js";
 import { openProject, type Program } from "./open-project.js";
 import type { CitedMemory, DeliveredMemory, OverriddenBlock } from "./told.js";
@@ -132,7 +132,7 @@ async function decide(
   project: JudgingProject,
   use: UseHandler,
   { events, matched = events }: Occurrence,
-  said: Said,
+  said: HandlerDecisions,
 ): Promise<Partial<LoopResult> & { news?: string[] }> {
   for (const event of events)
     said.push(...((await context.attempt(() => followSession(context, project, event, use))) ?? []));

@@ -2,7 +2,7 @@ import type { Config } from "@mem/core";
 import { CONFIG_PATH, MemError, memoryRoots, messageOf, shortHash } from "@mem/core/internal";
 import type { MatcherOptions } from "@mem/triggers";
 import { type RestoredMatcher, restoreMatcherFrom } from "@mem/triggers/internal";
-import { personalMemoriesFolder } from "../learning/places.js";
+import { personalMemoriesFolder } from "../learning/settings.js";
 import { rememberProject } from "../state/activity.js";
 import { type HookFault, toFault } from "../state/faults.js";
 import { cacheFolder, type ProjectFacts, readFacts, readMatcher, searchIndexPath, writeCache } from "./cache-file.js";
@@ -27,12 +27,12 @@ export interface OpenProject extends ProjectFacts {
 }
 
 /** The rules as they were last read without a fault. They stand in for what an outage hides. */
-export interface LastGood {
+export interface LastGoodRules {
   config: Config;
   matcher: RestoredMatcher;
 }
 
-const lastGood = new WeakMap<Dependencies, LastGood>();
+const lastGood = new WeakMap<Dependencies, LastGoodRules>();
 const storageIds = new WeakMap<object, string>();
 
 /** The config and the matcher. They come from the cache if no file that they were made from has changed. */

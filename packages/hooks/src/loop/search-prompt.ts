@@ -5,7 +5,7 @@ import { type RestoredMatcher, titleOf } from "@mem/triggers/internal";
 import {
   indexForPrompts,
   type PromptIndex,
-  type Searched,
+  type SearchableMemory,
   searchPrompt,
   updateIndex,
 } from "@mem/triggers/internal/search";
@@ -56,7 +56,7 @@ function indexRules({ count, memoryAt }: Rules): PromptIndex {
   return indexForPrompts(Array.from({ length: count }, (_, place) => wordsOf(memoryAt(place))));
 }
 
-function wordsOf(rule: StoredRule): Searched {
+function wordsOf(rule: StoredRule): SearchableMemory {
   const title = titleOf(rule);
   return {
     title,

@@ -1,14 +1,14 @@
 import { tokenize } from "@mem/core/text";
 import { shortName } from "../text.js";
-import type { Said } from "./history.js";
+import type { SeenCorrection } from "./history.js";
 import { countConversations, type Lesson, toSighting } from "./lesson.js";
 
 const SAME_POINT = 0.6;
 const NEGATION = /\b(?:never|not|no|stop)\b|n't/i;
 
 /** One lesson for each thing that the user said, in their latest words. */
-export function correctionLessons(corrections: readonly Said[]): Lesson[] {
-  const groups: { words: Set<string>; members: Said[] }[] = [];
+export function correctionLessons(corrections: readonly SeenCorrection[]): Lesson[] {
+  const groups: { words: Set<string>; members: SeenCorrection[] }[] = [];
   for (const said of corrections) {
     const words = new Set(tokenize(said.text));
     const same = groups.find(
@@ -21,7 +21,7 @@ export function correctionLessons(corrections: readonly Said[]): Lesson[] {
   }
   return groups.map(({ members }) => {
     const requested = members.findLast(({ isRequested }) => isRequested);
-    const { text } = requested ?? (members.at(-1) as Said);
+    const { text } = requested ?? (members.at(-1) as SeenCorrection);
     const title = text
       .replace(/^(?:(?:yes|no|ok|and|also|but)[,.]? )+(?=\w+ \w+ )/i, "")
       .replace(/^[a-z](?=[a-z]* )/, upper);
@@ -40,7 +40,7 @@ export function correctionLessons(corrections: readonly Said[]): Lesson[] {
   });
 }
 
-export function correctionKey({ text }: Said): string {
+export function correctionKey({ text }: SeenCorrection): string {
   return shortName(`said ${text.toLowerCase()}`);
 }
 

@@ -1,15 +1,15 @@
 import type { Evidence, Sighting } from "../conversation.js";
 import type { Correction } from "../corrections/read-correction.js";
-import type { Episode, Pass } from "../mistakes/follow-calls.js";
+import type { Episode, HarmlessCall } from "../mistakes/follow-calls.js";
 import { shortName } from "../text.js";
 
-export type Said = Correction & Sighting;
+export type SeenCorrection = Correction & Sighting;
 
 /** What conversations have shown, oldest first. It is plain JSON, masked and bounded. */
 export interface History {
   episodes: Episode[];
-  corrections: Said[];
-  passes: Pass[];
+  corrections: SeenCorrection[];
+  passes: HarmlessCall[];
 }
 
 const MOST = { episodes: 600, corrections: 200, passes: 300 };

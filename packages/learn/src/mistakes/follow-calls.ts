@@ -47,7 +47,7 @@ export interface Episode extends Sighting {
 }
 
 /** A call that a lesson warns of worked. */
-export interface Pass extends Sighting {
+export interface HarmlessCall extends Sighting {
   key: string;
 }
 
@@ -92,7 +92,7 @@ export interface ShellCall extends Sighting {
 
 export interface CallFindings {
   episodes: Episode[];
-  passes: Pass[];
+  passes: HarmlessCall[];
 }
 
 const MOST = { open: 4, age: 8, command: 1000, output: 3000 };

@@ -10,7 +10,7 @@ export interface FailureGroup {
 }
 
 /** What turns the subjects of different runs into one spelling. */
-export interface Surroundings {
+export interface CauseContext {
   /** The project's absolute path. */
   project?: string;
   /** For failed checks that name no command. */
@@ -25,7 +25,7 @@ export function wentWrong({ status }: Experience): boolean {
 }
 
 /** Entries of the original tool record no cause, but their feedback or their scale may show one. */
-export function causeOf(run: Experience, { project, testCommand }: Surroundings = {}): Cause | undefined {
+export function causeOf(run: Experience, { project, testCommand }: CauseContext = {}): Cause | undefined {
   const cause = run.cause ?? inferCause(run) ?? (spansDomains(run) ? { kind: "cross_domain" } : undefined);
   if (!cause) return undefined;
   const { kind } = cause;
@@ -41,8 +41,8 @@ export function spansDomains({ signature }: Experience): boolean {
 }
 
 /** The causes that at least two runs share, the commonest first. */
-export function groupFailures(runs: readonly Experience[], surroundings: Surroundings = {}): FailureGroup[] {
-  const { project, testCommand = namedTestCommand(runs) } = surroundings;
+export function groupFailures(runs: readonly Experience[], causeContext: CauseContext = {}): FailureGroup[] {
+  const { project, testCommand = namedTestCommand(runs) } = causeContext;
   const caused = runs.filter(wentWrong).flatMap((run) => {
     const cause = causeOf(run, { project, testCommand });
     return cause ? { run, cause } : [];

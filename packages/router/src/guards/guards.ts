@@ -3,7 +3,7 @@ import { applyChanges, baseName, fileError, folderOf, readText } from "@mem/core
 import { MEMENTO_FOLDER } from "@mem/core/internal/experience";
 import { checkedChoice, checkedName, invalid } from "../log/check-input.js";
 import { followLog } from "../log/follow-log.js";
-import { projectSkillFolders } from "../skills/places.js";
+import { projectSkillFolders } from "../skills/skill-paths.js";
 import { openApprovals } from "./approvals.js";
 import { type GuardPlan, planGuards } from "./plan-guards.js";
 import { type GuardCall, type GuardResult, runGuard } from "./run-guard.js";

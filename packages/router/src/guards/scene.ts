@@ -1,10 +1,10 @@
 import type { Cause, Experience } from "@mem/core/internal/experience";
 import {
+  type CauseContext,
   causeOf,
   type FailureGroup,
   isProjectPath,
   relativeTo,
-  type Surroundings,
   spansDomains,
   wentWrong,
 } from "./group-failures.js";
@@ -20,10 +20,10 @@ export interface Scene {
 const MOST_FILES = 50;
 
 /** Rebuilds a run from what it recorded. Where a success recorded nothing, what it needed is taken to be there. */
-export function sceneOf(run: Experience, groups: readonly FailureGroup[], surroundings: Surroundings): Scene {
-  const own = wentWrong(run) ? causeOf(run, surroundings) : undefined;
+export function sceneOf(run: Experience, groups: readonly FailureGroup[], causeContext: CauseContext): Scene {
+  const own = wentWrong(run) ? causeOf(run, causeContext) : undefined;
   const files = run.files
-    ?.map((file) => relativeTo(surroundings.project, file))
+    ?.map((file) => relativeTo(causeContext.project, file))
     .filter(isProjectPath)
     .slice(0, MOST_FILES);
   const recorded = files?.length ? files : undefined;

@@ -1,7 +1,7 @@
 import type { Storage } from "@mem/core";
 import { MemError } from "@mem/core/internal";
 import { type Cause, MEMENTO_FOLDER } from "@mem/core/internal/experience";
-import { fileNameOf } from "../skills/places.js";
+import { fileNameOf } from "../skills/skill-paths.js";
 
 /** When a guard runs: before its skill, before each of the skill's actions, or after it. */
 export type GuardStage = "pre_check" | "verify_action" | "post_verify";

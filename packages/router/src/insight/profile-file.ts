@@ -2,7 +2,7 @@ import type { Diagnostic, Storage } from "@mem/core";
 import { fileError, isRecord, MemError, toDiagnostic, updateText } from "@mem/core/internal";
 import { type Experience, MEMENTO_FOLDER } from "@mem/core/internal/experience";
 import { parseJson } from "@mem/core/internal/formats";
-import { fileNameOf } from "../skills/places.js";
+import { fileNameOf } from "../skills/skill-paths.js";
 import { type ProfileSummary, summarize } from "./profile.js";
 
 export const PROFILE_FROM = 3;

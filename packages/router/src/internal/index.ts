@@ -4,5 +4,5 @@ export { findLoggedText, withdrawLoggedText } from "../log/withdraw-text.js";
 export { openRoutes, type Routes } from "../route/open-routes.js";
 export { catalogue } from "../skills/catalogue.js";
 export { nameResolver } from "../skills/names.js";
-export { HOST_SKILL_FOLDERS, projectSkillFolders } from "../skills/places.js";
 export { PLUGIN_FOLDERS } from "../skills/plugins.js";
+export { HOST_SKILL_FOLDERS, projectSkillFolders } from "../skills/skill-paths.js";

@@ -1,7 +1,7 @@
 import { maskSecrets } from "@mem/core/internal";
 import { tokenize } from "@mem/core/text";
 import type { Skill } from "../skills/discover-skills.js";
-import type { Described } from "./skill-model.js";
+import type { DescriptionTerms } from "./skill-model.js";
 
 /** Matches tasks against the skills' names and descriptions. */
 export interface Descriptions {
@@ -10,7 +10,7 @@ export interface Descriptions {
   /** The words of a skill's name and description that the task also has. */
   sharedWords(skill: string, terms: readonly string[]): string[];
   /** What the skill at this place is modelled from. */
-  of(skill: number): Described;
+  of(skill: number): DescriptionTerms;
   /** Plain data, from which the index can be made again without reading the descriptions. */
   documents: readonly Document[];
 }

@@ -8,14 +8,14 @@ const SIMILAR_FROM = 0.5;
 const DAILY_DECAY = 0.95;
 
 /** A signature in the form in which it is compared. Words are numbered, and an unknown scale is -1. */
-interface Coded {
+interface EncodedSignature {
   intent: number;
   scale: number;
   domain: number;
   keywords: number[];
 }
 
-interface CodedRun extends Coded {
+interface CodedRun extends EncodedSignature {
   run: Experience;
   time: number;
   trust: number;
@@ -79,7 +79,10 @@ export function mementoStrategy(skills: readonly Skill[], descriptions: Descript
   };
 }
 
-function code({ intent, scale, domain, keywords }: TaskSignature, numberOf: (word: string) => number): Coded {
+function code(
+  { intent, scale, domain, keywords }: TaskSignature,
+  numberOf: (word: string) => number,
+): EncodedSignature {
   return {
     intent: numberOf(intent),
     scale: SCALES.indexOf(scale as Scale),
@@ -88,7 +91,7 @@ function code({ intent, scale, domain, keywords }: TaskSignature, numberOf: (wor
   };
 }
 
-function signatureSimilarity(a: Coded, b: Coded): number {
+function signatureSimilarity(a: EncodedSignature, b: EncodedSignature): number {
   const scale = a.scale < 0 || b.scale < 0 ? 0 : Math.max(0, 1 - Math.abs(a.scale - b.scale) / 2);
   let shared = 0;
   for (const keyword of a.keywords) if (b.keywords.includes(keyword)) shared++;

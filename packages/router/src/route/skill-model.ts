@@ -47,7 +47,7 @@ export interface SkillModel {
 }
 
 /** The terms of a skill's name and description, and their number next to the catalogue's mean. */
-export interface Described {
+export interface DescriptionTerms {
   terms: readonly string[];
   relativeLength: number;
 }
@@ -75,7 +75,7 @@ const featuresByRun = new WeakMap<RoutedRun, { names: string[]; keys: number[]; 
 
 /** Models a skill as it stands on one day. `latest` is oldest first. */
 export function buildModel(
-  { terms, relativeLength }: Described,
+  { terms, relativeLength }: DescriptionTerms,
   latest: readonly RoutedRun[],
   day: number,
 ): SkillModel {

@@ -6,7 +6,7 @@ import { type OwnLogOptions, ownLinesIn, ownLogPath } from "../log/own-log.js";
 import { addToLatest, MOST_KEPT, type RoutedRun, toRouted } from "../route/latest-runs.js";
 import type { NameOf } from "../skills/names.js";
 import { followTo, notFollowed, onlyGrew } from "./followed-file.js";
-import type { Manifest, Shelf } from "./shelf.js";
+import type { Manifest, ModelFiles } from "./model-files.js";
 
 export type LogState = Pick<Manifest, "log" | "own" | "progress" | "names" | "runs">;
 
@@ -24,7 +24,7 @@ export function emptyLogState(): LogState {
  */
 export async function readNewRuns(
   { storage, state, mainRoot }: OwnLogOptions & { storage: Storage },
-  shelf: Shelf,
+  modelFiles: ModelFiles,
   earlier: LogState,
   mostBytes: number,
   nameOf: NameOf,
@@ -71,14 +71,17 @@ export async function readNewRuns(
       ? [...skillsIn(piece, progress)].map(nameOf)
       : []) {
       const part = saved.get(skill);
-      if (part && !changed.has(skill)) changed.set(skill, await readRuns(shelf, part));
+      if (part && !changed.has(skill)) changed.set(skill, await readRuns(modelFiles, part));
     }
     at += readLogLines(piece, progress, take, options);
     isAtEnd = end === bytes.length;
   }
 
   for (const [skill, latest] of changed)
-    saved.set(skill, await shelf.write(`runs-${shortHash(skill)}`, [new TextEncoder().encode(JSON.stringify(latest))]));
+    saved.set(
+      skill,
+      await modelFiles.write(`runs-${shortHash(skill)}`, [new TextEncoder().encode(JSON.stringify(latest))]),
+    );
   const log = followTo(start.log, bytes, at, isAtEnd ? stamp : undefined);
   return {
     next: { log, own: followTo(start.own, own, own.length, ownStamp), progress, names: [...names], runs: [...saved] },
@@ -86,8 +89,8 @@ export async function readNewRuns(
   };
 }
 
-export async function readRuns(shelf: Shelf, part: Manifest["runs"][number][1]): Promise<RoutedRun[]> {
-  return JSON.parse(new TextDecoder().decode(await shelf.read(part)));
+export async function readRuns(modelFiles: ModelFiles, part: Manifest["runs"][number][1]): Promise<RoutedRun[]> {
+  return JSON.parse(new TextDecoder().decode(await modelFiles.read(part)));
 }
 
 function skillsIn(piece: Uint8Array, { isStarted }: LogState["progress"]): Set<string> {

@@ -8,9 +8,9 @@ import { type ModelSource, type Models, swapShares } from "../route/models.js";
 import { buildModel, type SkillModel } from "../route/skill-model.js";
 import type { Skill } from "../skills/discover-skills.js";
 import { nameResolver } from "../skills/names.js";
+import { type Manifest, openModelFiles } from "./model-files.js";
 import { aligned, packModel, unpackModel } from "./packed-model.js";
 import { emptyLogState, readNewRuns, readRuns } from "./read-new-runs.js";
-import { type Manifest, openShelf } from "./shelf.js";
 
 /** Where a router keeps its model between processes. */
 export interface ModelCache {
@@ -32,7 +32,7 @@ export function savedModels(
   options: OwnLogOptions & { storage: Storage },
   cache: ModelCache,
 ): ModelSource {
-  const shelf = openShelf(cache.storage, cache.folder);
+  const modelFiles = openModelFiles(cache.storage, cache.folder);
   const nameOf = nameResolver(skills);
   const most = cache.isHurried ? HURRIED : UNHURRIED;
   const catalogue = checksum(
@@ -42,14 +42,14 @@ export function savedModels(
   async function update(day: number, earlier: Manifest | undefined): Promise<Models | undefined> {
     const isNamedAlike = earlier?.names.every(([logged, skill]) => nameOf(logged) === skill);
     const start = earlier && isNamedAlike ? earlier : emptyLogState();
-    const { next, changed } = await readNewRuns(options, shelf, start, most.bytes, nameOf);
+    const { next, changed } = await readNewRuns(options, modelFiles, start, most.bytes, nameOf);
     const basis = `${catalogue} ${day}`;
     const kept = earlier?.basis === basis ? earlier : undefined;
     const descriptions = indexDescriptions(
       skills,
       earlier?.basis.startsWith(`${catalogue} `) ? earlier.documents : undefined,
     );
-    const holders = new Holders(kept?.holders && asWords(await shelf.read(kept.holders)));
+    const holders = new Holders(kept?.holders && asWords(await modelFiles.read(kept.holders)));
     const models = skills.map((_, i) => kept?.models[i] ?? null);
     const runs = new Map(next.runs);
     const all: SkillModel[] = [];
@@ -60,21 +60,21 @@ export function savedModels(
       if (saved?.from === (part?.[1] ?? 0)) continue;
       isWhole &&= room > 0;
       if (!isWhole) break;
-      const latest = changed.get(name) ?? (part ? await readRuns(shelf, part) : []);
+      const latest = changed.get(name) ?? (part ? await readRuns(modelFiles, part) : []);
       const model = buildModel(descriptions.of(i), latest, day);
-      swapShares(holders, saved ? unpackModel(await shelf.read(saved.part)) : undefined, model);
+      swapShares(holders, saved ? unpackModel(await modelFiles.read(saved.part)) : undefined, model);
       all[i] = model;
-      models[i] = { part: await shelf.write(`model-${i}`, packModel(model)), from: part?.[1] ?? 0 };
+      models[i] = { part: await modelFiles.write(`model-${i}`, packModel(model)), from: part?.[1] ?? 0 };
       changed.delete(name);
       room -= 1 + latest.length;
     }
 
     if (next !== earlier || all.length > 0 || !kept) {
-      const table = holders.version > 0 ? await shelf.write("holders", [holders.table]) : kept?.holders;
-      await shelf.writeManifest({ ...next, basis, documents: descriptions.documents, models, holders: table });
+      const table = holders.version > 0 ? await modelFiles.write("holders", [holders.table]) : kept?.holders;
+      await modelFiles.writeManifest({ ...next, basis, documents: descriptions.documents, models, holders: table });
     }
     if (!isWhole) return undefined;
-    for (const [i, saved] of models.entries()) if (saved) all[i] ??= unpackModel(await shelf.read(saved.part));
+    for (const [i, saved] of models.entries()) if (saved) all[i] ??= unpackModel(await modelFiles.read(saved.part));
     return { all, holders, descriptions, diagnostics: logDiagnostics(next.progress) };
   }
 
@@ -82,7 +82,7 @@ export function savedModels(
     // Another process may have replaced a part just now, so the manifest is read once more before all is built anew.
     for (let attempt = 0; ; attempt++) {
       try {
-        return await update(day, attempt < 2 ? await shelf.readManifest() : undefined);
+        return await update(day, attempt < 2 ? await modelFiles.readManifest() : undefined);
       } catch (error) {
         if (attempt === 2 || !MemError.is(error, "damaged_cache")) throw error;
         await new Promise((resolve) => setTimeout(resolve, attempt === 0 ? OTHER_WRITER_MS : 0));

@@ -1,7 +1,7 @@
 import type { Config, Storage } from "@mem/core";
 import { baseName, type FastStorage, MemError } from "@mem/core/internal";
-import { HOST_SKILL_FOLDERS, projectSkillFolders } from "./places.js";
 import { type PluginFolder, pluginFolders, type Report } from "./plugins.js";
+import { HOST_SKILL_FOLDERS, projectSkillFolders } from "./skill-paths.js";
 
 /** One folder to look for skills in. */
 export interface Source extends PluginFolder {

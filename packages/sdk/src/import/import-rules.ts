@@ -50,9 +50,9 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
 
   async function sync(answered: readonly Rule[], onlyPlans: boolean): Promise<Synced> {
     const all: Synced = { memories: [], removed: [], forgotten: 0, changes: [], diagnostics: [] };
-    for (const { shelf, files: own, covers } of groups) {
+    for (const { target, files: own, covers } of groups) {
       const ownAnswers = answered.filter(({ file }) => own.some(({ path }) => path === file));
-      const synced = await syncCopies(shelf, {
+      const synced = await syncCopies(target, {
         files: own,
         answered: ownAnswers,
         covers,
@@ -63,7 +63,7 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
       all.removed.push(...synced.removed);
       all.diagnostics.push(...synced.diagnostics);
       all.forgotten += synced.forgotten;
-      if (!shelf.personal) all.changes.push(...synced.changes);
+      if (!target.personal) all.changes.push(...synced.changes);
     }
     return all;
   }

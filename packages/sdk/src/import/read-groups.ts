@@ -1,16 +1,16 @@
 import { MemError, type Memory } from "@mem/core";
 import { normalizeFolder } from "@mem/core/internal";
-import { openShelf, PERSONAL_PREFIX } from "@mem/hooks/internal/handlers";
+import { openPersonalFolder, PERSONAL_PREFIX } from "@mem/hooks/internal/handlers";
 import type { Memories, Workspace } from "../workspace.js";
 import { fileOf } from "./check-entries.js";
 import { findRuleFiles, folderRuledBy } from "./find-rule-files.js";
 import { type RuleFiles, readRuleFiles } from "./read-rule-files.js";
 import { isMarkdown } from "./rule-file-syntax.js";
-import { copiesIn, type Shelf } from "./sync-copies.js";
+import { type CopyTarget, copiesIn } from "./sync-copies.js";
 
-/** The rule files whose copies are on one shelf. */
+/** The rule files whose copies go to one store. */
 export interface Group extends RuleFiles {
-  shelf: Shelf;
+  target: CopyTarget;
   /** The files that nothing but a model's entry names. */
   answeredOnly: string[];
   /** Whether the caller asked for this file. The others are read only to keep their copies in step. */
@@ -34,40 +34,40 @@ export async function readGroups(
     .filter((path) => isMarkdown(path) && !/^[~/]|\.\./.test(path) && isChosen(path));
 
   async function readGroup(
-    shelf: Shelf,
+    target: CopyTarget,
     given: readonly string[],
     isForOthers: (path: string) => boolean,
   ): Promise<Group> {
-    const stored = (await shelf.store.list()).memories;
+    const stored = (await target.store.list()).memories;
     const copies = copiesIn(stored).filter(({ imported }) => !imported.gone);
     const earlier = copies.flatMap(({ imported }) => (imported.named ? imported.file : []));
     const roots = [
       ...given.filter((path) => !isWrittenFrom(stored, path)),
       ...earlier,
-      ...(shelf.personal ? [] : named),
+      ...(target.personal ? [] : named),
     ];
     const usual = await readRuleFiles(memories, roots, isForOthers);
-    const more = shelf.personal ? [] : answered.filter((path) => !pathsOf(usual).includes(path));
+    const more = target.personal ? [] : answered.filter((path) => !pathsOf(usual).includes(path));
     const read = more.length > 0 ? await readRuleFiles(memories, [...roots, ...more], isForOthers) : usual;
     // What an unreadable file imports was not reached, and a worktree lacks the files that git ignores.
     const isPartial =
-      read.unreadable.length > 0 || (shelf.personal && memories.project.root !== memories.project.mainRoot);
+      read.unreadable.length > 0 || (target.personal && memories.project.root !== memories.project.mainRoot);
     return {
       ...read,
       files: read.files.filter(({ path }) => isChosen(path) || copies.some(({ imported }) => imported.file === path)),
       answeredOnly: pathsOf(read).filter((path) => !pathsOf(usual).includes(path)),
-      shelf,
+      target,
       isChosen,
       covers: (file) => !isPartial || pathsOf(read).includes(file),
     };
   }
 
   const team = await readGroup(memories, found.team, found.isPersonal);
-  const own = openShelf(memories, "lessons");
-  const shelf = { ...own, personal: { prefix: PERSONAL_PREFIX, shown: own.shown } };
+  const own = openPersonalFolder(memories, "lessons");
+  const target = { ...own, personal: { prefix: PERSONAL_PREFIX, shown: own.shown } };
   return [
     team,
-    await readGroup(shelf, [...found.personal, ...team.passedOver], (path) => pathsOf(team).includes(path)),
+    await readGroup(target, [...found.personal, ...team.passedOver], (path) => pathsOf(team).includes(path)),
   ];
 }
 

@@ -37,10 +37,10 @@ export interface Synced {
 }
 
 /** Where one group of rule files has its copies. */
-export interface Shelf {
+export interface CopyTarget {
   storage: Storage;
   store: Pick<MemoryStore, "list" | "plan" | "apply">;
-  /** Set for the user's own shelf. */
+  /** Set when the copies are the user's personal lessons. */
   personal?: { prefix: string; shown(memory: Memory): Memory };
 }
 
@@ -60,25 +60,25 @@ export function copiesIn(memories: readonly Memory[]): Copy[] {
   });
 }
 
-export async function syncCopies(shelf: Shelf, options: SyncOptions): Promise<Synced> {
-  const planned = await plan(shelf, options);
+export async function syncCopies(target: CopyTarget, options: SyncOptions): Promise<Synced> {
+  const planned = await plan(target, options);
   // With memories and nothing to change, an interrupted run may still have left the index behind.
   if (options.dryRun || planned.changes.length + planned.memories.length === 0) return planned;
   return inTurn(
-    shelf.storage,
-    () => plan(shelf, options),
+    target.storage,
+    () => plan(target, options),
     async ({ changes }) => {
       // The list goes last: a rule that is in it and has no memory would count as forgotten.
-      await shelf.store.apply({ changes: changes.filter(({ path }) => path !== SEEN_RULES_PATH) });
+      await target.store.apply({ changes: changes.filter(({ path }) => path !== SEEN_RULES_PATH) });
       await applyChanges(
-        shelf.storage,
+        target.storage,
         changes.filter(({ path }) => path === SEEN_RULES_PATH),
       );
     },
   );
 }
 
-async function plan({ storage, store, personal }: Shelf, options: SyncOptions): Promise<Synced> {
+async function plan({ storage, store, personal }: CopyTarget, options: SyncOptions): Promise<Synced> {
   const { files, answered, covers, project } = options;
   const { memories: stored, diagnostics } = await store.list();
   const all = copiesIn(stored);

@@ -6,7 +6,7 @@ import {
   keepFindings,
   learnedOf,
   noteDropped,
-  openShelf,
+  openPersonalFolder,
   readJournal,
   standingLessons,
 } from "@mem/hooks/internal/handlers";
@@ -80,7 +80,10 @@ export async function learn(
   const stamps = Object.fromEntries(fresh.map(({ path, stamp }) => [shortHash(path), stamp]));
   if (kept && fresh.length > 0) await keepFindings(deps, learner.history, stamps);
   if (kept && model) diagnostics.unshift(...(await wordLessons(workspace, model)));
-  const [saved, proposed] = [await openShelf(deps, "lessons").list(), await openShelf(deps, "inbox").list()];
+  const [saved, proposed] = [
+    await openPersonalFolder(deps, "lessons").list(),
+    await openPersonalFolder(deps, "inbox").list(),
+  ];
   const lessons = standingLessons({ ...journal, history: learner.history }).map(({ keys, when, watch, ...lesson }) => {
     const file = [...saved.memories, ...proposed.memories].find((memory) =>
       learnedOf(memory).keys.some((key) => keys.includes(key)),

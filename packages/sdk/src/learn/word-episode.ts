@@ -3,13 +3,13 @@ import { learnMode } from "@mem/hooks/internal";
 import {
   learnedOf,
   noteDropped,
-  openShelf,
-  type Shelf,
+  openPersonalFolder,
+  type PersonalFolder,
   slugFor,
   standingLessons,
   withJournal,
 } from "@mem/hooks/internal/handlers";
-import { correctionKey, type Episode, episodeName, errorKey, riskOf, type Said } from "@mem/learn/internal";
+import { correctionKey, type Episode, episodeName, errorKey, riskOf, type SeenCorrection } from "@mem/learn/internal";
 import { createMatcher, type HookPayload } from "@mem/triggers";
 import { ruleOf } from "@mem/triggers/internal/joined";
 import { describeArrival, toEntry } from "../memories/entry.js";
@@ -37,11 +37,11 @@ export async function wordEpisode(workspace: Workspace, request: NewLesson & Sav
 
     const lesson = standingLessons(journal).find(({ keys }) => keys.includes(key));
     const keys = lesson?.keys ?? [key];
-    const old = await findFile([openShelf(deps, "lessons"), openShelf(deps, "inbox")], keys);
+    const old = await findFile([openPersonalFolder(deps, "lessons"), openPersonalFolder(deps, "inbox")], keys);
     if (old && learnedOf(old.memory).kept)
       throw refusal("The user has already reviewed this lesson, so it stays as it is.");
     const reason = lesson?.reason ?? reasonToPropose(episode, `${title}\n${description}\n${body}`);
-    const shelf = openShelf(deps, reason || mode === "propose" ? "inbox" : "lessons");
+    const folder = openPersonalFolder(deps, reason || mode === "propose" ? "inbox" : "lessons");
 
     const slug = old?.memory.slug ?? slugFor(maskSecrets(title), keys);
     const fields = {
@@ -55,25 +55,25 @@ export async function wordEpisode(workspace: Workspace, request: NewLesson & Sav
       },
     };
     const words = { type: "learning", title, description, body, source: "learned", fields } as const;
-    const isInPlace = old?.shelf.name === shelf.name;
+    const isInPlace = old?.folder.name === folder.name;
     const operation: MemoryOperation = isInPlace
       ? { action: "update", slug, patch: words }
       : { action: "create", input: { ...words, slug } };
-    const plan = await shelf.store.plan([operation]);
+    const plan = await folder.store.plan([operation]);
     const memory = plan.results[0]?.memory as Memory;
     if (isCall && when !== undefined) checkMoment(memory, when, episode);
     if (!dryRun) {
-      await shelf.store.apply(plan);
-      if (!isInPlace) await old?.shelf.store.forget(slug);
+      await folder.store.apply(plan);
+      if (!isInPlace) await old?.folder.store.forget(slug);
       journal.filed[slug] = keys;
       journal.worded = [...new Set([...journal.worded, ...keys])].slice(-MOST_WORDED);
       await save();
     }
-    const entry = toEntry(shelf.shown(memory));
+    const entry = toEntry(folder.shown(memory));
     const waits = "It waits in the user's inbox, and reaches no agent until they keep it with `mem review`.";
     return {
       ...{ status: "created", slug, path: entry.path, nearest: [], changes: [], droppedBlocks: [], archived: [] },
-      arrives: shelf.name === "inbox" ? waits : `It is personal to this user. ${describeArrival(entry)}`,
+      arrives: folder.name === "inbox" ? waits : `It is personal to this user. ${describeArrival(entry)}`,
       firesOn: entry.firesOn,
       blocks: false,
       masked: (["title", "description"] as const).filter((field) => maskSecrets(words[field]) !== words[field]),
@@ -81,7 +81,7 @@ export async function wordEpisode(workspace: Workspace, request: NewLesson & Sav
   });
 }
 
-function reasonToPropose(episode: Episode | Said, words: string): string | undefined {
+function reasonToPropose(episode: Episode | SeenCorrection, words: string): string | undefined {
   if (!("command" in episode)) return undefined;
   const failed = new Set(episode.command.split(/\s+/));
   const added = episode.worked?.split(/\s+/).filter((word) => !failed.has(word)) ?? [];
@@ -90,18 +90,21 @@ function reasonToPropose(episode: Episode | Said, words: string): string | undef
 }
 
 /** Only the briefing comes early enough to prevent a mistake, so a mistake is always in it. */
-function momentsOf(episode: Episode | Said, given: When | undefined, own: Condition[] = []): When {
+function momentsOf(episode: Episode | SeenCorrection, given: When | undefined, own: Condition[] = []): When {
   const conditions = [given ?? own].flat();
   const isBriefed = conditions.some((condition) => condition?.always);
   return isBriefed || (given && !("command" in episode)) ? conditions : [{ always: true }, ...conditions];
 }
 
-async function findFile(shelves: Shelf[], keys: string[]): Promise<{ shelf: Shelf; memory: Memory } | undefined> {
-  for (const shelf of shelves) {
-    const memory = (await shelf.store.list()).memories.find((each) =>
+async function findFile(
+  folders: PersonalFolder[],
+  keys: string[],
+): Promise<{ folder: PersonalFolder; memory: Memory } | undefined> {
+  for (const folder of folders) {
+    const memory = (await folder.store.list()).memories.find((each) =>
       learnedOf(each).keys.some((key) => keys.includes(key)),
     );
-    if (memory) return { shelf, memory };
+    if (memory) return { folder, memory };
   }
   return undefined;
 }

@@ -19,7 +19,7 @@ export interface TriggerOptions {
 }
 
 type Fields = Record<string, unknown>;
-type Holder = Lesson & { fields?: Readonly<Fields> };
+type LessonWithFields = Lesson & { fields?: Readonly<Fields> };
 
 const isEnforce = (key: string): boolean => /^enforce/i.test(key);
 
@@ -35,7 +35,7 @@ export function checkTriggerOptions({ when, block, triggers }: TriggerOptions): 
 }
 
 /** The front matter to set on a lesson, or on the memory that holds it, so that it fires as asked. Its own triggers stay. */
-export function addTriggers(holder: Holder, { when, block, triggers }: TriggerOptions): Fields {
+export function addTriggers(holder: LessonWithFields, { when, block, triggers }: TriggerOptions): Fields {
   const { fields = {} } = holder;
   const own = Object.keys(fields).filter((key) => isTriggerKey(key) && !isEnforce(key) && fields[key] !== undefined);
   const startsBlocking = block === true && fields.enforce !== "block";
@@ -57,7 +57,7 @@ export function addTriggers(holder: Holder, { when, block, triggers }: TriggerOp
 }
 
 /** The same, but what is asked for takes the place of the triggers that the memory has. */
-export function replaceTriggers(holder: Holder, options: TriggerOptions): Fields {
+export function replaceTriggers(holder: LessonWithFields, options: TriggerOptions): Fields {
   const { fields = {} } = holder;
   const staysBlocking = options.triggers !== false;
   const cleared = removalOf(
@@ -67,13 +67,13 @@ export function replaceTriggers(holder: Holder, options: TriggerOptions): Fields
 }
 
 /** Whether its triggers are just those that its wording gives, so that no person chose them. */
-export function hasDerivedTriggers(holder: Holder): boolean {
+export function hasDerivedTriggers(holder: LessonWithFields): boolean {
   const [{ fields = {} }, kept] = [holder, withoutGuesses(holder)];
   return (fields.when ?? fields.trigger_pretool) !== undefined && (kept.when ?? kept.trigger_pretool) === undefined;
 }
 
 /** Its fields without the triggers that its wording gives. A derived `when` is always a list. */
-function withoutGuesses(holder: Holder): Fields {
+function withoutGuesses(holder: LessonWithFields): Fields {
   const { when, ...fields } = holder.fields ?? {};
   const guesses = [false, true].flatMap((block) => whenFor(holder, { block })).map((guess) => JSON.stringify(guess));
   const chosen = Array.isArray(when) ? when.filter((each) => !guesses.includes(JSON.stringify(each))) : undefined;

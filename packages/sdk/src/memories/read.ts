@@ -44,7 +44,7 @@ export async function list(workspace: Workspace, options: ListOptions = {}): Pro
 export async function show(workspace: Workspace, name: string): Promise<MemoryEntry> {
   const memory = await findMemory((await allMemories(workspace)).store, name).catch(async (error) => {
     const proposal = MemError.is(error, "memory_not_found") && (await lookUpPersonal(workspace, name));
-    return proposal ? proposal.shelf.shown(proposal.memory) : Promise.reject(error);
+    return proposal ? proposal.folder.shown(proposal.memory) : Promise.reject(error);
   });
   return { ...toEntry(memory), ...(await checkOutdated(workspace.deps, memory)) };
 }

@@ -9,10 +9,10 @@ import { EXAMPLES_GUIDE, WHEN_GUIDE } from "./when-guide.js";
 
 type WhenFor = NonNullable<Choices["whenFor"]>;
 type Note = Parameters<WhenFor>[0];
-type Moment = NonNullable<ReturnType<WhenFor>>;
+type NoteWhen = NonNullable<ReturnType<WhenFor>>;
 
 interface Answer {
-  moment?: Moment;
+  moment?: NoteWhen;
   diagnostics: Diagnostic[];
 }
 
@@ -73,7 +73,7 @@ function answerIn(entry: Record<string, unknown>, { name }: Note): Answer {
   }
 }
 
-function checkedMoment(entry: Record<string, unknown>): Moment {
+function checkedMoment(entry: Record<string, unknown>): NoteWhen {
   if (readWhen(entry.when).some(({ always }) => always)) throw refusal("only a person puts a note in the briefing.");
   const when = entry.when as When;
   const [fires, silent] = [examplesIn(entry.fires), examplesIn(entry.silent)];

@@ -1,8 +1,8 @@
 import { type Diagnostic, MemError, maskSecrets, type When } from "@mem/core";
 import { isRecord, readWhen } from "@mem/core/internal";
 import type { Model } from "@mem/extract";
-import { learnedOf, openShelf, readJournal, standingLessons } from "@mem/hooks/internal/handlers";
-import { type Episode, episodeName, type Said } from "@mem/learn/internal";
+import { learnedOf, openPersonalFolder, readJournal, standingLessons } from "@mem/hooks/internal/handlers";
+import { type Episode, episodeName, type SeenCorrection } from "@mem/learn/internal";
 import { wordEpisode } from "../learn/word-episode.js";
 import type { Workspace } from "../workspace.js";
 import { askForList, packQuestions } from "./ask-for-list.js";
@@ -37,13 +37,13 @@ export async function wordLessons(workspace: Workspace, model: Model): Promise<D
   return diagnostics;
 }
 
-async function unwordedLessons(workspace: Workspace): Promise<{ slug: string; episode: Episode | Said }[]> {
+async function unwordedLessons(workspace: Workspace): Promise<{ slug: string; episode: Episode | SeenCorrection }[]> {
   const deps = await workspace.configured();
   const journal = await readJournal(deps);
   const { episodes, corrections } = journal.history;
   const byName = new Map([...episodes, ...corrections].map((episode) => [episodeName(episode), episode]));
-  const shelves = [await openShelf(deps, "lessons").list(), await openShelf(deps, "inbox").list()];
-  const files = shelves.flatMap(({ memories }) => memories);
+  const folders = [await openPersonalFolder(deps, "lessons").list(), await openPersonalFolder(deps, "inbox").list()];
+  const files = folders.flatMap(({ memories }) => memories);
   return standingLessons(journal).flatMap(({ keys, status, evidence }) => {
     if (status === "retired" || keys.some((key) => journal.worded.includes(key))) return [];
     const file = files.find((memory) => learnedOf(memory).keys.some((key) => keys.includes(key)));
@@ -54,7 +54,7 @@ async function unwordedLessons(workspace: Workspace): Promise<{ slug: string; ep
   });
 }
 
-function quoted(episode: Episode | Said): string {
+function quoted(episode: Episode | SeenCorrection): string {
   const cut = (text?: string): string | undefined => text && maskSecrets(text).slice(0, LONGEST.quote);
   const facts =
     "command" in episode

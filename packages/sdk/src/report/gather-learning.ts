@@ -1,5 +1,5 @@
 import { readActivity } from "@mem/hooks/internal";
-import { learnedOf, noteDropped, openShelf, readJournal, standingLessons } from "@mem/hooks/internal/handlers";
+import { learnedOf, noteDropped, openPersonalFolder, readJournal, standingLessons } from "@mem/hooks/internal/handlers";
 import type { Lesson } from "@mem/learn";
 import type { Workspace } from "../workspace.js";
 import { type LearningOverview, top } from "./report-data.js";
@@ -12,7 +12,7 @@ export async function gatherLearning({ deps }: Workspace): Promise<LearningOverv
   await noteDropped(deps, journal);
   const mistakes = standingLessons(journal).filter(({ kind }) => kind === "mistake");
   const { triggers } = await readActivity({ state: deps.state, mainRoot: deps.project.mainRoot });
-  const lessons = (await openShelf(deps, "lessons").list()).memories.map((memory) => {
+  const lessons = (await openPersonalFolder(deps, "lessons").list()).memories.map((memory) => {
     const { keys, since = "", conversations = 1, kind = "mistake" } = learnedOf(memory);
     const times = firstTimes(mistakes.find((lesson) => lesson.keys.some((key) => keys.includes(key))));
     return {
@@ -22,7 +22,7 @@ export async function gatherLearning({ deps }: Workspace): Promise<LearningOverv
     };
   });
   lessons.sort((a, b) => Number(a.retired) - Number(b.retired) || b.conversations - a.conversations);
-  const waiting = (await openShelf(deps, "inbox").list()).memories.length;
+  const waiting = (await openPersonalFolder(deps, "inbox").list()).memories.length;
   return { timeline: timelineOf(mistakes, deps.now()), lessons: top(lessons), waiting };
 }
 

@@ -4,12 +4,12 @@ import type { SkillHealth, Tally, WeekTally } from "@mem/router";
 const ROWS = 8;
 
 /** The head of a list, so that a page has the same size for any project. */
-export interface Top<Item> {
+export interface TopItems<Item> {
   total: number;
   items: Item[];
 }
 
-export function top<Item>(items: readonly Item[]): Top<Item> {
+export function top<Item>(items: readonly Item[]): TopItems<Item> {
   return { total: items.length, items: items.slice(0, ROWS) };
 }
 
@@ -19,35 +19,35 @@ export interface MemoryOverview {
   /** How many of the active ones were ever cited. */
   cited: number;
   byType: { type: MemoryType; count: number; cited: number }[];
-  mostCited: Top<{ slug: string; title: string; type: MemoryType; references: number }>;
+  mostCited: TopItems<{ slug: string; title: string; type: MemoryType; references: number }>;
   /** `next` is what `mem sleep` would do. */
-  idle: Top<{ slug: string; title: string; reason: string; next: "archive" | "demote" | "review" }>;
-  pairs: Top<{ relation: "conflict" | "near-duplicate"; slugs: string[]; titles: string[]; reason: string }>;
+  idle: TopItems<{ slug: string; title: string; reason: string; next: "archive" | "demote" | "review" }>;
+  pairs: TopItems<{ relation: "conflict" | "near-duplicate"; slugs: string[]; titles: string[]; reason: string }>;
 }
 
 export interface TriggerOverview {
   loaded: number;
   fired: number;
   blocked: number;
-  busiest: Top<{ name: string; fired: number; blocked: number; overridden: number }>;
-  silent: Top<string>;
-  overrides: Top<{ name: string; reason: string; day: string }>;
+  busiest: TopItems<{ name: string; fired: number; blocked: number; overridden: number }>;
+  silent: TopItems<string>;
+  overrides: TopItems<{ name: string; reason: string; day: string }>;
 }
 
 export interface SkillOverview {
   overall: Tally;
   /** Up to half a year of the weeks that have runs. */
   timeline: WeekTally[];
-  usage: Top<Omit<SkillHealth, "timeline">>;
-  risks: Top<{ skill: string; reason: string }>;
-  drafts: Top<{ name: string; description: string; successes: number; needed: number; needsProcedure: boolean }>;
+  usage: TopItems<Omit<SkillHealth, "timeline">>;
+  risks: TopItems<{ skill: string; reason: string }>;
+  drafts: TopItems<{ name: string; description: string; successes: number; needed: number; needsProcedure: boolean }>;
 }
 
 export interface LearningOverview {
   /** Mistakes in up to half a year of weeks, each counted once in a conversation. */
   timeline: { week: string; first: number; repeats: number }[];
   /** `told` counts deliveries, and `repeatsSince` the conversations that made the mistake after it was saved. */
-  lessons: Top<{
+  lessons: TopItems<{
     slug: string;
     title: string;
     kind: "mistake" | "correction";

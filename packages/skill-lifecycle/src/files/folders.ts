@@ -1,6 +1,6 @@
 import { MemError, type Storage } from "@mem/core";
 import { compareText, fileError } from "@mem/core/internal";
-import { shortHash } from "../hash.js";
+import { shortSha256 } from "../hash.js";
 import { ATTEMPTS } from "../workspace.js";
 
 const STAGING = "skills/.staging";
@@ -105,8 +105,8 @@ export async function clearStaging(storage: Storage): Promise<void> {
 }
 
 export function digestOf(files: Files): string {
-  const hashes = [...files].map(([path, bytes]) => `${path}\0${shortHash(bytes, 64)}`);
-  return shortHash(hashes.sort(compareText).join("\0"));
+  const hashes = [...files].map(([path, bytes]) => `${path}\0${shortSha256(bytes, 64)}`);
+  return shortSha256(hashes.sort(compareText).join("\0"));
 }
 
 export function utf8(text: string): Uint8Array {
@@ -119,5 +119,5 @@ async function ownFiles(storage: Storage, folder: string): Promise<string[]> {
 }
 
 function stagingFor(destination: string): string {
-  return `${STAGING}/${shortHash(destination, 8)}`;
+  return `${STAGING}/${shortSha256(destination, 8)}`;
 }

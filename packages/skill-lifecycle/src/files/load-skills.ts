@@ -20,7 +20,7 @@ export interface StoredSkill {
   impliedMeta?: string;
 }
 
-export interface Shelf {
+export interface LoadedSkills {
   /** Promoted, then drafts, then archived, and each skill once. */
   skills: StoredSkill[];
   /** Drafts whose promotion has begun, and copies of a draft that was promoted meanwhile. */
@@ -30,7 +30,7 @@ export interface Shelf {
 
 type Folders = Map<string, StorageEntry[]>;
 
-export async function loadSkills(storage: Storage): Promise<Shelf> {
+export async function loadSkills(storage: Storage): Promise<LoadedSkills> {
   const diagnostics: Diagnostic[] = [];
   // In the order in which skills travel, so that one on the move is seen twice rather than missed.
   const archived = await loadStage(storage, "archived", diagnostics);
@@ -58,7 +58,7 @@ export async function loadSkill(storage: Storage, stage: Stage, name: string): P
 }
 
 /** By its name, with or without the hash. Only listed names are ever turned into paths. */
-export function findSkill({ skills, diagnostics }: Shelf, typed: string, preferred?: Stage): StoredSkill {
+export function findSkill({ skills, diagnostics }: LoadedSkills, typed: string, preferred?: Stage): StoredSkill {
   const exact = skills.filter(({ name }) => name === typed);
   const lower = typed.toLowerCase();
   const loose = skills.filter(({ name }) =>

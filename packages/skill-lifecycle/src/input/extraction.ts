@@ -1,5 +1,5 @@
 import { MemError, maskSecrets } from "@mem/core";
-import { shortHash } from "../hash.js";
+import { shortSha256 } from "../hash.js";
 import { formatTime, type JsonFields } from "../json-fields.js";
 import { distill } from "../procedure/distill.js";
 import { cleanProcedure } from "../procedure/skill-text.js";
@@ -36,7 +36,7 @@ export function checkStatus(status: CompletionStatus): void {
 }
 
 export function runKey(runId: string | undefined): string {
-  return shortHash(`run\n${runId || crypto.randomUUID()}`, 12);
+  return shortSha256(`run\n${runId || crypto.randomUUID()}`, 12);
 }
 
 export function maskedTask(summary = ""): string {
@@ -64,7 +64,7 @@ export function toExtraction({ settings, now }: Workspace, completion: Completio
     named: Boolean(name),
     forced: completion.force === true || directive !== undefined,
     run,
-    sessionHash: sessionId ? shortHash(sessionId) : "",
+    sessionHash: sessionId ? shortSha256(sessionId) : "",
     toolCalls,
     complexity: complexityScore(completion),
     time: now(),

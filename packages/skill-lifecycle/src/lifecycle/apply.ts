@@ -5,7 +5,7 @@ import { updateMeta } from "../files/meta.js";
 import { readQueue } from "../files/queue.js";
 import { FOLDERS, type Workspace } from "../workspace.js";
 import { writeProcedure } from "./describe.js";
-import { drainQueue, openShelf, orDiagnose } from "./extract.js";
+import { drainQueue, orDiagnose, recoverAndLoadSkills } from "./extract.js";
 import { merge } from "./merge.js";
 import { archive, demote, restore } from "./moves.js";
 import { type SkillPlan, type SkillResult, type SkillStep, usesOf } from "./plan.js";
@@ -15,7 +15,7 @@ import { type Publication, publish } from "./publish.js";
 export async function applyPlan(workspace: Workspace, { steps }: SkillPlan): Promise<SkillResult> {
   const diagnostics: Diagnostic[] = [];
   const done: SkillResult["done"] = [];
-  const { skills } = await openShelf(workspace);
+  const { skills } = await recoverAndLoadSkills(workspace);
   for (const step of steps.filter(({ action }) => action !== "extract")) {
     const named = skills.filter(({ name }) => name === step.name);
     const found = named.find(({ stage }) => stage === step.stage) ?? named[0];

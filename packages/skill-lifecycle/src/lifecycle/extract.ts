@@ -1,10 +1,10 @@
 import { type Diagnostic, MemError } from "@mem/core";
 import { toDiagnostic } from "@mem/core/internal";
 import { emptyTrash, installFolder, utf8 } from "../files/folders.js";
-import { loadSkills, type Shelf } from "../files/load-skills.js";
+import { type LoadedSkills, loadSkills } from "../files/load-skills.js";
 import { formatMergeable } from "../files/mergeable-json.js";
 import { dequeue, isSameEntry, readQueue } from "../files/queue.js";
-import { shortHash } from "../hash.js";
+import { shortSha256 } from "../hash.js";
 import type { Extraction } from "../input/extraction.js";
 import { formatTime } from "../json-fields.js";
 import { renderSkill } from "../procedure/skill-text.js";
@@ -15,12 +15,12 @@ import { promote } from "./promote.js";
 import { recordUse } from "./use.js";
 
 /** Finishes what a killed process began, and loads the skills. */
-export async function openShelf(workspace: Workspace): Promise<Shelf> {
+export async function recoverAndLoadSkills(workspace: Workspace): Promise<LoadedSkills> {
   await emptyTrash(workspace.storage);
-  const shelf = await loadSkills(workspace.storage);
-  if (shelf.unfinished.length === 0) return shelf;
+  const loaded = await loadSkills(workspace.storage);
+  if (loaded.unfinished.length === 0) return loaded;
   const problems: Diagnostic[] = [];
-  for (const draft of shelf.unfinished) await orDiagnose(draft.folder, problems, () => promote(workspace, draft));
+  for (const draft of loaded.unfinished) await orDiagnose(draft.folder, problems, () => promote(workspace, draft));
   const finished = await loadSkills(workspace.storage);
   return { ...finished, diagnostics: [...finished.diagnostics, ...problems] };
 }
@@ -53,28 +53,28 @@ export async function drainQueue(workspace: Workspace, diagnostics: Diagnostic[]
   }
 }
 
-export function freePlaces({ settings }: Workspace, { skills }: Shelf): number {
+export function roomForDrafts({ settings }: Workspace, { skills }: LoadedSkills): number {
   return settings.maxQueueSize - skills.filter(({ stage }) => stage === "draft").length;
 }
 
 async function settle(workspace: Workspace, extraction: Extraction): Promise<boolean> {
-  const shelf = await loadSkills(workspace.storage);
+  const loaded = await loadSkills(workspace.storage);
   const isQueued = async (): Promise<boolean> =>
     (await readQueue(workspace)).some((entry) => isSameEntry(entry, extraction));
   if (!(await isQueued())) return true;
-  const match = findMatch(shelf.skills, extraction);
+  const match = findMatch(loaded.skills, extraction);
   if (match) {
     await recordUse(workspace, match, { ...extraction, success: true });
     return true;
   }
-  if (freePlaces(workspace, shelf) <= 0) {
-    const idle = shelf.skills.filter((skill) => isIdle(workspace, skill));
+  if (roomForDrafts(workspace, loaded) <= 0) {
+    const idle = loaded.skills.filter((skill) => isIdle(workspace, skill));
     for (const draft of idle) await archive(workspace, draft);
-    if (freePlaces(workspace, shelf) + idle.length <= 0) return false;
+    if (roomForDrafts(workspace, loaded) + idle.length <= 0) return false;
   }
   await installFolder(workspace.storage, `${FOLDERS.draft}/${extraction.name}`, draftFiles(extraction), isQueued);
   // A very slow process may just have drafted again what the others have promoted since.
-  await openShelf(workspace);
+  await recoverAndLoadSkills(workspace);
   return true;
 }
 
@@ -92,7 +92,7 @@ function draftFiles(extraction: Extraction): Map<string, Uint8Array> {
     tags,
     named: extraction.named,
     source_run: extraction.run,
-    skill_hash: shortHash(text),
+    skill_hash: shortSha256(text),
     fingerprints: fingerprint === "" ? [] : [fingerprint],
   };
   return new Map([

@@ -1,5 +1,5 @@
 import { type Diagnostic, MemError } from "@mem/core";
-import { findSkill, loadSkills, type Shelf, type StoredSkill } from "../files/load-skills.js";
+import { findSkill, type LoadedSkills, loadSkills, type StoredSkill } from "../files/load-skills.js";
 import { QUEUE_FILE, readQueue } from "../files/queue.js";
 import type { Procedure } from "../input/completion.js";
 import { cleanProcedure } from "../procedure/skill-text.js";
@@ -83,17 +83,17 @@ export async function planUpkeep(workspace: Workspace): Promise<SkillPlan> {
 }
 
 export async function planRequest(workspace: Workspace, request: SkillRequest): Promise<SkillPlan> {
-  const shelf = await loadSkills(workspace.storage);
-  return { steps: requestedSteps(shelf, request), proposals: [], diagnostics: shelf.diagnostics };
+  const loaded = await loadSkills(workspace.storage);
+  return { steps: requestedSteps(loaded, request), proposals: [], diagnostics: loaded.diagnostics };
 }
 
-function requestedSteps(shelf: Shelf, request: SkillRequest): SkillStep[] {
+function requestedSteps(loaded: LoadedSkills, request: SkillRequest): SkillStep[] {
   const { action } = request;
   if (!["describe", "pin", "unpin", ...Object.keys(STARTS_FROM)].includes(action)) {
     throw new MemError("invalid_argument", `"${action}" is not a change that can be planned for a skill.`);
   }
   const from = STARTS_FROM[action];
-  const skill = findSkill(shelf, request.name, from);
+  const skill = findSkill(loaded, request.name, from);
   const step = stepFor(action, skill, "as asked");
   if (request.action === "describe") {
     const procedure = cleanProcedure(request.procedure);
@@ -101,7 +101,7 @@ function requestedSteps(shelf: Shelf, request: SkillRequest): SkillStep[] {
     return [{ ...step, before: skill.text, after: describedText(skill, procedure) }];
   }
   if (request.action === "merge" && skill.stage === "draft") {
-    const target = findSkill(shelf, request.into);
+    const target = findSkill(loaded, request.into);
     checkMerge(skill, target);
     return [{ ...step, into: target.name }];
   }

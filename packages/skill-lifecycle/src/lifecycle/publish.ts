@@ -2,7 +2,7 @@ import { HOST_SKILL_FOLDERS, isRecord, messageOf } from "@mem/core/internal";
 import { parseSkillFile } from "@mem/core/internal/formats";
 import { discardFolder, type Files, installFolder, readFolder, utf8 } from "../files/folders.js";
 import type { StoredSkill } from "../files/load-skills.js";
-import { shortHash } from "../hash.js";
+import { shortSha256 } from "../hash.js";
 import { formatJson } from "../json-fields.js";
 import { withValidFrontMatter } from "../procedure/skill-text.js";
 import { slugOf } from "../recognize/names.js";
@@ -72,7 +72,7 @@ async function eachCopy(
 }
 
 function publicName(name: string): string {
-  return slugOf(name) || `skill-${shortHash(name, 6)}`;
+  return slugOf(name) || `skill-${shortSha256(name, 6)}`;
 }
 
 async function publicFiles({ storage }: Workspace, { name, folder, path, text }: StoredSkill): Promise<Files> {
@@ -106,6 +106,6 @@ function readReceipt(bytes: Uint8Array | undefined): Record<string, unknown> {
 function contentHash(files: Files): string {
   const lines = [...files]
     .filter(([path]) => path !== RECEIPT && !SYSTEM_LITTER.test(path))
-    .map(([path, bytes]) => `${path}\0${shortHash(bytes.filter((byte, i) => byte !== 13 || bytes[i + 1] !== 10))}`);
-  return shortHash(lines.sort().join("\0"));
+    .map(([path, bytes]) => `${path}\0${shortSha256(bytes.filter((byte, i) => byte !== 13 || bytes[i + 1] !== 10))}`);
+  return shortSha256(lines.sort().join("\0"));
 }

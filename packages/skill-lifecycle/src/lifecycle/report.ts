@@ -1,12 +1,12 @@
 import { type Diagnostic, MemError } from "@mem/core";
-import { loadSkills, type Shelf } from "../files/load-skills.js";
+import { type LoadedSkills, loadSkills } from "../files/load-skills.js";
 import { dequeue, enqueue, QUEUE_FILE } from "../files/queue.js";
 import type { CompletionStatus } from "../input/completion.js";
 import type { Extraction } from "../input/extraction.js";
 import { findMatch, lookAlikes } from "../recognize/match.js";
 import { type AutoSkill, toSkill } from "../skill.js";
 import { FOLDERS, type Workspace } from "../workspace.js";
-import { drainQueue, openShelf, orDiagnose } from "./extract.js";
+import { drainQueue, orDiagnose, recoverAndLoadSkills } from "./extract.js";
 import type { Publication } from "./publish.js";
 import { recordUse } from "./use.js";
 
@@ -59,13 +59,13 @@ async function decide(
   const unsuccessful = skip("not_successful", `The run's status is "${status}", and only successes count.`);
   if (shortfall) return success ? skip("below_threshold", shortfall) : unsuccessful;
 
-  const shelf = await openShelf(workspace);
-  const { diagnostics } = shelf;
-  const match = findMatch(shelf.skills, extraction);
+  const loaded = await recoverAndLoadSkills(workspace);
+  const { diagnostics } = loaded;
+  const match = findMatch(loaded.skills, extraction);
   const mayBeTwin = success && !extraction.forced && !extraction.named && (!match || match.needsProcedure);
   const cover = mayBeTwin ? await findCover?.() : undefined;
   if (cover) return { ...skip("covered", `The installed skill ${cover} covers this task.`), diagnostics };
-  if (!match) return { ...(success ? await extract(workspace, extraction, shelf) : unsuccessful), diagnostics };
+  if (!match) return { ...(success ? await extract(workspace, extraction, loaded) : unsuccessful), diagnostics };
   const { counted, promoted, ...use } = await recordUse(workspace, match, { ...extraction, success });
   // An interrupted extraction may have made this very draft, and left its entry behind.
   await orDiagnose(QUEUE_FILE, diagnostics, () => drainQueue(workspace, diagnostics));
@@ -75,7 +75,7 @@ async function decide(
   return { ...reinvoked(use.skill, promoted), ...details };
 }
 
-async function extract(workspace: Workspace, extraction: Extraction, { diagnostics }: Shelf): Promise<Verdict> {
+async function extract(workspace: Workspace, extraction: Extraction, { diagnostics }: LoadedSkills): Promise<Verdict> {
   const { maxQueueSize } = workspace.settings;
   const full = skip(
     "queue_full",
@@ -84,8 +84,8 @@ async function extract(workspace: Workspace, extraction: Extraction, { diagnosti
   await drainQueue(workspace, diagnostics);
   if (!(await enqueue(workspace, extraction))) return full;
   await drainQueue(workspace, diagnostics);
-  const shelf = await loadSkills(workspace.storage);
-  const stored = findMatch(shelf.skills, extraction);
+  const loaded = await loadSkills(workspace.storage);
+  const stored = findMatch(loaded.skills, extraction);
   if (!stored) {
     await dequeue(workspace, extraction);
     const broken = diagnostics.find(({ file }) => file.startsWith(`${FOLDERS.draft}/${extraction.name}`));
@@ -95,7 +95,7 @@ async function extract(workspace: Workspace, extraction: Extraction, { diagnosti
   const skill = toSkill(stored);
   if (stored.meta.sourceRun !== extraction.run) return { ...reinvoked(skill, false), skill };
   const cause = extraction.forced ? "as asked" : `for a complexity of ${extraction.complexity}`;
-  const others = extraction.named ? [] : shelf.skills.filter((other) => other !== stored);
+  const others = extraction.named ? [] : loaded.skills.filter((other) => other !== stored);
   const alike = lookAlikes(others, extraction.fingerprint).map(toSkill);
   return {
     action: extraction.forced ? "manual_extract" : "extract",

@@ -1,5 +1,5 @@
 import { tokenize } from "@mem/core/text";
-import { shortHash } from "../hash.js";
+import { shortSha256 } from "../hash.js";
 import { readTask } from "./read-task.js";
 import { OPPOSED_ACTIONS, usualForm } from "./vocabulary.js";
 
@@ -121,7 +121,7 @@ function actionAgreement(a: Fingerprint, b: Fingerprint): number {
 function hashTerms(words: readonly string[]): string {
   const terms = [...new Set(tokenize(words.map(usualForm).join(" ")))].slice(0, MAX_TERMS);
   return terms
-    .map((term) => shortHash(term, 4))
+    .map((term) => shortSha256(term, 4))
     .sort()
     .join(" ");
 }

@@ -1,5 +1,5 @@
 import { MemError, maskSecrets } from "@mem/core";
-import { shortHash } from "../hash.js";
+import { shortSha256 } from "../hash.js";
 import { readTask } from "./read-task.js";
 
 const LONGEST_NAME = 64;
@@ -38,7 +38,7 @@ export function generatedName(task: string, tags: readonly string[], run: string
     [...action, ...plainWords(context)],
   ];
   const words = choices.find((choice) => choice.length > 0) ?? ["task"];
-  return `${words.slice(0, NAME_WORDS).join("-")}-${shortHash(run, 6)}`;
+  return `${words.slice(0, NAME_WORDS).join("-")}-${shortSha256(run, 6)}`;
 }
 
 /** Without ids and the like. In a script without spaces, lone characters and runs of hiragana are mostly grammar. */

@@ -16,7 +16,7 @@ export interface Migration {
   safe: boolean;
 }
 
-interface Mend {
+interface PatternFix {
   rule: string;
   problem: string;
   /** Whether the memory may fire more often after it. */
@@ -24,7 +24,7 @@ interface Mend {
   apply(item: string, field: Field): string[];
 }
 
-const MENDS: readonly Mend[] = [
+const MENDS: readonly PatternFix[] = [
   {
     rule: "tool-name",
     problem: "names no tool: the part before the colon is one exact name",

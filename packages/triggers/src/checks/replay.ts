@@ -1,7 +1,7 @@
 import type { Diagnostic } from "@mem/core";
 import { maskSecrets } from "@mem/core/internal";
 import { createMatcher } from "../match/create-matcher.js";
-import { type Occasion, readEvent } from "../match/read-event.js";
+import { type EventText, readEvent } from "../match/read-event.js";
 import type { HookPayload, Match, MatcherOptions } from "../match/types.js";
 import type { TriggerEvent, TriggerMemory } from "../trigger-memory.js";
 import { eventsOf } from "../when/conditions.js";
@@ -81,7 +81,7 @@ export async function replay({ memories, events, baseline, now }: ReplayOptions)
 function compare(
   before: Match[],
   after: Match[],
-  occasion: Occasion,
+  occasion: EventText,
   changes: Map<string, Replay["changes"][number]>,
 ): void {
   const [was, is] = [before, after].map((matches) => new Map(matches.map(({ name, enforce }) => [name, enforce])));
@@ -98,7 +98,7 @@ function compare(
   }
 }
 
-function addSample(samples: string[], { event, text, targets, payload }: Occasion): void {
+function addSample(samples: string[], { event, text, targets, payload }: EventText): void {
   if (samples.length >= MOST_SAMPLES) return;
   const label = targets.length > 0 ? `${payload.tool_name}: ` : event === "UserPromptSubmit" ? "" : `${event}: `;
   const whole = maskSecrets((targets[0]?.texts[0] ?? text).slice(0, MASKED_LENGTH));

@@ -1,5 +1,5 @@
 import type { CheckedCondition } from "@mem/core/internal";
-import { type Required, requiredLiterals } from "../patterns/literals.js";
+import { type RequiredText, requiredLiterals } from "../patterns/literals.js";
 import { composed, spellsJsonKey, splitSpec } from "../patterns/syntax.js";
 import { awaitsTool, TRIGGER_EVENTS, type TriggerEvent, type TriggerMemory } from "../trigger-memory.js";
 import { conditionsOf, listensTo } from "../when/conditions.js";
@@ -35,7 +35,7 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
   const waiting = new Map<number, number[]>();
   const used = new Int32Array(CHANNEL_COUNT);
   const gates = new Uint8Array(CHANNEL_COUNT * GATE_SIZE);
-  const literals = new Map<string, Required>();
+  const literals = new Map<string, RequiredText>();
 
   function ofLiteral(channel: number, literal: string): Choice {
     const length = KEY_LENGTHS.find((size) => size <= literal.length);
@@ -50,7 +50,7 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
     return best;
   }
 
-  function ofRequired(channel: number, required: Required): Choice {
+  function ofRequired(channel: number, required: RequiredText): Choice {
     if (typeof required !== "string") {
       return "all" in required
         ? cheapest(required.all.map((part) => ofRequired(channel, part)))

@@ -9,7 +9,7 @@ import {
   lengthBit,
   mixKey,
 } from "./filter-keys.js";
-import type { Occasion } from "./read-event.js";
+import type { EventText } from "./read-event.js";
 
 /** Which memories wait for which keys, in flat arrays that are used straight from a cache file's bytes. */
 export interface FilterTable {
@@ -30,7 +30,7 @@ export function bitmapShift(bitmap: Int32Array): number {
 }
 
 /** Gives the ids of the memories that could fire on an event, ascending. Its time does not depend on their number. */
-export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (occasion: Occasion) => number[] {
+export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (occasion: EventText) => number[] {
   const shift = bitmapShift(bitmap);
   let hits: Set<number> | undefined;
 
@@ -78,7 +78,7 @@ export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (oc
     if (lengths & lengthBit(2)) probe(mixKey(channel, 0, low & 0xffff));
   }
 
-  function scanCall(occasion: Occasion): void {
+  function scanCall(occasion: EventText): void {
     const offset = occasion.event === "PostToolUse" ? AFTER_TOOL : 0;
     let readsJson = mayHave(keyOfName(JSON_READERS, "*"));
     for (const { tools, texts, written } of occasion.targets) {

@@ -2,7 +2,7 @@ import { noEffort } from "../patterns/search.js";
 import { awaitsTool, isExpired, isForAgent, type TriggerMemory } from "../trigger-memory.js";
 import { type FilterTable, openFilter } from "./filter.js";
 import { enforcementOf, judge, judgeCall } from "./judge.js";
-import { type Occasion, readEvent } from "./read-event.js";
+import { type EventText, readEvent } from "./read-event.js";
 import { Rule, type Trial } from "./rule.js";
 import type { Match, Matcher, MatcherOptions, Verdict } from "./types.js";
 
@@ -26,7 +26,7 @@ export function openMatcher(
     return rule;
   }
 
-  function begin(occasion: Occasion, explains = false): Trial {
+  function begin(occasion: EventText, explains = false): Trial {
     return { occasion, now, explains, slow: [], ...noEffort() };
   }
 

@@ -6,7 +6,7 @@ import { stringsIn, type Target, targetsOf } from "./tool-call.js";
 import type { HookPayload, MatcherOptions } from "./types.js";
 
 /** A payload as patterns see it. The costly forms are made on first use. */
-export class Occasion {
+export class EventText {
   /** The prompt, or the agent's last message. */
   readonly text: string = "";
   readonly targets: readonly Target[] = [];
@@ -54,9 +54,9 @@ export class Occasion {
 }
 
 /** `undefined` for anything but one of the five events. */
-export function readEvent(payload: HookPayload, options: MatcherOptions = {}): Occasion | undefined {
+export function readEvent(payload: HookPayload, options: MatcherOptions = {}): EventText | undefined {
   const event = payload?.hook_event_name as TriggerEvent;
-  return TRIGGER_EVENTS.includes(event) ? new Occasion(event, payload, options) : undefined;
+  return TRIGGER_EVENTS.includes(event) ? new EventText(event, payload, options) : undefined;
 }
 
 function firstText(...values: unknown[]): string {

@@ -3,12 +3,12 @@ import { CUT_SHORT, compilePattern, type Effort, type Pattern, search, type View
 import { needsContext, spellsJsonKey, splitSpec } from "../patterns/syntax.js";
 import type { TriggerMemory } from "../trigger-memory.js";
 import { conditionsOf } from "../when/conditions.js";
-import type { Occasion } from "./read-event.js";
+import type { EventText } from "./read-event.js";
 import type { Target } from "./tool-call.js";
 
 /** One event on its way through the rules. */
 export interface Trial extends Effort {
-  occasion: Occasion;
+  occasion: EventText;
   now: () => Date;
   /** Whether a precise reason is worth a further search. */
   explains: boolean;

@@ -2,21 +2,21 @@ import { patternProblem, searchForm } from "./syntax.js";
 import { parsePattern, type Term } from "./tree.js";
 
 /** What every match holds: a literal, all of several things, or any one of them. `{ all: [] }` promises nothing. */
-export type Required = string | { all: Required[] } | { any: Required[] };
+export type RequiredText = string | { all: RequiredText[] } | { any: RequiredText[] };
 
 /** The literals that a text must hold for this pattern to match in it. */
-export function requiredLiterals(pattern: string): Required {
+export function requiredLiterals(pattern: string): RequiredText {
   if (patternProblem(pattern)) return { any: [] };
   const branches = parsePattern(searchForm(pattern));
   return branches ? ofBranches(branches) : { all: [] };
 }
 
-function ofBranches(branches: Term[][]): Required {
+function ofBranches(branches: Term[][]): RequiredText {
   return { any: branches.map(ofSequence) };
 }
 
-function ofSequence(terms: Term[]): Required {
-  const all: Required[] = [];
+function ofSequence(terms: Term[]): RequiredText {
+  const all: RequiredText[] = [];
   let run = "";
   for (const term of terms) {
     if (term.type === "char") run += term.char;

@@ -1,7 +1,7 @@
 import { type WeighedWords, weighWords } from "./weigh-words.js";
 
 /** What search knows of a memory. */
-export interface Searched {
+export interface SearchableMemory {
   title: string;
   details: string;
   tags: readonly string[];
@@ -30,15 +30,15 @@ const FIELD_CHARACTERS = 400;
 const MOST_HOLDERS = 500;
 const EMPTY: PromptIndex = { postings: "\n", titleWeights: [], digests: [], places: [], count: 0 };
 
-export function indexForPrompts(memories: readonly Searched[]): PromptIndex {
-  return updateIndex(undefined, [...memories.keys()], (place) => memories[place] as Searched);
+export function indexForPrompts(memories: readonly SearchableMemory[]): PromptIndex {
+  return updateIndex(undefined, [...memories.keys()], (place) => memories[place] as SearchableMemory);
 }
 
 /** Indexes the memories whose digests are new. Once half of an index is out of use, it starts again. */
 export function updateIndex(
   earlier: PromptIndex | undefined,
   current: readonly number[],
-  memoryAt: (place: number) => Searched,
+  memoryAt: (place: number) => SearchableMemory,
 ): PromptIndex {
   const base = earlier && earlier.digests.length < 2 * current.length ? earlier : EMPTY;
   const unindexed = new Map(current.map((digest, place) => [digest, place]));

@@ -39,7 +39,7 @@ const CONFIRM = {
   ],
 };
 
-type Ready = Extract<Crystallized, { proposal: unknown }>;
+type WithProposal = Extract<Crystallized, { proposal: unknown }>;
 
 export async function runCrystallize(context: Context, flags: Flags): Promise<Reply> {
   const { choices, outcome } = await proposeAsking(context, flags);
@@ -97,7 +97,7 @@ async function proposeAsking(
   return { choices, outcome: await mem.crystallize(choices) };
 }
 
-async function stop({ mem }: Context, outcome: Exclude<Crystallized, Ready>): Promise<Reply> {
+async function stop({ mem }: Context, outcome: Exclude<Crystallized, WithProposal>): Promise<Reply> {
   if (outcome.status === "needs_user_input") {
     const { decisions } = outcome;
     const text = `${decisions.map(formatDecision).join("\n\n")}\n\nNothing was written. --yolo takes the default answers.`;
@@ -109,7 +109,7 @@ async function stop({ mem }: Context, outcome: Exclude<Crystallized, Ready>): Pr
   return { json: outcome, text: `No auto-memories to crystallize. There are none in ${current.dir}.` };
 }
 
-async function finish(context: Context, choices: Choices, proposed: Ready, flags: Flags): Promise<Reply> {
+async function finish(context: Context, choices: Choices, proposed: WithProposal, flags: Flags): Promise<Reply> {
   const { proposal } = proposed;
   const { store, force, leftOut, suggestBlock, assumed } = proposal;
   const accepted = flags.yes || flags.yolo;
@@ -148,7 +148,10 @@ async function finish(context: Context, choices: Choices, proposed: Ready, flags
   };
 }
 
-function describeWrite(context: Context, { proposal, result, sample }: Extract<Ready, { status: "done" }>): Reply {
+function describeWrite(
+  context: Context,
+  { proposal, result, sample }: Extract<WithProposal, { status: "done" }>,
+): Reply {
   const { written, skipped, errors } = result;
   const summary = closingLine(proposal.store, written.length, skipped.length, sample);
   const missed = written.length > 0 && sample?.fired === false;

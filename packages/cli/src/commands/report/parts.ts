@@ -1,4 +1,4 @@
-import type { Top } from "@mem/sdk/internal";
+import type { TopItems } from "@mem/sdk/internal";
 import { type Content, type Html, html } from "./html.js";
 
 /** A colour's class in the style sheet. */
@@ -44,7 +44,7 @@ export function row(title: Content, detail: Content, end?: Content): Html {
 
 /** The items, then how many were left out and the command that goes further. */
 export function list<Item>(
-  { total, items }: Top<Item>,
+  { total, items }: TopItems<Item>,
   show: (item: Item) => Html,
   options: { none: Content; command?: string; kind?: "ruled" | "bars" | "chips" },
 ): Html {

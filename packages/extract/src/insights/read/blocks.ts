@@ -46,13 +46,13 @@ export function* blocksOf(lines: readonly string[], parse: ParseMarkdown): Gener
   for (const { text, offset } of chunksOf(lines)) yield* walk(parse(text), { offset, depth: 0, quoted: false });
 }
 
-interface Place {
+interface WalkPosition {
   offset: number;
   depth: number;
   quoted: boolean;
 }
 
-function* walk(node: Nodes, place: Place): Generator<Block> {
+function* walk(node: Nodes, place: WalkPosition): Generator<Block> {
   if (node.type === "heading") yield { kind: "heading", level: node.depth, text: plainText(node) };
   else if (node.type === "paragraph") yield* proseOf(node, place);
   else if (node.type === "table") yield* rowsOf(node, place);
@@ -66,7 +66,7 @@ function* walk(node: Nodes, place: Place): Generator<Block> {
 }
 
 /** Authors often put `**Decision**: …` and `**Rationale**: …` on adjacent lines, which is one paragraph to a parser. */
-function* proseOf(node: Paragraph, { offset, depth, quoted }: Place): Generator<Prose> {
+function* proseOf(node: Paragraph, { offset, depth, quoted }: WalkPosition): Generator<Prose> {
   const lines = inlineText(node, 0).split("\n");
   let start = 0;
   for (let end = 1; end <= lines.length; end++) {
@@ -92,7 +92,7 @@ function splitLead(text: string): { lead: string; text: string } {
   return { lead, text: lineBreaks + text.slice(opening.length).replace(BOLD_MARKS, "") };
 }
 
-function* rowsOf({ children: [head, ...rows] }: Table, { offset }: Place): Generator<Row> {
+function* rowsOf({ children: [head, ...rows] }: Table, { offset }: WalkPosition): Generator<Row> {
   const headers = head?.children.map(plainText) ?? [];
   for (const row of rows) {
     const cells = row.children.map((cell, index) => ({ header: headers[index] ?? "", text: plainText(cell) }));

@@ -1,10 +1,10 @@
 import type { Condition, Question } from "@mem/core";
 import { MemError, maskSecrets } from "@mem/core/internal";
+import { toCondition } from "./call-condition.js";
 import { chooseInject, classifyEvents } from "./classify.js";
 import { findCommands } from "./commands.js";
-import { canBlock, findMoments, isOutright } from "./derive-when.js";
+import { canBlock, findCallConditions, isOutright } from "./derive-when.js";
 import { exampleKeywords, findKeywords, type Keyword, MOST_KEYWORDS } from "./keywords.js";
-import { toCondition } from "./moment.js";
 import { otherToolSpecs } from "./other-tools.js";
 import { unique } from "./patterns.js";
 import { type Sentence, splitSentences } from "./sentences.js";
@@ -32,7 +32,7 @@ export type TriggerFields = {
   inject: "full" | "summary";
   examples_fire?: string[];
   examples_silent?: string[];
-  /** The moments that the patterns cannot hold. */
+  /** The conditions that the patterns cannot hold. */
   when?: Condition[];
 };
 
@@ -56,21 +56,21 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   }
   const [description, body] = [maskSecrets(options.description), maskSecrets(options.body)];
   const sentences = splitSentences(description, body);
-  const moments = findMoments(sentences, { isLesson: true });
-  const tools = toPatterns(moments);
+  const conditions = findCallConditions(sentences, { isLesson: true });
+  const tools = toPatterns(conditions);
   const examples = (options.examples ?? []).map(maskSecrets).filter((example) => exampleKeywords(example).length > 0);
   const ownWords = findKeywords(options.name ?? "", sentences, options.ignoreWords ?? []);
   const keywords = firstKeywords(examples.flatMap(exampleKeywords), ownWords);
   const prompt = keywords.length > 0 ? `\\b(${keywords.map(({ pattern }) => pattern).join("|")})\\b` : undefined;
   const subagents = prompt && /\bsub-?agents?\b/i.test(description) ? [`Agent:${prompt}`, `Task:${prompt}`] : [];
-  const others = tools.content.length > 0 ? [] : [...otherToolSpecs(sentences, moments.length > 0), ...subagents];
+  const others = tools.content.length > 0 ? [] : [...otherToolSpecs(sentences, conditions.length > 0), ...subagents];
   const gates = [...tools.specs, ...others];
 
   const events = classifyEvents({
     sentences,
     hasKeywords: prompt !== undefined,
     hasToolAction: gates.length > 0,
-    namesMistake: moments.some(({ forbids }) => forbids),
+    namesMistake: conditions.some(({ forbids }) => forbids),
     hasExamples: examples.length > 0,
   });
   if (events.length === 0) return askForExamples(options.name || description);
@@ -101,7 +101,7 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
       isOutright(description) &&
       silent.length > 0 &&
       others.length === 0 &&
-      moments.every((moment) => canBlock(moment) && moment.runs),
+      conditions.every((condition) => canBlock(condition) && condition.runs),
   };
 }
 

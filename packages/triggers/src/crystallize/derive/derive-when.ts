@@ -3,11 +3,11 @@ import { maskSecrets } from "@mem/core/internal";
 import type { RuleText } from "../rules/split-rules.js";
 import { findActivities } from "./activities.js";
 import { wrongCalls } from "./bad-examples.js";
-import { commandMoments, subjectMoments } from "./command-moments.js";
+import { type CallCondition, joinCallConditions, toCondition } from "./call-condition.js";
+import { commandConditions, subjectConditions } from "./command-conditions.js";
 import { findCommands } from "./commands.js";
 import { findConstructs, placesOf, SOURCE_FILES } from "./constructs.js";
-import { joinMoments, type Moment, toCondition } from "./moment.js";
-import { findPaths, pathMoments } from "./paths.js";
+import { findPaths, pathConditions } from "./paths.js";
 import { withinScope } from "./scope.js";
 import { type Sentence, splitSentences } from "./sentences.js";
 
@@ -55,21 +55,25 @@ export function deriveWhen({
     `${isListedMistake ? "Never " : ""}${text.replace(/^[❌🚫⛔]|^\W{0,2}(?:bad|wrong|avoid|never|don't)\W{0,2}:\W{0,2} /iu, "Never ")}`,
   );
   const sentences = splitSentences(rule, code && `\`\`\`\n${maskSecrets(code)}\n\`\`\``);
-  const moments = findMoments(sentences, { scope, context: introduction, wrong: wrongCalls(maskSecrets(code)) });
-  if (moments.length === 0) return undefined;
-  return { when: moments.map(toCondition), suggestsBlock: moments.every(canBlock) && isOutright(rule) };
+  const conditions = findCallConditions(sentences, {
+    scope,
+    context: introduction,
+    wrong: wrongCalls(maskSecrets(code)),
+  });
+  if (conditions.length === 0) return undefined;
+  return { when: conditions.map(toCondition), suggestsBlock: conditions.every(canBlock) && isOutright(rule) };
 }
 
 /** The same for a lesson that is saved on its own. A block takes only the calls that the lesson forbids. */
 export function deriveLessonWhen(title: string, details: string, { block = false } = {}): Condition[] {
-  const moments = findMoments(splitSentences(title, details), { isLesson: true });
-  const forbidden = moments.filter(canBlock);
+  const conditions = findCallConditions(splitSentences(title, details), { isLesson: true });
+  const forbidden = conditions.filter(canBlock);
   const commands = forbidden.filter(({ runs }) => runs);
-  return (block ? (commands.length > 0 ? commands : forbidden) : moments).map(toCondition);
+  return (block ? (commands.length > 0 ? commands : forbidden) : conditions).map(toCondition);
 }
 
 /** Code is matched as plain text, comments included, which is too loose for a block. */
-export function canBlock({ forbids, edits, containing }: Moment): boolean {
+export function canBlock({ forbids, edits, containing }: CallCondition): boolean {
   return forbids === true && !(edits && containing);
 }
 
@@ -78,10 +82,10 @@ export function isOutright(rule: string): boolean {
 }
 
 /** What the mistake looks like, if the rule says. Else the occasion that it names. */
-export function findMoments(
+export function findCallConditions(
   sentences: readonly Sentence[],
   { isLesson = false, scope = [], context = "", wrong = [] }: Setting,
-): Moment[] {
+): CallCondition[] {
   const text = sentences.map((sentence) => sentence.text).join(" ");
   const commands = findCommands(sentences);
   const paths = findPaths(sentences);
@@ -93,20 +97,23 @@ export function findMoments(
   );
   const activities = named.length > 0 ? named : inherited;
 
-  const inScope = (moments: readonly Moment[]): Moment[] =>
-    moments.map((moment) => ({ ...moment, edits: moment.edits?.flatMap((glob) => withinScope(glob, scope)) }));
-  const written = (moment: Moment): Moment => {
+  const inScope = (conditions: readonly CallCondition[]): CallCondition[] =>
+    conditions.map((condition) => ({
+      ...condition,
+      edits: condition.edits?.flatMap((glob) => withinScope(glob, scope)),
+    }));
+  const written = (condition: CallCondition): CallCondition => {
     const isInTests = scope.some((glob) => /test|spec|e2e/i.test(glob));
     const places = placesOf(paths, isInTests ? "" : text)?.flatMap((glob) => withinScope(glob, scope));
     const anywhere = scope.length === 0 ? [SOURCE_FILES] : scope;
-    return { ...moment, edits: places?.length ? places : anywhere, forbids: true };
+    return { ...condition, edits: places?.length ? places : anywhere, forbids: true };
   };
   const performed = activities.flatMap((each) => (each.runs || each.edits ? inScope([each]) : written(each)));
   const calls = performed.filter(({ runs }) => runs);
   // "No `WIP` in commits" is about the command that carries the text. "No `dbg!` in committed code" is not.
   const carriers = IN_MESSAGE.test(`${context} ${sentences[0]?.text}`);
   const messages = calls.length > 0 ? calls.flatMap(({ runs = [] }) => runs) : ["git commit"];
-  const code: Moment[] =
+  const code: CallCondition[] =
     containing.length === 0
       ? []
       : [carriers ? { runs: messages, containing, forbids: true } : written({ containing, unless })];
@@ -118,8 +125,8 @@ export function findMoments(
     })),
   );
 
-  const commanded = commandMoments(commands, text, isLesson);
-  const files = inScope(pathMoments(paths, text, isLesson));
+  const commanded = commandConditions(commands, text, isLesson);
+  const files = inScope(pathConditions(paths, text, isLesson));
   const mistakes = [...commanded, ...flagged, ...code, ...(code.length > 0 ? [] : files)].filter(
     ({ forbids }) => forbids,
   );
@@ -132,7 +139,7 @@ export function findMoments(
   const tiers = [
     [...mistakes, ...occasions, ...(mistakes.length > 0 ? [] : commanded)],
     files,
-    isLesson ? subjectMoments(commands, sentences[0]?.text ?? "") : [],
+    isLesson ? subjectConditions(commands, sentences[0]?.text ?? "") : [],
   ];
-  return tiers.map(joinMoments).find((moments) => moments.length > 0) ?? [];
+  return tiers.map(joinCallConditions).find((conditions) => conditions.length > 0) ?? [];
 }

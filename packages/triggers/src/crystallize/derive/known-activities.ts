@@ -1,7 +1,7 @@
-import type { Moment } from "./moment.js";
+import type { CallCondition } from "./call-condition.js";
 
 /** Work that a rule names in words, and the calls that do it. With `containing` alone, those write it in source code. */
-export interface Activity extends Moment {
+export interface Activity extends CallCondition {
   named: RegExp;
   /** It counts only where the rule says not to do it. */
   isMistake?: boolean;

@@ -1,5 +1,5 @@
+import type { CallCondition } from "./call-condition.js";
 import { isCommonWord, isFiller } from "./common-words.js";
-import type { Moment } from "./moment.js";
 import { wordSet } from "./patterns.js";
 import { leadUpTo, type Sentence, type Stance, stanceAt } from "./sentences.js";
 
@@ -83,7 +83,7 @@ function isFolder(word: string, before: string, after: string, quoted: boolean):
 }
 
 /** The writes that a rule forbids or waits for. A file that it only points to is none. */
-export function pathMoments(mentions: readonly PathMention[], text: string, isLesson: boolean): Moment[] {
+export function pathConditions(mentions: readonly PathMention[], text: string, isLesson: boolean): CallCondition[] {
   const own = mentions.filter(({ lead, path }) => !POINTING.test(lead) && !/^~|20\d\d-?\d\d-?\d\d/.test(path));
   const isProtected = PROTECTED.test(text.replace(/`[^`]+`/g, "·"));
   const guarded = own.filter(

@@ -1,5 +1,5 @@
 import { globPattern } from "../../when/literals.js";
-import type { Moment } from "./moment.js";
+import type { CallCondition } from "./call-condition.js";
 import { escapeRegex, unique } from "./patterns.js";
 
 /** The pattern fields of a trigger file, which tools that know no `when` read too. */
@@ -13,21 +13,21 @@ export interface Patterns {
 
 const SAME_COMMAND = "[^;&|\\n]*";
 
-/** A content list applies to every spec, so forbidden code is left out where it stands beside other moments. */
-export function toPatterns(moments: readonly Moment[]): Patterns & { rest: Moment[] } {
-  const code = moments.filter(({ edits, containing }) => edits && containing);
-  const kept = code.length === moments.length ? code.slice(0, 1) : moments.filter((each) => !code.includes(each));
-  const { containing = [], unless = [] } = (code.length === moments.length && code[0]) || {};
+/** A content list applies to every spec, so forbidden code is left out where it stands beside other conditions. */
+export function toPatterns(conditions: readonly CallCondition[]): Patterns & { rest: CallCondition[] } {
+  const code = conditions.filter(({ edits, containing }) => edits && containing);
+  const kept = code.length === conditions.length ? code.slice(0, 1) : conditions.filter((each) => !code.includes(each));
+  const { containing = [], unless = [] } = (code.length === conditions.length && code[0]) || {};
   return {
     specs: unique(kept.flatMap(specsOf)),
     content: unique(containing.map(textPattern)),
     contentNot: unless.map(textPattern),
     examples: unique(kept.map(exampleOf)),
-    rest: moments.filter((each) => !kept.includes(each)),
+    rest: conditions.filter((each) => !kept.includes(each)),
   };
 }
 
-function specsOf({ runs = [], edits = [], containing = [], unless = [] }: Moment): string[] {
+function specsOf({ runs = [], edits = [], containing = [], unless = [] }: CallCondition): string[] {
   const anyOf = (literals: readonly string[]): string => `(${literals.map(textPattern).join("|")})`;
   const needed = containing.length > 0 ? `[\\s\\S]*${anyOf(containing)}` : "";
   // The pattern of `tsc` finds `npx tsc` too.
@@ -57,7 +57,7 @@ function textPattern(literal: string): string {
   return /^\w/.test(literal) ? `\\b${pattern}` : pattern;
 }
 
-function exampleOf({ runs, edits = [], containing = [] }: Moment): string {
+function exampleOf({ runs, edits = [], containing = [] }: CallCondition): string {
   const text = containing[0]?.replaceAll("*", "").replace(/\s$/, " x");
   if (runs) return `Bash: ${runs[0]}${text ? ` -m '${text}'` : ""}`;
   const path = (edits[0] ?? "")

@@ -24,7 +24,7 @@ export interface Staleness {
   diagnostics: Diagnostic[];
 }
 
-interface Places {
+interface NoteSources {
   project: Storage;
   folderOf(project: string): AutoMemoryFolder;
 }
@@ -32,7 +32,7 @@ interface Places {
 export async function checkStaleness(
   store: string,
   memories: readonly ManifestMemory[],
-  places: Places,
+  places: NoteSources,
 ): Promise<Omit<Staleness, "diagnostics">> {
   const groups = new Map<string, { name: string; hash: string }[]>();
   for (const memory of memories) {
@@ -71,7 +71,7 @@ export function isStale({ status }: SourceStatus): boolean {
   return status === "drifted" || status === "orphan";
 }
 
-async function currentHash(source: string, { project, folderOf }: Places): Promise<string> {
+async function currentHash(source: string, { project, folderOf }: NoteSources): Promise<string> {
   const note = parseNoteSource(source);
   if (source === "") return "orphan";
   if (!note && (source.startsWith(AUTO_MEMORY_SOURCE) || /^~|^[a-z]+:\/\//i.test(source))) return "unverifiable";

@@ -1,5 +1,5 @@
+import type { CallCondition } from "./call-condition.js";
 import type { Command } from "./commands.js";
-import type { Moment } from "./moment.js";
 import { unique } from "./patterns.js";
 import { EVERYDAY_PROGRAMS, LAUNCHED, REPLACED, rivalsOf, SPELLINGS, TASKS } from "./programs.js";
 import { stanceAt } from "./sentences.js";
@@ -14,12 +14,12 @@ const CHOICE = /\b(?:package|dependency) manage|\b(?:formatt|lint)\w*(?: with|:)
 const isFlag = (word: string): boolean => word.startsWith("-");
 
 /** The calls that break a rule: what it forbids, and the other ways to do what it prescribes. */
-export function commandMoments(commands: readonly Command[], text: string, isLesson: boolean): Moment[] {
+export function commandConditions(commands: readonly Command[], text: string, isLesson: boolean): CallCondition[] {
   const wanted = commands.filter(({ stance }) => stance === "prefer" || stance === "neutral");
   const avoided = commands.filter(
     (command) => command.stance === "avoid" && isTelling(command) && !commands.some((other) => narrows(other, command)),
   );
-  const forbidden = avoided.flatMap((command): Moment[] => {
+  const forbidden = avoided.flatMap((command): CallCondition[] => {
     const exceptions = wanted
       .filter((other) => other.stance === "prefer" && includes(other, command))
       .map((other) => extras(other, command));
@@ -51,7 +51,7 @@ export function commandMoments(commands: readonly Command[], text: string, isLes
 }
 
 /** For a lesson that names no mistake: the calls of the tool that its title is about. */
-export function subjectMoments(commands: readonly Command[], title: string): Moment[] {
+export function subjectConditions(commands: readonly Command[], title: string): CallCondition[] {
   return commands.flatMap(({ sentence, words, prefix }) => {
     const named = words.filter((word) => !isFlag(word)).slice(0, 2);
     if (!sentence.headline)
@@ -65,7 +65,7 @@ export function subjectMoments(commands: readonly Command[], title: string): Mom
   });
 }
 
-function otherWays(command: Command, wanted: readonly Command[], isLesson: boolean): Moment[] {
+function otherWays(command: Command, wanted: readonly Command[], isLesson: boolean): CallCondition[] {
   const { words, prefix, stance, sentence } = command;
   const [program = "", action = ""] = words;
   const base = words.slice(0, words.findIndex((word, at) => at > 2 || (at > 0 && !/^[a-z][\w:-]*$/.test(word))) >>> 0);
@@ -77,9 +77,9 @@ function otherWays(command: Command, wanted: readonly Command[], isLesson: boole
   const isAlone = !wanted.some(
     (other) => other.text !== command.text && other.words.length > 1 && includes(other, { words: base }),
   );
-  const moments: Moment[] = [];
+  const conditions: CallCondition[] = [];
   const forbid = (runs: string[], unless: string[] = []): number =>
-    moments.push({ runs, unless, forbids: stance === "prefer" });
+    conditions.push({ runs, unless, forbids: stance === "prefer" });
 
   if (prefix.endsWith("=")) {
     if (isOrder) forbid(spell({ words: base }), [prefix]);
@@ -98,13 +98,13 @@ function otherWays(command: Command, wanted: readonly Command[], isLesson: boole
     stance === "prefer" &&
     /\b(?:use|via|through|with) ·/i.test(sentence.prose)
   )
-    moments.push({ runs: TASKS.get(action) ?? [] });
+    conditions.push({ runs: TASKS.get(action) ?? [] });
   if (
     /^(?:pnpm|yarn|bun)$/.test(program) &&
     /^(?:test|build|lint|dev)$/.test(base.at(-1) ?? "") &&
     !wanted.some((each) => each.words[0] === "npm")
   ) {
-    moments.push({ runs: [`npm ${base.at(-1)}`] });
+    conditions.push({ runs: [`npm ${base.at(-1)}`] });
   }
 
   const isChosen = words.length === 1 && (stance === "prefer" || CHOICE.test(sentence.prose));
@@ -116,7 +116,7 @@ function otherWays(command: Command, wanted: readonly Command[], isLesson: boole
   ];
   const others = rivals.filter((rival) => !named.has(rival)).map((rival) => (installs ? `${rival} install` : rival));
   if (others.length > 0) forbid(others.flatMap((other) => spell({ words: other.split(" ") })));
-  return moments;
+  return conditions;
 }
 
 /** The usual ways to type a command. */

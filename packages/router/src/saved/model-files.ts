@@ -1,38 +1,38 @@
 import { type FastStorage, fromCheckedJson, MemError, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { LogProgress } from "@mem/core/internal/experience";
 import type { Document } from "../route/descriptions.js";
-import type { Followed } from "./followed-file.js";
+import type { ReadPosition } from "./followed-file.js";
 
 /**
  * One version of a file. The token, which its first bytes repeat, tells it from another process's version, and its
  * stamp shows any other change. A checksum would cost more than the routing does.
  */
-export type Part = [name: string, token: number, stamp: string];
+export type FileVersion = [name: string, token: number, stamp: string];
 
 /** Names the files that together hold the routing model. Replacing it is what makes new ones count. */
 export interface Manifest {
-  log: Followed;
-  own: Followed;
+  log: ReadPosition;
+  own: ReadPosition;
   progress: LogProgress;
   /** Each name in the log, and the skill whose runs it was taken for. */
   names: [logged: string, skill: string][];
   /** Each logged skill's latest runs. */
-  runs: [skill: string, part: Part][];
+  runs: [skill: string, part: FileVersion][];
   /** A hash of the skills' names and descriptions, and the day, that the models are for. */
   basis: string;
   documents: readonly Document[];
   /** For each skill of the catalogue that has one yet: its model, and the token of the runs that it was built from. */
-  models: ({ part: Part; from: number } | null)[];
-  holders?: Part;
+  models: ({ part: FileVersion; from: number } | null)[];
+  holders?: FileVersion;
 }
 
 /** The routing model's files in a cache. */
-export interface Shelf {
+export interface ModelFiles {
   /** `undefined` when it is missing, damaged or of another version. */
   readManifest(): Promise<Manifest | undefined>;
   /** Rejects with `damaged_cache` when the file is gone or was touched. */
-  read(part: Part): Promise<Uint8Array>;
-  write(name: string, parts: readonly ArrayBufferView[]): Promise<Part>;
+  read(part: FileVersion): Promise<Uint8Array>;
+  write(name: string, parts: readonly ArrayBufferView[]): Promise<FileVersion>;
   writeManifest(manifest: Manifest): Promise<void>;
 }
 
@@ -41,7 +41,7 @@ const VERSION = 2;
 const MANIFEST = "manifest";
 const TOKEN_BYTES = 8;
 
-export function openShelf(cache: FastStorage, root: string): Shelf {
+export function openModelFiles(cache: FastStorage, root: string): ModelFiles {
   const pathOf = (name: string): string => `${root}/v${VERSION}/${name}`;
   return {
     readManifest: async () => fromCheckedJson(await cache.read(pathOf(MANIFEST))),
