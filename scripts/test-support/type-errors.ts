@@ -1,8 +1,8 @@
 import ts from "typescript";
 
-/** What the compiler says of a user's file, against the built types. `paths` leads an import to another copy of a package. */
-export function typeErrors(file: string, paths: Record<string, string[]> = {}): string {
-  const program = ts.createProgram([file], {
+/** What the compiler says of a user's files, against the built types. `paths` leads an import to another copy of a package. */
+export function typeErrors(files: string | string[], paths: Record<string, string[]> = {}): string {
+  const program = ts.createProgram([files].flat(), {
     strict: true,
     noEmit: true,
     skipLibCheck: true,

@@ -57,7 +57,18 @@ export interface ExtractOptions {
 
 const SUBMISSION_FAULT = { code: "invalid_input", name: "candidates", advice: "Correct that and submit them again." };
 
-/** Finds the most valuable lessons in finished work, each citing its lines. It writes nothing; `planReview` does that. */
+/**
+ * Finds the most valuable lessons in finished work, each citing its lines. It writes nothing; `planReview` does that.
+ *
+ * @example
+ * ```ts
+ * import { extract } from "@mem/extract";
+ *
+ * const text = "## Lessons learned\n\n- Run migrations before seeding, because the seed script needs the tables.";
+ * const { candidates } = await extract({ files: [{ path: "review.md", text }] });
+ * for (const { title, evidence } of candidates) console.log(title, evidence);
+ * ```
+ */
 export async function extract(options: ExtractOptions): Promise<Extraction> {
   const { storage, config = createConfig() } = options;
   const { dream } = config.cruxMemories;

@@ -27,7 +27,18 @@ export interface FsStorageOptions {
   followLinks?: boolean;
 }
 
-/** A `Storage` on a local folder. No path leads outside it, and by default no symbolic link does. */
+/**
+ * A `Storage` on a local folder. No path leads outside it, and by default no symbolic link does.
+ *
+ * @example
+ * ```ts
+ * import { createMemoryStore } from "@mem/core";
+ * import { createFsStorage, findProject } from "@mem/fs-store";
+ *
+ * const storage = createFsStorage({ root: findProject(process.cwd()).root });
+ * await createMemoryStore({ storage }).create({ type: "learning", title: "Run migrations first" });
+ * ```
+ */
 export function createFsStorage({ root, durable = true, followLinks = false }: FsStorageOptions): Storage {
   if (typeof root !== "string" || root === "") {
     throw new MemError("invalid_argument", 'createFsStorage needs a folder, as in createFsStorage({ root: "." }).');

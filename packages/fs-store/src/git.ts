@@ -17,7 +17,17 @@ const SAFE_OPTIONS = [
   ...SETTINGS.flatMap((setting) => ["-c", setting]),
 ];
 
-/** A `Git` that runs the installed `git` in `root`. */
+/**
+ * A `Git` that runs the installed `git` in `root`.
+ *
+ * @example
+ * ```ts
+ * import { createGit } from "@mem/fs-store";
+ *
+ * const git = createGit({ root: "." });
+ * console.log((await git(["status", "--short"])).stdout);
+ * ```
+ */
 export function createGit(options: {
   root: string;
   /** Default: this process's environment. */

@@ -6,7 +6,17 @@ import { endGroup, endWithThisProcess, OWN_GROUP } from "./process-groups.js";
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
-/** A `Run` for this machine. Whatever a program started is ended with it, and each output stream is cut at 64 MiB. */
+/**
+ * A `Run` for this machine. Whatever a program started is ended with it, and each output stream is cut at 64 MiB.
+ *
+ * @example
+ * ```ts
+ * import { createRun } from "@mem/fs-store";
+ *
+ * const run = createRun({ cwd: "." });
+ * console.log((await run("node", ["--version"])).stdout);
+ * ```
+ */
 export function createRun(defaults: { cwd?: string; env?: Readonly<Record<string, string | undefined>> } = {}): Run {
   return async (command, args, { cwd = defaults.cwd, env = defaults.env, input, timeoutMs = 60_000, signal } = {}) => {
     // Most hook events start no process, and this module is slow to load.

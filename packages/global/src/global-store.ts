@@ -32,7 +32,20 @@ export interface GlobalStore {
   sql(query: string, options?: SqlOptions): Promise<SqlResult>;
 }
 
-/** Touches nothing, and does not load DuckDB, until a method is called. */
+/**
+ * Touches nothing, and does not load DuckDB, until a method is called.
+ *
+ * @example
+ * ```ts
+ * import { createFsStorage } from "@mem/fs-store";
+ * import { createGlobalStore } from "@mem/global";
+ *
+ * const path = process.cwd();
+ * const store = createGlobalStore({ path: "experience.duckdb" });
+ * await store.sync({ projects: [{ mainRoot: path, checkouts: [{ path, storage: createFsStorage({ root: path }) }] }] });
+ * console.log(await store.search("retrying a webhook"));
+ * ```
+ */
 export function createGlobalStore({ path, lockTimeoutMs = 30_000, onWait }: GlobalStoreOptions): GlobalStore {
   if (typeof path !== "string" || path === "")
     throw new MemError("invalid_argument", "Give the path of the database file, such as experience.duckdb.");

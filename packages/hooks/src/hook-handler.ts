@@ -43,7 +43,23 @@ export interface HookHandler {
   handle(payload: unknown): Promise<HookResult>;
 }
 
-/** Opens a project for hooks. Each event sees the files as they are at that moment. */
+/**
+ * Opens a project for hooks. Each event sees the files as they are at that moment.
+ *
+ * @example
+ * ```ts
+ * import { createFsStorage } from "@mem/fs-store";
+ * import { createHookHandler } from "@mem/hooks";
+ *
+ * const hooks = createHookHandler({ storage: createFsStorage({ root: "." }), host: "claude" });
+ * const { reply } = await hooks.handle({
+ *   hook_event_name: "PreToolUse",
+ *   session_id: "monday",
+ *   tool_name: "Bash",
+ *   tool_input: { command: "git push --force" },
+ * });
+ * ```
+ */
 export function createHookHandler(options: HookHandlerOptions): HookHandler {
   if (typeof options?.storage?.read !== "function") {
     throw new MemError("invalid_argument", "createHookHandler needs the project's Storage, as in { storage }.");

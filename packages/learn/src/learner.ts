@@ -36,9 +36,17 @@ export interface Learner {
  * Starts a learner, which keeps all that it knows in memory.
  *
  * @example
+ * ```ts
+ * import { createLearner } from "@mem/learn";
+ *
+ * const shell = (command: string, output: string, error: boolean) =>
+ *   ({ role: "tool", id: command, name: "Bash", input: { command }, output, error }) as const;
+ * const steps = [shell("python a.py", "python: command not found", true), shell("python3 a.py", "ok", false)];
+ *
  * const learner = createLearner();
  * await learner.read({ id: "monday", steps });
- * const titles = learner.lessons().map(({ title }) => title);
+ * console.log(learner.lessons()[0]?.title); // Use `python3`, not `python`
+ * ```
  */
 export function createLearner(options: LearnerOptions = {}): Learner {
   const { parseShell = splitAtSpaces, now = () => new Date() } = options;

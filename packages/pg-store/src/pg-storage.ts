@@ -33,7 +33,19 @@ type Change = Parameters<Storage["update"]>[1];
 // PostgreSQL cuts a longer identifier short. A namespace and a path must fit one index entry.
 const MOST_BYTES = { schema: 63, namespace: 255, path: 2048 };
 
-/** A `Storage` on PostgreSQL 13 or later. Its first call creates or upgrades the tables. */
+/**
+ * A `Storage` on PostgreSQL 13 or later. Its first call creates or upgrades the tables.
+ *
+ * @example
+ * ```ts
+ * import { createPgStorage } from "@mem/pg-store";
+ * import { createMem } from "@mem/sdk";
+ * import pg from "pg";
+ *
+ * const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL });
+ * const mem = createMem({ storage: createPgStorage({ pool, namespace: "shop" }) });
+ * ```
+ */
 export function createPgStorage(options: PgStorageOptions): Storage {
   const pool = checkedPool(options?.pool);
   const schema = checkedName("schema", options.schema ?? "mem");

@@ -53,7 +53,23 @@ export interface Router {
   apply(reflection: Reflection): Promise<void>;
 }
 
-/** Reads the project's experience log and indexes the skills. */
+/**
+ * Reads the project's experience log and indexes the skills.
+ *
+ * @example
+ * ```ts
+ * import { createInMemoryStorage } from "@mem/core";
+ * import { createRouter } from "@mem/router";
+ *
+ * const skills = [
+ *   { name: "debug", description: "Find the cause of a bug." },
+ *   { name: "release-notes", description: "Draft release notes." },
+ * ];
+ * const router = await createRouter({ storage: createInMemoryStorage(), skills });
+ * await router.log({ skill: "release-notes", task: "summarize this sprint", outcome: "success" });
+ * console.log((await router.route("summarize the last sprint")).skill); // release-notes
+ * ```
+ */
 export async function createRouter(options: RouterOptions): Promise<Router> {
   const { storage, config = createConfig(), now = () => new Date() } = options;
   if (typeof storage?.append !== "function") throw invalid("storage", "a Storage", storage);

@@ -9,9 +9,14 @@ import { withWorkspace } from "./workspace-of.js";
  * Opens a project's memory. Nothing is read or written until a method is called.
  *
  * @example
+ * ```ts
+ * import { createMem } from "@mem/sdk";
+ *
  * const mem = createMem({ dir: "." });
  * await mem.remember("Never run `git push --force`", { block: true });
- * const { block } = await mem.session().beforeTool({ name: "bash", input: "git push --force" });
+ * const { block } = await mem.session().beforeTool({ name: "bash", input: { command: "git push --force" } });
+ * console.log(block); // why the call is refused, as text for the model
+ * ```
  */
 export function createMem(options: MemOptions): Mem {
   return memOn(openWorkspace(options));

@@ -57,7 +57,24 @@ export interface SkillLifecycle {
   apply(plan: SkillPlan): Promise<SkillResult>;
 }
 
-/** Opens a workspace. Nothing is read or written until a method is called. */
+/**
+ * Opens a workspace. Nothing is read or written until a method is called.
+ *
+ * @example
+ * ```ts
+ * import { createInMemoryStorage } from "@mem/core";
+ * import { createSkillLifecycle } from "@mem/skill-lifecycle";
+ *
+ * const skills = createSkillLifecycle({ storage: createInMemoryStorage() });
+ * const { action } = await skills.report({
+ *   status: "success",
+ *   toolCalls: 7,
+ *   summary: "Draft the release notes for 2.1",
+ *   procedure: { description: "Draft release notes.", steps: ["List the merged changes.", "Group them by label."] },
+ * });
+ * console.log(action);
+ * ```
+ */
 export function createSkillLifecycle(options: SkillLifecycleOptions): SkillLifecycle {
   const { storage, config = createConfig(), now = () => new Date(), state = createInMemoryStorage(), root } = options;
   const workspace: Workspace = { storage, settings: config.skills, now };

@@ -82,7 +82,21 @@ export interface TriggerMemory {
   fields: Record<string, string | string[]>;
 }
 
-/** A memory with every field that is not given at its default. */
+/**
+ * A memory with every field that is not given at its default.
+ *
+ * @example
+ * ```ts
+ * import { createTriggerMemory } from "@mem/triggers";
+ *
+ * const rule = createTriggerMemory({
+ *   name: "canary",
+ *   events: ["UserPromptSubmit"],
+ *   triggerPrompt: "deploy",
+ *   body: "Deploy to the canary first.",
+ * });
+ * ```
+ */
 export function createTriggerMemory(given: Partial<TriggerMemory> & { name: string }): TriggerMemory {
   return {
     name: given.name,

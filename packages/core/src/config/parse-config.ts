@@ -72,7 +72,17 @@ function drop(parent: Record<string, unknown>, [name = "", ...rest]: readonly st
   return rest.length > 0 && isRecord(value) ? drop(value, rest) : delete parent[key];
 }
 
-/** The default config with memories enabled, and any overrides checked and merged in. */
+/**
+ * The default config with memories enabled, and any overrides checked and merged in.
+ *
+ * @example
+ * ```ts
+ * import { createConfig, createInMemoryStorage, createMemoryStore } from "@mem/core";
+ *
+ * const config = createConfig(); // the defaults, where there is no config file
+ * const store = createMemoryStore({ storage: createInMemoryStorage(), config });
+ * ```
+ */
 export function createConfig(overrides: ConfigOverrides = {}): Config {
   return parseConfig({ ...overrides, flags: { enableMemories: true, ...overrides.flags } }, "config");
 }

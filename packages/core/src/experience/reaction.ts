@@ -26,7 +26,11 @@ function pattern(name: keyof typeof PHRASES): RegExp {
  * agent and a declined offer are `neither`.
  *
  * @example
+ * ```ts
+ * import { readReaction } from "@mem/learn";
+ *
  * readReaction("helm install fails with a nil pointer"); // { kind: "complaint", form: "fault" }
+ * ```
  */
 export function readReaction(message: string): Reaction {
   const whole = normalized(message);

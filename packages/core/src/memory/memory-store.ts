@@ -42,7 +42,18 @@ export interface MemoryStore {
   rebuildIndex(): Promise<void>;
 }
 
-/** Opens the memories in a storage. Throws `memories_disabled` when the config turns them off. */
+/**
+ * Opens the memories in a storage. Throws `memories_disabled` when the config turns them off.
+ *
+ * @example
+ * ```ts
+ * import { createInMemoryStorage, createMemoryStore } from "@mem/core";
+ *
+ * const store = createMemoryStore({ storage: createInMemoryStorage() });
+ * const { path } = await store.create({ type: "learning", title: "Run migrations first" });
+ * console.log(path); // memories/learning/run-migrations-first.memory.md
+ * ```
+ */
 export function createMemoryStore({
   storage,
   config = createConfig(),

@@ -24,6 +24,13 @@ let tokenShapes: RegExp | undefined;
 /**
  * Replaces provider tokens, private keys, passwords in URLs, commands and SQL, and values assigned to secret-sounding names
  * with `[REDACTED]`. Prose about secrets, and references such as `$TOKEN`, stay as they are.
+ *
+ * @example
+ * ```ts
+ * import { maskSecrets } from "@mem/core";
+ *
+ * console.log(maskSecrets("psql postgres://ann:hunter2@db/shop")); // the password is masked
+ * ```
  */
 export function maskSecrets(text: string): string {
   // Compiling the patterns takes far longer than a hook's search, so each group waits for a text that could fit it.

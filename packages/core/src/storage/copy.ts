@@ -32,6 +32,14 @@ const NAMED_CONFLICTS = 5;
 /**
  * Copies a store from one adapter to another. If a file is there with other content, it rejects with
  * `destination_exists` before it writes anything. Equal files are passed over, so running it again finishes a copy that broke off.
+ *
+ * @example
+ * ```ts
+ * import { copyStorage, createInMemoryStorage } from "@mem/core";
+ * import { createFsStorage } from "@mem/fs-store";
+ *
+ * const { copied } = await copyStorage({ from: createFsStorage({ root: "." }), to: createInMemoryStorage() });
+ * ```
  */
 export async function copyStorage(options: CopyOptions): Promise<CopyResult> {
   const { from, to, paths, config, dryRun = false } = checked(options);

@@ -17,7 +17,16 @@ interface StoredFile {
   modifiedAt: number;
 }
 
-/** A `Storage` that lives in this process. `files` maps paths to their first content. */
+/**
+ * A `Storage` that lives in this process. `files` maps paths to their first content.
+ *
+ * @example
+ * ```ts
+ * import { createInMemoryStorage, createMemoryStore } from "@mem/core";
+ *
+ * const store = createMemoryStore({ storage: createInMemoryStorage() }); // nothing reaches the disk
+ * ```
+ */
 export function createInMemoryStorage(
   options: { files?: Readonly<Record<string, string | Uint8Array>> } = {},
 ): Storage {

@@ -18,7 +18,22 @@ export interface ConformanceCase {
   run(): Promise<void>;
 }
 
-/** The checks that every `Storage` adapter must pass, for any test runner: `for (const c of cases) test(c.name, c.run)`. */
+/**
+ * The checks that every `Storage` adapter must pass, for any test runner: `for (const c of cases) test(c.name, c.run)`.
+ *
+ * @example
+ * ```ts
+ * import { test } from "node:test";
+ * import { createInMemoryStorage } from "@mem/core";
+ * import { storageConformance } from "@mem/core/testing";
+ *
+ * const cases = storageConformance(() => {
+ *   const storage = createInMemoryStorage(); // your adapter goes here
+ *   return { open: () => storage };
+ * });
+ * for (const { name, run } of cases) test(name, run);
+ * ```
+ */
 export function storageConformance(createFixture: () => StorageFixture | Promise<StorageFixture>): ConformanceCase[] {
   return Object.entries({ ...readChecks, ...writeChecks, ...raceChecks }).map(([name, check]) => ({
     name,

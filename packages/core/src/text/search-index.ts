@@ -17,6 +17,14 @@ const SHORT_LIST = 100;
 /**
  * Indexes texts in English, Korean, Chinese or Japanese, with the identifiers and paths in them.
  * The first line of a text is taken for its title, and weighs double.
+ *
+ * @example
+ * ```ts
+ * import { createSearchIndex } from "@mem/core/text";
+ *
+ * const index = createSearchIndex([{ id: "db", text: "Run migrations before seeding" }]);
+ * console.log(index.search("seed")[0]?.id); // db
+ * ```
  */
 export function createSearchIndex(documents: Iterable<{ id: string; text: string }>): SearchIndex {
   const titled = Array.from(documents, ({ id, text }) => {

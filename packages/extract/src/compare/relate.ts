@@ -17,6 +17,17 @@ const RELATED_TITLES = 0.3;
 /**
  * Compares two lessons, and says why in a sentence. `duplicate` means the same words; a rewording is at most a
  * `near-duplicate`. Each lesson object is read once, so comparing many pairs is cheap.
+ *
+ * @example
+ * ```ts
+ * import { relate } from "@mem/extract";
+ *
+ * const { relation } = relate(
+ *   { type: "core", title: "Always squash commits before merging" },
+ *   { type: "core", title: "Never squash commits before merging" },
+ * );
+ * console.log(relation); // conflict
+ * ```
  */
 export function relate(existing: Lesson, candidate: Lesson): { relation: Relation; reason: string } {
   const [known, offered] = [profileOf(existing), profileOf(candidate)];

@@ -42,7 +42,20 @@ export interface ReviewOptions extends ProjectOptions {
   triggersFor?(lesson: Lesson): Record<string, unknown> | undefined;
 }
 
-/** Turns decisions on an extraction into a plan. It writes nothing. */
+/**
+ * Turns decisions on an extraction into a plan. It writes nothing.
+ *
+ * @example
+ * ```ts
+ * import { applyReview, extract, planReview } from "@mem/extract";
+ * import { createFsStorage } from "@mem/fs-store";
+ *
+ * const storage = createFsStorage({ root: "." });
+ * const extraction = await extract({ storage, path: "specs/20260312-discount-codes" });
+ * const plan = await planReview({ storage, extraction, yolo: true });
+ * await applyReview({ storage, plan }); // only this call writes
+ * ```
+ */
 export async function planReview(options: ReviewOptions): Promise<ReviewPlan> {
   const { storage, config = createConfig(), now = () => new Date(), extraction, yolo = false, triggersFor } = options;
   const { onCandidates, onBugs } = checkDecisions(options.decisions ?? []);

@@ -66,7 +66,18 @@ export interface Installer {
   inspect(request: { host: Host | HostDefinition }): Promise<Installation>;
 }
 
-/** Plans and applies the registration of a hook command with a coding agent. */
+/**
+ * Plans and applies the registration of a hook command with a coding agent.
+ *
+ * @example
+ * ```ts
+ * import { createFsStorage } from "@mem/fs-store";
+ * import { createInstaller } from "@mem/hooks";
+ *
+ * const installer = createInstaller({ storage: createFsStorage({ root: "." }), command: ["node", "tools/hook.mjs"] });
+ * await installer.apply(await installer.planInstall({ host: "claude" }));
+ * ```
+ */
 export function createInstaller(options: InstallerOptions): Installer {
   const { storage, command, portable = false, user = false, windows = false } = options;
 

@@ -10,6 +10,14 @@ import { createTurn } from "./turn.js";
 /**
  * Streams a transcript as the events that its host's hooks would have seen. Without `host`, each row shows which built-in one wrote it.
  * A line may also be a saved hook payload. Unknown and damaged lines are skipped.
+ *
+ * @example
+ * ```ts
+ * import { createReadStream } from "node:fs";
+ * import { readTranscript } from "@mem/hooks";
+ *
+ * for await (const event of readTranscript(createReadStream("session.jsonl"))) console.log(event.hook_event_name);
+ * ```
  */
 export async function* readTranscript(
   source: TranscriptSource,

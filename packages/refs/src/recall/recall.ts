@@ -61,7 +61,18 @@ const NEAR_TIE = 0.06;
 const FUSION_DEPTH = 50;
 const FUSION_DAMPING = 60;
 
-/** Makes a search function. Keep it: it follows edits to the files, and indexes again only after one. */
+/**
+ * Makes a search function. Keep it: it follows edits to the files, and indexes again only after one.
+ *
+ * @example
+ * ```ts
+ * import { createFsStorage } from "@mem/fs-store";
+ * import { createRecall } from "@mem/refs";
+ *
+ * const recall = createRecall({ storage: createFsStorage({ root: "." }) });
+ * for (const { memory } of (await recall("migrating the database")).results) console.log(memory.title);
+ * ```
+ */
 export function createRecall(options: RecallOptions): Recall {
   const { storage, config = createConfig(), store = createMemoryStore({ storage, config }), embed } = options;
   const settings = config.cruxMemories;

@@ -58,7 +58,18 @@ export interface ReferenceTracker {
   deleteOrphans(slugs: readonly string[]): Promise<Tracker[]>;
 }
 
-/** Opens the trackers in a storage. Throws `memories_disabled` when the config turns memories off. */
+/**
+ * Opens the trackers in a storage. Throws `memories_disabled` when the config turns memories off.
+ *
+ * @example
+ * ```ts
+ * import { createFsStorage } from "@mem/fs-store";
+ * import { createReferenceTracker } from "@mem/refs";
+ *
+ * const refs = createReferenceTracker({ storage: createFsStorage({ root: "." }) });
+ * await refs.record("run-migrations-first", { conversation: "monday" }); // the slug of a saved memory
+ * ```
+ */
 export function createReferenceTracker({
   storage,
   config = createConfig(),

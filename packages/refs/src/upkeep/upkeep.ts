@@ -33,7 +33,20 @@ export interface Upkeep {
   apply(plan: { changes: readonly FileChange[]; actions?: UpkeepAction[] }): Promise<void>;
 }
 
-/** Opens a storage for upkeep. Throws `memories_disabled` when the config turns memories off. */
+/**
+ * Opens a storage for upkeep. Throws `memories_disabled` when the config turns memories off.
+ *
+ * @example
+ * ```ts
+ * import { createFsStorage } from "@mem/fs-store";
+ * import { createUpkeep } from "@mem/refs";
+ *
+ * const upkeep = createUpkeep({ storage: createFsStorage({ root: "." }) });
+ * const plan = await upkeep.plan();
+ * for (const { action, slug } of plan.actions) console.log(action, slug);
+ * await upkeep.apply(plan);
+ * ```
+ */
 export function createUpkeep({
   storage,
   config = createConfig(),

@@ -47,7 +47,23 @@ export interface Guards {
 /** A script is passed to its interpreter as one argument, and systems limit those. */
 const LARGEST_SCRIPT = 100_000;
 
-/** Opens a project's guards. Only `plan` reads the experience log. */
+/**
+ * Opens a project's guards. Only `plan` reads the experience log.
+ *
+ * @example
+ * ```ts
+ * import { createFsStorage, createRun } from "@mem/fs-store";
+ * import { createGuards } from "@mem/router";
+ *
+ * const guards = createGuards({
+ *   storage: createFsStorage({ root: "." }),
+ *   state: createFsStorage({ root: "/var/lib/my-agent" }), // approvals stay outside the repository
+ *   run: createRun(),
+ *   mainRoot: process.cwd(),
+ * });
+ * console.log(await guards.plan("deploy"));
+ * ```
+ */
 export function createGuards({ storage, state, run, mainRoot, config }: GuardsOptions): Guards {
   if (typeof mainRoot !== "string" || mainRoot === "")
     throw invalid("mainRoot", "the project's absolute path", mainRoot);

@@ -68,7 +68,18 @@ export interface ExperienceLogOptions extends OwnLogOptions {
   now?: () => Date;
 }
 
-/** Opens the log without reading it, for callers that record runs and do not route. */
+/**
+ * Opens the log without reading it, for callers that record runs and do not route.
+ *
+ * @example
+ * ```ts
+ * import { createInMemoryStorage } from "@mem/core";
+ * import { createExperienceLog } from "@mem/router";
+ *
+ * const runs = createExperienceLog({ storage: createInMemoryStorage() });
+ * await runs.log({ skill: "debug", task: "fix the cart test", outcome: "success" });
+ * ```
+ */
 export function createExperienceLog(options: ExperienceLogOptions): ExperienceLog {
   const { storage, state, skills = [], now = () => new Date() } = options;
   if (typeof storage?.append !== "function") throw invalid("storage", "a Storage", storage);

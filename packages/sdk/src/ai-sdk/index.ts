@@ -14,7 +14,15 @@ export type { MemoryOptions };
  * with tools that mem can block and learns from. It works with versions 6 and 7 of the AI SDK.
  *
  * @example
- * const result = await generateText({ ...withMemory(mem, { model, tools }), prompt });
+ * ```ts
+ * import { createMem } from "@mem/sdk";
+ * import { withMemory } from "@mem/sdk/ai-sdk";
+ * import { generateText, type LanguageModel, type ToolSet } from "ai";
+ *
+ * declare const model: LanguageModel, tools: ToolSet;
+ * const mem = createMem({ dir: "." });
+ * const { text } = await generateText({ ...withMemory(mem, { model, tools }), prompt: "Add zod" });
+ * ```
  */
 export function withMemory<Settings extends { model: LanguageModel; tools?: ToolSet }>(
   mem: Mem,
@@ -40,7 +48,20 @@ export function withMemory<Settings extends { model: LanguageModel; tools?: Tool
   };
 }
 
-/** Tools with which the model saves, searches and deletes memories. It can neither set a block nor remove one. */
+/**
+ * Tools with which the model saves, searches and deletes memories. It can neither set a block nor remove one.
+ *
+ * @example
+ * ```ts
+ * import { createMem } from "@mem/sdk";
+ * import { memoryTools, withMemory } from "@mem/sdk/ai-sdk";
+ * import type { LanguageModel } from "ai";
+ *
+ * declare const model: LanguageModel;
+ * const mem = createMem({ dir: "." });
+ * const settings = withMemory(mem, { model, tools: memoryTools(mem) });
+ * ```
+ */
 export function memoryTools(
   mem: Mem,
   { agent }: Pick<SessionOptions, "agent"> = {},

@@ -17,7 +17,13 @@ export interface MemoryToolDefinition {
  * Gives the options of the Claude Agent SDK's `query` back with mem's hooks beside your own.
  *
  * @example
- * for await (const message of query({ prompt, options: withMemory(mem, { cwd }) })) show(message);
+ * ```ts
+ * import { createMem } from "@mem/sdk";
+ * import { withMemory } from "@mem/sdk/claude-agent-sdk";
+ *
+ * const cwd = process.cwd();
+ * const options = withMemory(createMem({ dir: cwd }), { cwd }); // for query({ prompt, options })
+ * ```
  */
 export function withMemory<Options extends object | undefined = object>(
   mem: Mem,
@@ -30,7 +36,17 @@ export function withMemory<Options extends object | undefined = object>(
   return { ...options, hooks: { ...hooks, ...Object.fromEntries(added) } };
 }
 
-/** Tools with which the model saves, searches and deletes memories. It can neither set a block nor remove one. */
+/**
+ * Tools with which the model saves, searches and deletes memories. It can neither set a block nor remove one.
+ *
+ * @example
+ * ```ts
+ * import { createMem } from "@mem/sdk";
+ * import { memoryTools } from "@mem/sdk/claude-agent-sdk";
+ *
+ * const tools = memoryTools(createMem({ dir: "." })); // for createSdkMcpServer({ name: "mem", tools })
+ * ```
+ */
 export function memoryTools(mem: Mem, { agent }: Pick<SessionOptions, "agent"> = {}): MemoryToolDefinition[] {
   return defineMemoryTools(mem, agent).map(({ name, description, input, run }) => ({
     name,

@@ -15,7 +15,11 @@ export interface AgentModelOptions {
  * headless in an empty folder, without tools, MCP servers or hooks. The agent sets its own limit on output tokens.
  *
  * @example
+ * ```ts
+ * import { createAgentModel, createMem } from "@mem/sdk";
+ *
  * const mem = createMem({ dir: ".", model: createAgentModel({ host: "claude" }) });
+ * ```
  */
 export function createAgentModel({ host, env = process.env }: AgentModelOptions): Model {
   if (!["claude", "codex", "gemini"].includes(host))

@@ -17,7 +17,14 @@ type AnyRun = (agent: never, input: never, options?: never) => Promise<unknown>;
  * them. It takes the `run` of the OpenAI Agents SDK, or a `Runner`.
  *
  * @example
- * const result = await withMemory(mem, run)(agent, "Add zod");
+ * ```ts
+ * import { createMem } from "@mem/sdk";
+ * import { withMemory } from "@mem/sdk/openai-agents";
+ * import { Agent, run } from "@openai/agents";
+ *
+ * const mem = createMem({ dir: "." });
+ * const { finalOutput } = await withMemory(mem, run)(new Agent({ name: "Coder" }), "Add zod");
+ * ```
  */
 export function withMemory<Given extends AnyRun>(
   mem: Mem,
@@ -37,7 +44,18 @@ export function withMemory<Given extends AnyRun>(
   return followed as AnyRun as Given;
 }
 
-/** Tools with which the model saves, searches and deletes memories. It can neither set a block nor remove one. */
+/**
+ * Tools with which the model saves, searches and deletes memories. It can neither set a block nor remove one.
+ *
+ * @example
+ * ```ts
+ * import { createMem } from "@mem/sdk";
+ * import { memoryTools } from "@mem/sdk/openai-agents";
+ * import { Agent } from "@openai/agents";
+ *
+ * const agent = new Agent({ name: "Coder", tools: memoryTools(createMem({ dir: "." })) });
+ * ```
+ */
 export function memoryTools(mem: Mem, { agent }: Pick<SessionOptions, "agent"> = {}): FunctionTool[] {
   return defineMemoryTools(mem, agent).map(({ name, description, input, run }) => ({
     type: "function",

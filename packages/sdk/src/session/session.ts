@@ -40,7 +40,23 @@ export interface ToolResult extends ToolCall {
   error?: unknown;
 }
 
-/** One conversation. It runs the same loop as the hooks. */
+/**
+ * One conversation. It runs the same loop as the hooks.
+ *
+ * @example
+ * ```ts
+ * import { createMem } from "@mem/sdk";
+ *
+ * const session = createMem({ dir: "." }).session();
+ * const { context } = await session.prompt("Add zod"); // pass each `context` on to the model
+ *
+ * const call = { name: "bash", input: { command: "npm install zod" } };
+ * const { block } = await session.beforeTool(call);
+ * if (!block) await session.afterTool({ ...call, output: "added 1 package" });
+ *
+ * await session.endTurn({ replies: ["I added zod."] });
+ * ```
+ */
 export interface Session {
   readonly id: string;
   /** Gives the briefing. Call it again with `compacted` when the model has lost its earlier context. */

@@ -61,7 +61,18 @@ export function parseExample(example: string, memories: readonly TriggerMemory[]
   return { ...payload, hook_event_name: "PostToolUse", tool_response: jsonObject(output) ?? output };
 }
 
-/** Runs each memory's `examples_fire` and `examples_silent` against it, as if it were neither disabled nor expired. */
+/**
+ * Runs each memory's `examples_fire` and `examples_silent` against it, as if it were neither disabled nor expired.
+ *
+ * @example
+ * ```ts
+ * import { testExamples } from "@mem/triggers/checks";
+ * import type { TriggerMemory } from "@mem/triggers";
+ *
+ * declare const memories: TriggerMemory[];
+ * for (const { name, example, passed } of testExamples(memories)) if (!passed) console.log(name, example);
+ * ```
+ */
 export function testExamples(memories: readonly TriggerMemory[]): ExampleResult[] {
   return memories.flatMap((memory) => {
     const { name, path, examplesFire, examplesSilent } = memory;

@@ -23,7 +23,18 @@ export interface Crystallizer {
   smokeTest(store: string, names: readonly string[]): Promise<SmokeTest | undefined>;
 }
 
-/** Opens one repository's notes and stores. */
+/**
+ * Opens one repository's notes and stores.
+ *
+ * @example
+ * ```ts
+ * import { createCrystallizer, type CrystallizerOptions } from "@mem/triggers/crystallize";
+ *
+ * declare const options: CrystallizerOptions; // `mem.crystallizer()` in the SDK fills these in
+ * const proposal = await createCrystallizer(options).propose();
+ * console.log(proposal.status);
+ * ```
+ */
 export function createCrystallizer(options: CrystallizerOptions): Crystallizer {
   if (!options?.storage || !options.autoMemory?.storage || !options.mainRoot || !Array.isArray(options.stores)) {
     throw new MemError("invalid_argument", "createCrystallizer needs storage, mainRoot, autoMemory and stores.");

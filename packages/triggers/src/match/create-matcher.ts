@@ -5,7 +5,18 @@ import { openMatcher } from "./matcher.js";
 import { packMatcher, packRule } from "./packed.js";
 import type { Matcher, MatcherOptions } from "./types.js";
 
-/** Compiles the memories once, for any number of events. */
+/**
+ * Compiles the memories once, for any number of events.
+ *
+ * @example
+ * ```ts
+ * import { createMatcher, createTriggerMemory } from "@mem/triggers";
+ *
+ * const rule = createTriggerMemory({ name: "pnpm", events: ["PreToolUse"], triggerPretool: ["Bash:npm install"] });
+ * const call = { tool_name: "Bash", tool_input: { command: "cd web && npm install" } };
+ * console.log(createMatcher([rule]).match({ hook_event_name: "PreToolUse", ...call }).length); // 1
+ * ```
+ */
 export function createMatcher(memories: readonly TriggerMemory[], options: MatcherOptions = {}): Matcher {
   const own = checked(memories);
   return openMatcher(buildFilter(own), own.length, (id) => own[id] as TriggerMemory, options);

@@ -49,7 +49,17 @@ export type Derivation =
 /** Starts the example prompts that are made up here, which tells them from a user's own. */
 export const SAMPLE_PROMPT = "a prompt that mentions ";
 
-/** Works out when a note should fire, without a model. It never returns a catch-all, and never sets `enforce`. */
+/**
+ * Works out when a note should fire, without a model. It never returns a catch-all, and never sets `enforce`.
+ *
+ * @example
+ * ```ts
+ * import { deriveTriggers } from "@mem/triggers/crystallize";
+ *
+ * const derived = deriveTriggers({ description: "Never run `terraform destroy`", body: "" });
+ * if (derived.status === "derived") console.log(derived.fields);
+ * ```
+ */
 export function deriveTriggers(options: DeriveOptions): Derivation {
   if (typeof options?.description !== "string" || typeof options.body !== "string") {
     throw new MemError("invalid_argument", "deriveTriggers needs a description and a body, both as text.");
