@@ -20,7 +20,6 @@ const typedoc = await Application.bootstrapWithPlugins({
   skipErrorChecking: true,
   // A type that an export mentions gets a page too, even when it has no export of its own.
   plugin: ["typedoc-plugin-missing-exports"],
-  internalModule: "not exported",
 });
 
 // TypeDoc names a module after its folder, and a reader looks for the path to import.
@@ -28,6 +27,8 @@ typedoc.converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }) => {
   for (const module of project.children ?? [])
     module.name = entries.find(({ folder }) => folder === module.name)?.importPath ?? module.name;
 });
+
+typedoc.options.setValue("internalModule", "not exported");
 
 const project = await typedoc.convert();
 if (project) {

@@ -74,7 +74,8 @@ describe.each(packages)("$name", ({ name, folder, manifest }) => {
   test.skipIf(name === "cli")("never prints or exits", () => {
     expect(
       filesIn(join(folder, "src"), ".ts").filter((text) =>
-        /\bconsole\.\w+\(|process\.(?:exit\(|stdout|stderr)/.test(text),
+        // An example in a doc comment may print.
+        /^(?! *\*).*(?:\bconsole\.\w+\(|process\.(?:exit\(|stdout|stderr))/m.test(text),
       ),
     ).toEqual([]);
   });
