@@ -1,6 +1,6 @@
 import { MemError } from "@mem/core";
 import { isRecord } from "@mem/core/internal";
-import { type Decision, type Extraction, formatReport, type SubmittedCandidate } from "@mem/extract";
+import { type Candidate, type Decision, type Extraction, formatReport, type SubmittedCandidate } from "@mem/extract";
 import { formatPreamble } from "@mem/extract/internal";
 import type { Mem } from "@mem/sdk";
 import type { Command } from "commander";
@@ -74,7 +74,8 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
   const settings = await settingsFrom(context, flags);
   // With no one to word them, the passages that an earlier run left would only be left again.
   const finished = yolo && !settings.model ? "unreviewed" : true;
-  const extraction = await extractAsking(context, flags.finished ? { finished } : paths, settings);
+  const found = await extractAsking(context, flags.finished ? { finished } : paths, settings);
+  const extraction = triggers ? found : withoutArrivals(found);
   const { question, diagnostics } = extraction;
   const report = styleReport(formatReport(extraction, { all }));
   if (question) {
@@ -94,7 +95,12 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
   let decisions = given;
   if (asks) {
     const held = yolo ? await mem.review(extraction, { yolo, triggers, dryRun: true }) : undefined;
-    print(yolo || extraction.candidates.length === 0 ? report : styleReport(formatPreamble(extraction)));
+    // Each question shows its own candidate, so the full report would show that one twice.
+    print(
+      held?.questions.length === 0 || extraction.candidates.length === 0
+        ? report
+        : styleReport(formatPreamble(extraction)),
+    );
     const preview: TriggerPreview = async (own) => {
       const { outcomes } = await mem.review(extraction, { decisions: own, dryRun: true });
       return outcomes.find((outcome) => outcome.triggers)?.arrives;
@@ -111,6 +117,13 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
     diagnostics,
     exitCode: plan.status === "needs_user_input" ? EXIT.needsDecision : exitCodeOf(extraction),
   };
+}
+
+/** `arrives` describes the proposed triggers, which --no-triggers leaves out. */
+function withoutArrivals(extraction: Extraction): Extraction {
+  const strip = ({ arrives, ...candidate }: Candidate): Candidate => candidate;
+  const { candidates, moreCandidates } = extraction;
+  return { ...extraction, candidates: candidates.map(strip), moreCandidates: moreCandidates.map(strip) };
 }
 
 function exitCodeOf({ items = [] }: Extraction): Reply["exitCode"] {

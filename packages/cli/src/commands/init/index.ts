@@ -47,7 +47,10 @@ async function init(context: Context, { dryRun = false }: { dryRun?: boolean }):
   const answer = await choose("Take this in now? Nothing will block until you say so.", OFFER).catch(() => "none");
   let hasFailed = false;
   for (const step of answer === "none" ? [] : offered) {
-    if (answer === "all" || (await confirm(`${step.command}?`, true))) hasFailed = !(await runStep(step)) || hasFailed;
+    // Cancelling only ends the questions: the config and the earlier steps are already written.
+    const isWanted = answer === "all" || (await confirm(`${step.command}?`, true).catch(() => undefined));
+    if (isWanted === undefined) break;
+    if (isWanted && !(await runStep(step))) hasFailed = true;
   }
   return { json, text: "", exitCode: hasFailed ? EXIT.failed : EXIT.done };
 }
