@@ -15,6 +15,13 @@ export function foldKey(key: string): string {
   return key.toLowerCase().replace(/[-_\s]/g, "");
 }
 
+/** The object with each key that is one of `keys`, in any letter case, spelled as it is there. Anything else as it is. */
+export function respellKeys(value: unknown, keys: readonly string[]): unknown {
+  if (!isRecord(value)) return value;
+  const spellings = new Map(keys.map((key) => [foldKey(key), key]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [spellings.get(foldKey(key)) ?? key, item]));
+}
+
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }

@@ -107,8 +107,7 @@ test("any bytes are decoded, or refused with an error that names the file", () =
 test("text reads back equal in every encoding, and so does the way it was saved", () => {
   const style = fc.record(
     {
-      encoding: fc.constantFrom("utf-8", "utf-16le", "utf-16be"),
-      bom: fc.boolean(),
+      bom: fc.constantFrom(null, "utf-8", "utf-16le", "utf-16be"),
       lineEnd: fc.constantFrom("\n", "\r\n", "\r"),
     },
     { noNullPrototype: true },
@@ -120,6 +119,10 @@ test("text reads back equal in every encoding, and so does the way it was saved"
     }),
     RUNS,
   );
+});
+
+test("UTF-16 without a byte order mark is refused, not guessed at", () => {
+  expect(() => decodeText(Buffer.from("title: a", "utf16le"), "f")).toThrow(/Save it as UTF-8/);
 });
 
 test("YAML values read back equal", () => {

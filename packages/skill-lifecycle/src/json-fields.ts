@@ -1,60 +1,59 @@
 import type { MemError } from "@mem/core";
-import { foldKey, isRecord, parseBoolean, parseTimestamp } from "@mem/core/internal";
+import { fileError, parseBoolean, parseTimestamp, respellKeys } from "@mem/core/internal";
+import * as z from "zod/mini";
 
-/** Typed look-ups in a JSON object, in any letter case. A missing or null key gives `undefined`. */
-export interface JsonFields {
-  value(key: string): unknown;
-  text(key: string): string | undefined;
-  count(key: string): number | undefined;
-  flag(key: string): boolean | undefined;
-  /** A list, or one text cut at `separator`. */
-  list(key: string, separator?: string): string[] | undefined;
-  time(key: string): Date | undefined;
-  invalid(key: string, expected: string): MemError;
+// Schemas for JSON that a person or another tool wrote. Each message completes the words "… must be".
+
+type Optional<T> = z.ZodMiniOptional<z.ZodMiniType<T | undefined>>;
+export type Fail = (problem: string) => MemError;
+
+/** `schema`, after the value is tidied from the way it may have been typed. A missing or null value is `undefined`. */
+function optional<T>(tidy: (value: unknown) => unknown, schema: z.ZodMiniType<T>): Optional<T> {
+  return z.optional(
+    z.pipe(
+      z.transform((value: unknown): unknown => (value === null ? undefined : (tidy(value) ?? value))),
+      z.optional(schema),
+    ),
+  );
 }
 
-export function jsonFields(json: unknown, fail: (problem: string) => MemError): JsonFields {
-  if (!isRecord(json)) throw fail("expected a JSON object, in braces.");
-  const values = new Map(Object.entries(json).map(([key, item]) => [foldKey(key), item ?? undefined]));
-  const value = (key: string): unknown => values.get(foldKey(key));
-  const invalid = (key: string, expected: string): MemError => fail(`"${key}" must be ${expected}.`);
+const asText = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
 
-  function parsed<T>(key: string, expected: string, parse: (found: unknown) => T | undefined): T | undefined {
-    if (value(key) === undefined) return undefined;
-    const result = parse(value(key));
-    if (result === undefined) throw invalid(key, expected);
-    return result;
-  }
+export const text = optional(asText, z.string("text in quotes"));
+export const flag = optional(parseBoolean, z.boolean("true or false"));
 
-  return {
-    value,
-    invalid,
-    text: (key) => parsed(key, "text in quotes", asText),
-    count: (key) => parsed(key, "a whole number from 0", asCount),
-    flag: (key) => parsed(key, "true or false", parseBoolean),
-    list: (key, separator = ",") => parsed(key, "a list of texts", (found) => asList(found, separator)),
-    time: (key) => parsed(key, "a time such as 2026-03-01T09:30:00", asTime),
-  };
-}
-
-function asText(value: unknown): string | undefined {
-  return typeof value === "string" || typeof value === "number" ? String(value) : undefined;
-}
-
-function asCount(value: unknown): number | undefined {
-  return /^\d{1,15}$/.test(asText(value)?.trim() ?? "") ? Number(value) : undefined;
-}
-
-function asList(value: unknown, separator: string): string[] | undefined {
-  const items = Array.isArray(value) ? value.map(asText) : asText(value)?.split(separator);
-  if (!items?.every((item) => item !== undefined)) return undefined;
-  return items.map((item) => item.trim()).filter((item) => item !== "");
-}
+export const A_TIME = "a time such as 2026-03-01T09:30:00";
+const A_COUNT = "a whole number from 0";
+export const count = optional(
+  (value) => (typeof value === "string" && /^\s*\d{1,15}\s*$/.test(value) ? Number(value) : value),
+  z.int(A_COUNT).check(z.gte(0, A_COUNT)),
+);
 
 /** A time without a zone is local, as the original extractor writes it. */
-function asTime(value: unknown): Date | undefined {
-  const moment = typeof value === "string" ? parseTimestamp(value) : undefined;
-  return moment === undefined ? undefined : new Date(moment);
+export const time = optional(
+  (value) => (typeof value === "string" ? new Date(parseTimestamp(value) ?? Number.NaN) : value),
+  z.date(A_TIME),
+);
+
+/** A list, or one text cut at `separator`. Blank items are dropped. */
+export function list(separator = ","): Optional<string[]> {
+  const items = z.array(z.string("a list of texts").check(z.trim()), "a list of texts");
+  return optional(
+    (value) => (Array.isArray(value) ? value.map(asText) : text.safeParse(value).data?.split(separator)),
+    items.check(z.overwrite((all) => all.filter((item) => item !== ""))),
+  );
+}
+
+/** Reads the keys of `schema` from a JSON object, in any letter case. */
+export function readFields<S extends z.ZodMiniObject>(schema: S, json: unknown, fail: Fail): z.output<S> {
+  const { data, error } = schema.safeParse(respellKeys(json, Object.keys(schema.shape)));
+  if (!error) return data;
+  const [{ path, message }] = error.issues as [z.core.$ZodIssue];
+  throw fail(path.length === 0 ? "expected a JSON object, in braces." : `"${String(path[0])}" must be ${message}.`);
+}
+
+export function inFile(file: string): Fail {
+  return (problem) => fileError("invalid_field", file, problem);
 }
 
 /** Local and without a zone: the original extractor subtracts these from Python's `datetime.now()`, which has none. */

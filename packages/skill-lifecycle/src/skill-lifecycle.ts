@@ -2,11 +2,10 @@ import { type Config, createConfig, createInMemoryStorage, type Diagnostic, MemE
 import { readText, toDiagnostic, updateText } from "@mem/core/internal";
 import { parseJson } from "@mem/core/internal/formats";
 import { findSkill, loadSkills } from "./files/load-skills.js";
-import { fileFields } from "./files/meta.js";
 import type { Completion, CompletionStatus } from "./input/completion.js";
 import type { Directive } from "./input/directive.js";
 import { checkStatus, formatExtraction, maskedTask, readExtraction, runKey, toExtraction } from "./input/extraction.js";
-import { formatJson } from "./json-fields.js";
+import { formatJson, inFile } from "./json-fields.js";
 import { applyPlan } from "./lifecycle/apply.js";
 import { recoverAndLoadSkills } from "./lifecycle/extract.js";
 import { planRequest, planUpkeep, type SkillPlan, type SkillRequest, type SkillResult } from "./lifecycle/plan.js";
@@ -116,7 +115,7 @@ export function createSkillLifecycle(options: SkillLifecycleOptions): SkillLifec
       if (text === undefined) {
         throw new MemError("no_last_run", "No successful run has been reported yet, so there is nothing to extract.");
       }
-      const last = readExtraction(fileFields(parseJson(text, LAST_RUN_FILE), LAST_RUN_FILE), now());
+      const last = readExtraction(parseJson(text, LAST_RUN_FILE), inFile(LAST_RUN_FILE), now());
       const naming = name === undefined ? {} : { name: chosenName(name), named: true };
       return report(workspace, { ...last, ...naming, forced: true, time: now() }, "success");
     },

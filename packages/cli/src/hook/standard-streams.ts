@@ -1,5 +1,5 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
-import { MemError, messageOf } from "@mem/core/internal";
+import { decodeLeniently, MemError, messageOf } from "@mem/core/internal";
 
 // Using process.stdin or process.stdout would load Node's streams, which takes longer than the rest of the hook.
 
@@ -39,8 +39,7 @@ function readAll(): string {
     chunks.push(chunk.subarray(0, count));
     chunk = count < chunk.length ? chunk.subarray(count) : new Uint8Array(CHUNK_BYTES);
   }
-  if (size <= MAX_PAYLOAD_BYTES)
-    return new TextDecoder().decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+  if (size <= MAX_PAYLOAD_BYTES) return decodeLeniently(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
   throw new MemError(
     "payload_too_large",
     "A hook payload was over the limit of 64 MiB, so no memory was matched to it.",

@@ -1,13 +1,11 @@
-import { dim, render } from "./style.js";
+import stringWidth from "string-width";
+import wrapAnsi from "wrap-ansi";
+import { dim, render, throughAnsi } from "./style.js";
 
 export { plural } from "@mem/core/internal";
 
-const DOUBLE_WIDTH = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uFF01-\uFF60]/gu;
-
-/** The columns that text takes in a terminal. */
-export function widthOf(text: string): number {
-  const plain = render(text, false).normalize();
-  return [...plain].length + (plain.match(DOUBLE_WIDTH)?.length ?? 0);
+function widthOf(text: string): number {
+  return stringWidth(render(text, false));
 }
 
 /** Aligned columns. The last one is not padded, so put the longest text there. */
@@ -34,13 +32,6 @@ export function wrap(text: string, columns: number): string {
 function wrapLine(line: string, columns: number): string {
   if (line.length <= columns / 2 || widthOf(line) <= columns) return line;
   const lead = /^ *(?:\d+\. |[-•] )?/.exec(line)?.[0] ?? "";
-  const rows: string[] = [];
-  let row = "";
-  for (const word of line.slice(lead.length).split(" ")) {
-    if (row !== "" && lead.length + widthOf(`${row} ${word}`) > columns) {
-      rows.push(row);
-      row = word;
-    } else row = row === "" ? word : `${row} ${word}`;
-  }
-  return lead + [...rows, row].join(`\n${" ".repeat(lead.length)}`);
+  const wrapped = throughAnsi(line.slice(lead.length), (ansi) => wrapAnsi(ansi, Math.max(1, columns - lead.length)));
+  return lead + wrapped.replaceAll("\n", `\n${" ".repeat(lead.length)}`);
 }

@@ -3,6 +3,8 @@
 // Each process draws its own opening mark, so a file cannot forge one either, to hide a line for instance.
 const OPEN = String.fromCharCode(...Array.from({ length: 8 }, () => 0xfdd2 + Math.floor(Math.random() * 30)));
 const MARK = new RegExp(String.raw`${OPEN}(\d{1,2})\uFDD1`, "g");
+// biome-ignore lint/suspicious/noControlCharactersInRegex: an escape code starts with one.
+const ESCAPE_CODE = /\u001B\[(\d{1,2})m/g;
 const CONTROL = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
 
 const styled =
@@ -21,6 +23,11 @@ export const cyan = styled(36, 39);
 export function render(text: string, color: boolean): string {
   const safe = text.replaceAll("\r\n", "\n").replace(CONTROL, "\uFFFD");
   return safe.replace(MARK, color ? "\u001B[$1m" : "");
+}
+
+/** Applies a function that understands escape codes to marked text. After `render`, the only such codes are ours. */
+export function throughAnsi(text: string, change: (ansi: string) => string): string {
+  return change(render(text, true)).replace(ESCAPE_CODE, `${OPEN}$1\uFDD1`);
 }
 
 export function usesColor(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv): boolean {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { normalizeFolder } from "../storage/paths.js";
-import { foldKey, isRecord, parseBoolean } from "../values.js";
+import { parseBoolean, respellKeys } from "../values.js";
 
 type Shape = Record<string, z.ZodMiniType>;
 
@@ -11,12 +11,7 @@ export function tidied<T>(tidy: (value: unknown) => unknown, schema: z.ZodMiniTy
 
 /** An object whose keys may be in any letter case. Unknown keys belong to other tools and are ignored. */
 export function record<S extends Shape>(shape: S): z.ZodMiniType<z.output<z.ZodMiniObject<S>>> {
-  const spellings = new Map(Object.keys(shape).map((key) => [foldKey(key), key]));
-  const respell = (value: unknown): unknown =>
-    isRecord(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [spellings.get(foldKey(key)) ?? key, item]))
-      : value;
-  return tidied(respell, z.object(shape, "an object"));
+  return tidied((value) => respellKeys(value, Object.keys(shape)), z.object(shape, "an object"));
 }
 
 /** A `record` that may be left out, because each of its keys has a default. */

@@ -1,5 +1,5 @@
 import { type Diagnostic, fileError } from "../diagnostic.js";
-import { detectEncoding } from "../files/encoding.js";
+import { concatBytes, decoderFor, encodeText } from "../files/encoding.js";
 import { LINE_FEED } from "../storage/contract-checks.js";
 import { EXPERIENCE_PATH, type Experience, type Verdict } from "./experience.js";
 import { type OwnLines, withOwnText } from "./own-text.js";
@@ -21,7 +21,7 @@ export interface LogParser {
   readonly entries: readonly Experience[];
   diagnostics(): Diagnostic[];
   /**
-   * Takes the bytes after those consumed so far. An unfinished last line is left for the next call.
+   * Takes the UTF-8 bytes after those consumed so far. An unfinished last line is left for the next call.
    * `changed` holds the positions in `entries` that were added or corrected.
    */
   feed(bytes: Uint8Array): { consumed: number; changed: number[] };
@@ -30,8 +30,19 @@ export interface LogParser {
 /** Reads a whole log, folding each verdict into the run that it corrects. Throws only `file_too_large`. */
 export function parseExperienceLog(source: Uint8Array | string, file = EXPERIENCE_PATH): ExperienceListing {
   const parser = createLogParser(file);
-  parser.feed(typeof source === "string" ? new TextEncoder().encode(source) : source);
+  parser.feed(typeof source === "string" ? new TextEncoder().encode(source) : logAsUtf8(source));
   return { entries: [...parser.entries], diagnostics: parser.diagnostics() };
+}
+
+/**
+ * A whole log in the one encoding that its readers take. Lines are always appended as UTF-8, even to a log that an
+ * editor saved as UTF-16. JSON holds no zero byte in UTF-8, so the last one is where the editor's part ends.
+ */
+export function logAsUtf8(bytes: Uint8Array): Uint8Array {
+  const decoder = decoderFor(bytes);
+  if (decoder.encoding === "utf-8") return bytes;
+  const end = 2 * Math.ceil((bytes.lastIndexOf(0) + 1) / 2);
+  return concatBytes([encodeText(decoder.decode(bytes.subarray(0, end))), bytes.subarray(end)]);
 }
 
 export function checkLogSize(size: number, file: string): void {
@@ -44,7 +55,6 @@ export function checkLogSize(size: number, file: string): void {
 export interface LogProgress {
   /** The number of the line that reading has reached. */
   line: number;
-  isStarted: boolean;
   /** The last line is unfinished, and waits for the next reading. */
   isTorn: boolean;
   skipped: number;
@@ -54,7 +64,7 @@ export interface LogProgress {
 export type LogLine = Exclude<ParsedLine, { damage: string }>;
 
 export function noProgress(): LogProgress {
-  return { line: 1, isStarted: false, isTorn: false, skipped: 0, damaged: [] };
+  return { line: 1, isTorn: false, skipped: 0, damaged: [] };
 }
 
 /**
@@ -74,13 +84,11 @@ export function readLogLines(
       progress.damaged.push(damage(file, progress.line, reason));
   }
 
-  const wideLength = progress.isStarted ? 0 : utf16Length(bytes);
-  const head = wideLength > 0 ? new TextDecoder(detectEncoding(bytes)).decode(bytes.subarray(0, wideLength)) : "";
-  const end = Math.max(wideLength, bytes.lastIndexOf(LINE_FEED) + 1);
+  const end = bytes.lastIndexOf(LINE_FEED) + 1;
   // In pieces, so that a long log is never one string.
-  for (let from = wideLength, text = head; from < end || text !== ""; text = "") {
-    const to = Math.min(end, bytes.indexOf(LINE_FEED, from + PIECE_BYTES) + 1 || end);
-    const lines = (text + new TextDecoder().decode(bytes.subarray(from, to))).split("\n");
+  for (let from = 0; from < end; ) {
+    const to = bytes.indexOf(LINE_FEED, from + PIECE_BYTES) + 1 || end;
+    const lines = new TextDecoder().decode(bytes.subarray(from, to)).split("\n");
     for (const [i, line] of lines.entries()) {
       if (i > 0) progress.line++;
       for (const parsed of parseText(line)) pass(parsed);
@@ -90,9 +98,7 @@ export function readLogLines(
   const tail = parseText(new TextDecoder().decode(bytes.subarray(end)));
   progress.isTorn = tail.length === 1 && "damage" in (tail[0] as ParsedLine);
   if (!progress.isTorn) for (const parsed of tail) pass(parsed);
-  const consumed = progress.isTorn ? end : bytes.length;
-  progress.isStarted ||= consumed > 0;
-  return consumed;
+  return progress.isTorn ? end : bytes.length;
 }
 
 export function logDiagnostics({ line, isTorn, skipped, damaged }: LogProgress, file = EXPERIENCE_PATH): Diagnostic[] {
@@ -139,13 +145,6 @@ function parseText(text: string): ParsedLine[] {
   return parts
     .filter((part) => part !== "")
     .map((part) => (part.length > LOG_LIMITS.lineCharacters ? { damage: "it is over 1 MiB long" } : parseLine(part)));
-}
-
-/** A log saved as UTF-16 goes on in UTF-8 once it is appended to. The UTF-8 part holds no zero byte. */
-function utf16Length(bytes: Uint8Array): number {
-  if (detectEncoding(bytes) === "utf-8") return 0;
-  const length = bytes.lastIndexOf(0) + 1;
-  return Math.min(bytes.length, length + (length % 2));
 }
 
 function corrected(run: Experience, verdict: Verdict): Experience {

@@ -5,14 +5,6 @@ import { normalizeText } from "./encoding.js";
 /** Parses JSON as people edit it, with comments and trailing commas. Throws `code`, naming the line. */
 export function parseJson(source: string, file: string, code = "invalid_json"): unknown {
   const text = normalizeText(source);
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parseLeniently(text, file, code);
-  }
-}
-
-function parseLeniently(text: string, file: string, code: string): unknown {
   const errors: ParseError[] = [];
   let value: unknown;
   try {

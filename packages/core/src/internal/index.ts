@@ -1,5 +1,5 @@
 // Plumbing for the other mem packages, outside the compatibility promise.
-// The hot path imports this, so nothing here may load a third-party library.
+// The hot path imports this, so nothing here may load a parser or another large library.
 export { CONFIG_PATH } from "../config/config-path.js";
 export { formatDay, parseDay, parseTimestamp, parseUtcTimestamp } from "../dates.js";
 export { fileError, toDiagnostic } from "../diagnostic.js";

@@ -2,7 +2,7 @@ import { type Git, MemError, type Storage } from "@mem/core";
 import { readText } from "@mem/core/internal";
 import type { Baseline } from "./baseline.js";
 import type { FileDiff } from "./file-diff.js";
-import { parsePatch } from "./parse-patch.js";
+import { parseGitDiff } from "./parse-patch.js";
 
 const DIFF = ["diff", "--relative", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color"];
 const MOST_UNTRACKED_READ = 500;
@@ -49,7 +49,7 @@ export async function readDiff(
     "--",
   ]);
   const wanted = new Set(changed.tracked);
-  const diff = parsePatch(patch).filter(({ path }) => wanted.has(path));
+  const diff = parseGitDiff(patch).filter(({ path }) => wanted.has(path));
   for (const [i, path] of changed.untracked.entries()) {
     const text = storage && i < MOST_UNTRACKED_READ ? await readText(storage, path).catch(() => undefined) : undefined;
     const added = text && text.length <= LARGEST_TEXT ? text.replace(/\n$/, "").split("\n") : [];

@@ -1,8 +1,8 @@
 import { maskSecrets } from "@mem/core/internal";
 import {
   checkLogSize,
-  createLogParser,
   type Experience,
+  parseExperienceLog,
   SIGNAL_FIELDS,
   type Signals,
 } from "@mem/core/internal/experience";
@@ -20,10 +20,9 @@ export const readRuns: Source["read"] = async (files, diagnostics) => {
   for (const file of files.toSorted((a, b) => +a.modifiedAt - +b.modifiedAt)) {
     const runs = await readFile(file, diagnostics, async (found) => {
       checkLogSize(file.size, file.path);
-      const parser = createLogParser(file.path);
-      parser.feed((await file.folder.storage.read(file.path)) ?? new Uint8Array());
-      found.push(...parser.diagnostics());
-      return parser.entries;
+      const log = parseExperienceLog((await file.folder.storage.read(file.path)) ?? "", file.path);
+      found.push(...log.diagnostics);
+      return log.entries;
     });
     if (runs) logs.push(runs);
   }

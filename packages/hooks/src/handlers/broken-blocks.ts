@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Diagnostic } from "@mem/core";
-import { joinPath } from "@mem/core/internal";
+import { decodeLeniently, joinPath } from "@mem/core/internal";
 import type { TriggerStore } from "@mem/triggers";
 
 import { shownPath } from "@mem/triggers/internal/joined";
@@ -42,5 +42,5 @@ async function textOf(
   const bytes = await (store ? store.storage.read(joinPath(store.folder, basename(file))) : storage.read(file)).catch(
     () => undefined,
   );
-  return new TextDecoder().decode(bytes?.subarray(0, 100_000));
+  return decodeLeniently(bytes?.subarray(0, 100_000));
 }

@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { decodeText, joinPath, shortHash } from "@mem/core/internal";
+import { decodeLeniently, decodeText, joinPath, shortHash } from "@mem/core/internal";
 import { type Dependencies, openHome } from "./event-context.js";
 
 /** Lines of a rule file, 1-based and inclusive, and the hash of their words. A path in the home folder starts with `~/`. */
@@ -57,7 +57,7 @@ function hashWords(words: string): string {
 
 /** Line ends differ between checkouts, so white space does not count. */
 export function hashFile(bytes: Uint8Array): string {
-  return bytes.length > LARGEST_HASHED ? "" : shortHash(new TextDecoder().decode(bytes).replace(/\s+/g, ""));
+  return bytes.length > LARGEST_HASHED ? "" : shortHash(decodeLeniently(bytes).replace(/\s+/g, ""));
 }
 
 /** Says what has changed or gone since a memory was saved. What cannot be read is taken to be as it was. */

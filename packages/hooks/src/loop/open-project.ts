@@ -1,5 +1,5 @@
 import type { Config } from "@mem/core";
-import { CONFIG_PATH, MemError, memoryRoots, messageOf, shortHash } from "@mem/core/internal";
+import { CONFIG_PATH, decodeLeniently, MemError, memoryRoots, messageOf, shortHash } from "@mem/core/internal";
 import type { MatcherOptions } from "@mem/triggers";
 import { type RestoredMatcher, restoreMatcherFrom } from "@mem/triggers/internal";
 import { personalMemoriesFolder } from "../learning/settings.js";
@@ -108,7 +108,7 @@ async function configSource({ config, storage }: Dependencies): Promise<string> 
     const stamp = storage.fingerprint?.(CONFIG_PATH, false);
     if (stamp !== undefined) return stamp;
     const bytes = await storage.read(CONFIG_PATH);
-    return bytes ? `file ${new TextDecoder().decode(bytes)}` : "";
+    return bytes ? `file ${decodeLeniently(bytes)}` : "";
   } catch (error) {
     return messageOf(error);
   }

@@ -1,4 +1,4 @@
-import { detectEncoding } from "@mem/core/internal";
+import { decoderFor } from "@mem/core/internal";
 
 /** A whole text, or its chunks as a file stream yields them. */
 export type TranscriptSource = string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
@@ -12,7 +12,7 @@ export async function* readLines(source: TranscriptSource): AsyncGenerator<(stri
   let line: string | undefined = "";
   for await (const chunk of typeof source === "string" || source instanceof Uint8Array ? [source] : source) {
     if (chunk.length === 0) continue;
-    decoder ??= new TextDecoder(typeof chunk === "string" ? "utf-8" : detectEncoding(chunk));
+    decoder ??= decoderFor(typeof chunk === "string" ? new Uint8Array() : chunk);
     const text = typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
     const lines: (string | undefined)[] = [];
     let start = 0;

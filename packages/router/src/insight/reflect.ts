@@ -2,6 +2,7 @@ import type { FileChange, Question, Storage } from "@mem/core";
 import { folderOf, joinPath, readText } from "@mem/core/internal";
 import type { Experience, TaskSignature } from "@mem/core/internal/experience";
 import { parseFrontMatter } from "@mem/core/internal/formats";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { describeCause } from "../guards/group-failures.js";
 import type { Skill } from "../skills/discover-skills.js";
 import { type Advice, adviceFor } from "./advice.js";
@@ -130,26 +131,11 @@ function insertSection(
 ): { after: string; diff: string } {
   const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   const at = place === "end" ? lines.length : firstSection(lines, (parseFrontMatter(text, path)?.bodyLine ?? 1) - 1);
-  // A last line without a line feed has to be replaced to get one.
-  const removed = at > 0 && !lines[at - 1]?.endsWith("\n") ? lines.slice(at - 1, at) : [];
-  const gap = at > 0 && lines[at - 1]?.trim() !== "" ? [""] : [];
-  const added = [...removed, ...gap, ...section.split("\n"), ...(at < lines.length ? [""] : [])].map(
-    (line) => `${line}\n`,
-  );
-  const [head, tail] = [lines.slice(0, at - removed.length), lines.slice(at)];
-  const [above, below] = [head.slice(-CONTEXT_LINES), tail.slice(0, CONTEXT_LINES)];
-
-  const marked = (mark: string, some: string[]): string =>
-    some.map((line) => `${mark}${line}${line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n"}`).join("");
-  const range = (changed: number): string => {
-    const length = above.length + changed + below.length;
-    return `${head.length - above.length + Number(length > 0)},${length}`;
-  };
-  const header = `--- a/${path}\n+++ b/${path}\n@@ -${range(removed.length)} +${range(added.length)} @@\n`;
-  return {
-    after: [...head, ...added, ...tail].join(""),
-    diff: header + marked(" ", above) + marked("-", removed) + marked("+", added) + marked(" ", below),
-  };
+  const head = lines.slice(0, at).map((line) => (line.endsWith("\n") ? line : `${line}\n`));
+  const gap = head.at(-1)?.trim() ? "\n" : "";
+  const after = `${head.join("")}${gap}${section}\n${at < lines.length ? "\n" : ""}${lines.slice(at).join("")}`;
+  const options = { context: CONTEXT_LINES, headerOptions: FILE_HEADERS_ONLY };
+  return { after, diff: createTwoFilesPatch(`a/${path}`, `b/${path}`, text, after, undefined, undefined, options) };
 }
 
 /** The first second-level heading of the body that is not inside a code block, or the end. */

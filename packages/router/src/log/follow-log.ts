@@ -5,6 +5,7 @@ import {
   EXPERIENCE_PATH,
   type Experience,
   type LogParser,
+  logAsUtf8,
   MEMENTO_FOLDER,
 } from "@mem/core/internal/experience";
 import type { NameOf } from "../skills/names.js";
@@ -33,7 +34,7 @@ const NO_RUNS: readonly Experience[] = [];
 export async function readWholeLog(storage: Storage): Promise<Uint8Array> {
   const listed = (await storage.list(MEMENTO_FOLDER)).find(({ path }) => path === EXPERIENCE_PATH);
   checkLogSize(listed?.size ?? 0, EXPERIENCE_PATH);
-  return (await storage.read(EXPERIENCE_PATH)) ?? new Uint8Array();
+  return logAsUtf8((await storage.read(EXPERIENCE_PATH)) ?? new Uint8Array());
 }
 
 export function followLog(storage: Storage, options: OwnLogOptions = {}, nameOf: NameOf = (name) => name): FollowedLog {

@@ -1,6 +1,6 @@
 import type { Storage } from "@mem/core";
-import { isRecord, maskSecrets } from "@mem/core/internal";
-import { EXPERIENCE_PATH, formatRun, formatVerdict, parseLine } from "@mem/core/internal/experience";
+import { concatBytes, encodeText, isRecord, LINE_FEED, maskSecrets } from "@mem/core/internal";
+import { EXPERIENCE_PATH, formatRun, formatVerdict, logAsUtf8, parseLine } from "@mem/core/internal/experience";
 import type { Skill } from "../skills/discover-skills.js";
 import { readWholeLog } from "./follow-log.js";
 import { type OwnLogOptions, openOwnLog } from "./own-log.js";
@@ -42,14 +42,25 @@ export async function withdrawLoggedText(options: LoggedTextOptions): Promise<vo
     moved.set(line, split.shared + (line.endsWith("\r") ? "\r" : ""));
   }
   if (moved.size === 0) return;
-  await storage.update(EXPERIENCE_PATH, (bytes) => {
-    const lines = bytes && linesOf(bytes).map((line) => moved.get(line) ?? line);
-    return lines && new TextEncoder().encode(lines.join("\n"));
-  });
+  await storage.update(EXPERIENCE_PATH, (bytes) => bytes && replaceLines(logAsUtf8(bytes), moved));
 }
 
 function linesOf(bytes: Uint8Array): string[] {
   return new TextDecoder().decode(bytes).split("\n");
+}
+
+/** The other lines are copied as bytes, so that one which does not decode loses nothing. */
+function replaceLines(bytes: Uint8Array, replacements: ReadonlyMap<string, string>): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  let start = 0;
+  for (const line of linesOf(bytes)) {
+    const end = bytes.indexOf(LINE_FEED, start) + 1 || bytes.length;
+    const replacement = replacements.get(line);
+    const lineEnd = bytes[end - 1] === LINE_FEED ? "\n" : "";
+    pieces.push(replacement === undefined ? bytes.subarray(start, end) : encodeText(replacement + lineEnd));
+    start = end;
+  }
+  return concatBytes(pieces);
 }
 
 function splitLine(line: string, words: SkillWords): SplitLine | undefined {

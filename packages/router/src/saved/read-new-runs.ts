@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { shortHash, stampOf } from "@mem/core/internal";
+import { LINE_FEED, shortHash, stampOf } from "@mem/core/internal";
 import { EXPERIENCE_PATH, type LogLine, noProgress, readLogLines } from "@mem/core/internal/experience";
 import { readWholeLog } from "../log/follow-log.js";
 import { type OwnLogOptions, ownLinesIn, ownLogPath } from "../log/own-log.js";
@@ -10,7 +10,6 @@ import type { Manifest, ModelFiles } from "./model-files.js";
 
 export type LogState = Pick<Manifest, "log" | "own" | "progress" | "names" | "runs">;
 
-const LINE_FEED = 0x0a;
 /** The lines of one piece are held until their skills' saved runs are loaded. */
 const PIECE_BYTES = 1 << 19;
 
@@ -63,13 +62,9 @@ export async function readNewRuns(
   let at = start.log.length;
   let isAtEnd = false;
   while (!isAtEnd && at - start.log.length < mostBytes) {
-    // Only the whole of a log that starts as UTF-16 shows where that part ends.
-    const isWide = at === 0 && bytes.subarray(0, 4).includes(0);
-    const end = (!isWide && bytes.indexOf(LINE_FEED, at + PIECE_BYTES) + 1) || bytes.length;
+    const end = bytes.indexOf(LINE_FEED, at + PIECE_BYTES) + 1 || bytes.length;
     const piece = bytes.subarray(at, end);
-    for (const skill of start.runs.some(([skill]) => !changed.has(skill))
-      ? [...skillsIn(piece, progress)].map(nameOf)
-      : []) {
+    for (const skill of start.runs.some(([skill]) => !changed.has(skill)) ? [...skillsIn(piece)].map(nameOf) : []) {
       const part = saved.get(skill);
       if (part && !changed.has(skill)) changed.set(skill, await readRuns(modelFiles, part));
     }
@@ -93,10 +88,8 @@ export async function readRuns(modelFiles: ModelFiles, part: Manifest["runs"][nu
   return JSON.parse(new TextDecoder().decode(await modelFiles.read(part)));
 }
 
-function skillsIn(piece: Uint8Array, { isStarted }: LogState["progress"]): Set<string> {
+function skillsIn(piece: Uint8Array): Set<string> {
   const skills = new Set<string>();
-  readLogLines(piece, { ...noProgress(), isStarted }, (line) =>
-    Boolean(skills.add("run" in line ? line.run.skill : line.skill)),
-  );
+  readLogLines(piece, noProgress(), (line) => Boolean(skills.add("run" in line ? line.run.skill : line.skill)));
   return skills;
 }

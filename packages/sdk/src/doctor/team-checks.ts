@@ -1,5 +1,5 @@
 import { type Config, createConfig, type Diagnostic, MemError, type Storage, type StorageEntry } from "@mem/core";
-import { applyChanges, CONFIG_PATH, folderOf, LIMITS, memoryRoots, plural } from "@mem/core/internal";
+import { applyChanges, CONFIG_PATH, decodeLeniently, folderOf, LIMITS, memoryRoots, plural } from "@mem/core/internal";
 import { EXPERIENCE_PATH, MEMENTO_FOLDER } from "@mem/core/internal/experience";
 import { findSkills } from "@mem/hooks/internal/handlers";
 import { findLoggedText, projectSkillFolders, withdrawLoggedText } from "@mem/router/internal";
@@ -64,7 +64,7 @@ export async function checkConflicts(workspace: Workspace): Promise<Finding[]> {
   for (const { path, size } of await ownFiles(storage, config)) {
     if (!TEXT_FILE.test(path) || (size > LIMITS.textFileBytes && path !== EXPERIENCE_PATH)) continue;
     const bytes = await storage.read(path).catch(() => undefined);
-    const line = conflictLine(new TextDecoder().decode(bytes));
+    const line = conflictLine(decodeLeniently(bytes));
     if (line) conflicts.push({ file: path, line, code: "conflict_markers", message: "a merge left conflict markers." });
   }
   const fix = "Resolve the conflict. In a log, keep both sides' lines. `mem sleep` rebuilds the index.";

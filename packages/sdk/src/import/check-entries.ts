@@ -2,6 +2,7 @@ import { type Condition, MemError, maskSecrets, type When } from "@mem/core";
 import { isRecord, messageOf, parseBoolean, readWhen } from "@mem/core/internal";
 import { createMatcher, createTriggerMemory, type HookPayload, type Matcher } from "@mem/triggers";
 import { parseExample } from "@mem/triggers/internal";
+import * as z from "zod";
 import type { RuleFile } from "./read-rule-files.js";
 import { type Rule, ruleAt } from "./rules.js";
 
@@ -37,6 +38,27 @@ const MOST_LINES = 40;
 const LONGEST_TITLE = 200;
 const NOISY = { share: 0.1, fewestFires: 5 };
 
+const INCOMPLETE = "An entry needs file, from, to and when.";
+const BAD_LINES = "from and to must be line numbers from 1, with to not before from.";
+const BAD_TITLE = `The title must be text of at most ${LONGEST_TITLE} characters.`;
+const lineNumber = z.coerce.number(BAD_LINES).int(BAD_LINES).min(1, BAD_LINES);
+const examples = z.preprocess(
+  (given) => [given ?? []].flat(),
+  z.array(z.string('fires and silent take examples such as "Bash: git push".')),
+);
+const ENTRY = z.object(
+  {
+    file: z.string(INCOMPLETE),
+    from: lineNumber,
+    to: lineNumber.nullish(),
+    title: z.string(BAD_TITLE).max(LONGEST_TITLE, BAD_TITLE).nullish(),
+    fires: examples.default([]),
+    silent: examples.default([]),
+    when: z.unknown().optional(),
+  },
+  INCOMPLETE,
+);
+
 /** `past` are the user's ordinary calls and prompts, on most of which a good condition is quiet. */
 export function checkEntries(
   entries: readonly unknown[],
@@ -70,20 +92,14 @@ export function fileOf(entry: unknown): string | undefined {
 }
 
 function readEntry(given: unknown): RuleEntry {
-  const file = fileOf(given);
-  if (!isRecord(given) || file === undefined) throw invalid("An entry needs file, from, to and when.");
-  const [from = 0, to = 0] = [given.from, given.to ?? given.from].map(Number);
-  if (!Number.isInteger(from) || !Number.isInteger(to) || from < 1 || to < from)
-    throw invalid("from and to must be line numbers from 1, with to not before from.");
-  const title = given.title ?? "";
-  if (typeof title !== "string" || title.length > LONGEST_TITLE)
-    throw invalid(`The title must be text of at most ${LONGEST_TITLE} characters.`);
-  const [fires, silent] = [given.fires, given.silent].map((examples) => [examples ?? []].flat());
-  if ([fires, silent].flat().some((example) => typeof example !== "string"))
-    throw invalid('fires and silent take examples such as "Bash: git push".');
-  if (given.when === undefined) throw invalid("It has no when. Leave out a rule that has no moment.");
-  readWhen(given.when);
-  return { file, from, to, when: withoutAlways(given.when as When), title, fires, silent } as RuleEntry;
+  const { data, error } = ENTRY.safeParse(given);
+  if (error) throw invalid(error.issues[0]?.message ?? INCOMPLETE);
+  const { from, title, fires, silent, when } = data;
+  const to = data.to ?? from;
+  if (to < from) throw invalid(BAD_LINES);
+  if (when === undefined) throw invalid("It has no when. Leave out a rule that has no moment.");
+  readWhen(when);
+  return { file: fileOf(data) ?? "", from, to, when: withoutAlways(when as When), title: title ?? "", fires, silent };
 }
 
 function withoutAlways(when: When): When {

@@ -1,6 +1,7 @@
 import { type Config, createConfig } from "@mem/core";
-import { foldKey, isRecord } from "@mem/core/internal";
-import { applyEdits, type JSONPath, modify, parse } from "jsonc-parser";
+import { CONFIG_PATH, foldKey, isRecord } from "@mem/core/internal";
+import { parseJson } from "@mem/core/internal/formats";
+import { applyEdits, type JSONPath, modify } from "jsonc-parser";
 
 /** A config that the original tool can read too: flags as an array of strings, and every `cruxMemories` default. */
 export function newConfig(workDirs: string[]): string {
@@ -17,7 +18,7 @@ export function editConfig(original: string, config: Config, workDirs: string[])
   const set = (path: JSONPath, value: unknown): void => {
     text = applyEdits(text, modify(text, path, value, { formattingOptions }));
   };
-  const json: Record<string, unknown> = parse(original);
+  const json = parseJson(original, CONFIG_PATH) as Record<string, unknown>;
 
   if (!config.flags.enableMemories) {
     const flagsKey = keyIn(json, "flags");

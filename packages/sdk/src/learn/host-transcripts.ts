@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Diagnostic } from "@mem/core";
+import { decodeLeniently } from "@mem/core/internal";
 import { BUILT_IN_HOSTS, type TranscriptSearch } from "@mem/hooks/internal";
 import type { Machine } from "../machine.js";
 import { findProjectFolders } from "./project-folders.js";
@@ -14,7 +15,7 @@ export async function findHostTranscripts(machine: Machine, diagnostics: Diagnos
     home: machine.userFolders().home,
     roots: project.roots,
     list: async (folder) => (await listFolder(resolve(machine.cwd, folder), diagnostics)).map(({ name }) => name),
-    read: (file) => readFile(resolve(machine.cwd, file), "utf8").catch(() => ""),
+    read: (file) => readFile(resolve(machine.cwd, file)).then(decodeLeniently, () => ""),
   };
   const files: TranscriptFile[] = [];
   for (const { transcripts } of Object.values(BUILT_IN_HOSTS)) {

@@ -1,5 +1,5 @@
 import { MemError } from "@mem/core";
-import { isRecord } from "@mem/core/internal";
+import { decodeLeniently, isRecord } from "@mem/core/internal";
 import type { HookEvent, HookFault } from "@mem/hooks";
 import {
   type CitedMemory,
@@ -140,7 +140,7 @@ export function openSession(workspace: Workspace, { id = crypto.randomUUID(), ag
 function outcomeOf({ output, error }: ToolResult): Pick<HookEvent, "tool_response" | "exit_code"> {
   const message = isRecord(error) || error instanceof Error ? error.message : error;
   const thrown = typeof message === "string" ? message : undefined;
-  const parsed = fromJson(output instanceof Uint8Array ? new TextDecoder().decode(output) : output);
+  const parsed = fromJson(output instanceof Uint8Array ? decodeLeniently(output) : output);
   const stated = isRecord(parsed)
     ? (parsed.exitCode ?? parsed.exit_code)
     : /^(?:Error: )?Exit code:? (\d+)/.exec(String(parsed))?.[1];

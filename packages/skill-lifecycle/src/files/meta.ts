@@ -1,6 +1,7 @@
 import type { Storage } from "@mem/core";
-import { fileError, foldKey, readText, updateText } from "@mem/core/internal";
-import { formatTime, type JsonFields, jsonFields } from "../json-fields.js";
+import { fileError, readText, respellKeys, updateText } from "@mem/core/internal";
+import * as z from "zod/mini";
+import { A_TIME, count, flag, formatTime, inFile, list, readFields, text, time } from "../json-fields.js";
 import { META_FILE, PROMOTION_FILE } from "../workspace.js";
 import { formatMergeable, parseMergeable } from "./mergeable-json.js";
 
@@ -34,51 +35,69 @@ export interface Meta {
 /** Fields to set, by their names in the file. `undefined` removes one. */
 export type MetaPatch = Record<string, unknown>;
 
-export function fileFields(json: unknown, file: string): JsonFields {
-  return jsonFields(json, (problem) => fileError("invalid_field", file, problem));
-}
+const META_FIELDS = z.object({
+  created: time,
+  last_used: time,
+  reopened_at: time,
+  promoted_at: time,
+  complexity: count,
+  invocation_count: count,
+  failure_count: count,
+  recent_outcomes: text,
+  tags: list(),
+  named: flag,
+  pinned: flag,
+  fingerprints: list(),
+  confirmed_fingerprints: list(),
+  source_run: text,
+  runs: list(),
+  failed_runs: list(),
+  skill_hash: text,
+});
+const PROMOTION_FIELDS = z.object({ original_created: time, final_invocation_count: count });
 
-export function parseMeta(text: string, file: string): Meta {
-  const fields = fileFields(parseMergeable(text, file), file);
-  const created = fields.time("created");
-  if (!created) throw fields.invalid("created", "a time such as 2026-03-01T09:30:00");
+export function parseMeta(source: string, file: string): Meta {
+  const fields = readFields(META_FIELDS, parseMergeable(source, file), inFile(file));
+  if (!fields.created) throw fileError("invalid_field", file, `"created" must be ${A_TIME}.`);
   return {
-    created,
-    lastUsed: fields.time("last_used"),
-    reopened: fields.time("reopened_at"),
-    promotedAt: fields.time("promoted_at"),
-    complexity: fields.count("complexity") ?? 0,
-    invocationCount: fields.count("invocation_count") ?? 0,
-    failureCount: fields.count("failure_count") ?? 0,
-    recentOutcomes: fields.text("recent_outcomes") ?? "",
-    tags: fields.list("tags") ?? [],
-    named: fields.flag("named") ?? false,
-    pinned: fields.flag("pinned") ?? false,
-    fingerprints: (fields.list("fingerprints") ?? []).slice(0, 100),
-    confirmed: (fields.list("confirmed_fingerprints") ?? []).slice(-100),
-    sourceRun: fields.text("source_run"),
-    runs: fields.list("runs") ?? [],
-    failedRuns: fields.list("failed_runs") ?? [],
-    skillHash: fields.text("skill_hash"),
+    created: fields.created,
+    lastUsed: fields.last_used,
+    reopened: fields.reopened_at,
+    promotedAt: fields.promoted_at,
+    complexity: fields.complexity ?? 0,
+    invocationCount: fields.invocation_count ?? 0,
+    failureCount: fields.failure_count ?? 0,
+    recentOutcomes: fields.recent_outcomes ?? "",
+    tags: fields.tags ?? [],
+    named: fields.named ?? false,
+    pinned: fields.pinned ?? false,
+    fingerprints: (fields.fingerprints ?? []).slice(0, 100),
+    confirmed: (fields.confirmed_fingerprints ?? []).slice(-100),
+    sourceRun: fields.source_run,
+    runs: fields.runs ?? [],
+    failedRuns: fields.failed_runs ?? [],
+    skillHash: fields.skill_hash,
   };
 }
 
 /** The original tool leaves `meta.json` behind on promotion, and a person may add a folder with only a `SKILL.md`. */
 export async function impliedMeta(storage: Storage, folder: string, modifiedAt: Date): Promise<string> {
   const file = `${folder}/${PROMOTION_FILE}`;
-  const fields = fileFields(parseMergeable((await readText(storage, file)) ?? "{}", file), file);
+  const fields = readFields(
+    PROMOTION_FIELDS,
+    parseMergeable((await readText(storage, file)) ?? "{}", file),
+    inFile(file),
+  );
   return formatMergeable({
-    created: formatTime(fields.time("original_created") ?? modifiedAt),
-    invocation_count: fields.count("final_invocation_count") ?? 0,
+    created: formatTime(fields.original_created ?? modifiedAt),
+    invocation_count: fields.final_invocation_count ?? 0,
   });
 }
 
 /** Keeps unknown fields, and the spelling of known ones. */
-export function patchMeta(text: string, file: string, patch: MetaPatch): string {
-  const json = parseMergeable(text, file) as Record<string, unknown>;
-  const spellings = new Map(Object.keys(json).map((key) => [foldKey(key), key]));
-  const changes = Object.entries(patch).map(([key, value]) => [spellings.get(foldKey(key)) ?? key, value]);
-  return formatMergeable({ ...json, ...Object.fromEntries(changes) });
+export function patchMeta(source: string, file: string, patch: MetaPatch): string {
+  const json = parseMergeable(source, file) as MetaPatch;
+  return formatMergeable({ ...json, ...(respellKeys(patch, Object.keys(json)) as MetaPatch) });
 }
 
 /** Changes `meta.json` atomically and returns the result, or `undefined` if the skill has moved away. */
@@ -90,12 +109,12 @@ export async function updateMeta(
   const file = `${skill.folder}/${META_FILE}`;
   let result: Meta | undefined;
   await updateText(storage, file, (current) => {
-    const text = current ?? skill.impliedMeta;
+    const source = current ?? skill.impliedMeta;
     result = undefined;
-    if (text === undefined) return undefined;
-    const patch = change(parseMeta(text, file));
-    const next = patch ? patchMeta(text, file, patch) : current;
-    result = parseMeta(next ?? text, file);
+    if (source === undefined) return undefined;
+    const patch = change(parseMeta(source, file));
+    const next = patch ? patchMeta(source, file, patch) : current;
+    result = parseMeta(next ?? source, file);
     return next;
   });
   return result;

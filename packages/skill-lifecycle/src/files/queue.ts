@@ -1,11 +1,13 @@
 import { fileError, readText, updateText } from "@mem/core/internal";
 import { parseJson } from "@mem/core/internal/formats";
+import * as z from "zod/mini";
 import { type Extraction, formatExtraction, readExtraction } from "../input/extraction.js";
-import { formatJson } from "../json-fields.js";
+import { flag, formatJson, inFile, readFields } from "../json-fields.js";
 import type { Workspace } from "../workspace.js";
-import { fileFields } from "./meta.js";
 
 export const QUEUE_FILE = "scripts/skill-extraction-queue.json";
+
+const KEEP_FIELD = z.object({ keep_file: flag });
 
 export async function readQueue({ storage, now }: Workspace): Promise<Extraction[]> {
   return entriesOf(await readText(storage, QUEUE_FILE)).map((entry) => toExtraction(entry, now()));
@@ -38,11 +40,11 @@ export function isSameEntry(a: Extraction, b: Extraction): boolean {
 }
 
 function keepsFile(entry: unknown): boolean {
-  return fileFields(entry, QUEUE_FILE).flag("keep_file") ?? true;
+  return readFields(KEEP_FIELD, entry, inFile(QUEUE_FILE)).keep_file ?? true;
 }
 
 function toExtraction(entry: unknown, now: Date): Extraction {
-  return readExtraction(fileFields(entry, QUEUE_FILE), now);
+  return readExtraction(entry, inFile(QUEUE_FILE), now);
 }
 
 function entriesOf(text: string | undefined): unknown[] {

@@ -1,6 +1,7 @@
 import { MemError, maskSecrets } from "@mem/core";
+import * as z from "zod/mini";
 import { shortSha256 } from "../hash.js";
-import { formatTime, type JsonFields } from "../json-fields.js";
+import { count, type Fail, flag, formatTime, list, readFields, text, time } from "../json-fields.js";
 import { distill } from "../procedure/distill.js";
 import { cleanProcedure } from "../procedure/skill-text.js";
 import { fingerprintOf } from "../recognize/fingerprint.js";
@@ -91,24 +92,43 @@ export function formatExtraction(extraction: Extraction): Record<string, unknown
   };
 }
 
-export function readExtraction(fields: JsonFields, now: Date): Extraction {
-  const name = fields.text("skill_name") ?? "";
-  if (slugOf(name) === "") throw fields.invalid("skill_name", "a name");
+const QUEUE_ENTRY = z.object({
+  skill_name: text,
+  named: flag,
+  action: text,
+  run: text,
+  session_id: text,
+  timestamp: time,
+  tool_calls: count,
+  complexity_score: count,
+  fingerprint: text,
+  tags: list(),
+  description: text,
+  steps: list(),
+  pitfalls: list(),
+});
+/** An entry without a `run` is known by its time as the file spells it. */
+const TYPED_TIME = z.object({ timestamp: text });
+
+export function readExtraction(entry: unknown, fail: Fail, now: Date): Extraction {
+  const fields = readFields(QUEUE_ENTRY, entry, fail);
+  const name = fields.skill_name ?? "";
+  if (slugOf(name) === "") throw fail('"skill_name" must be a name.');
   return {
     name: chosenName(name),
-    named: fields.flag("named") ?? true,
-    forced: fields.text("action") === "manual_extract",
-    run: fields.text("run") ?? runKey(JSON.stringify([name, fields.text("session_id"), fields.text("timestamp")])),
-    sessionHash: fields.text("session_id") ?? "",
-    toolCalls: fields.count("tool_calls") ?? 0,
-    complexity: fields.count("complexity_score") ?? 0,
-    time: fields.time("timestamp") ?? now,
-    fingerprint: fields.text("fingerprint") ?? "",
-    tags: fields.list("tags") ?? [],
+    named: fields.named ?? true,
+    forced: fields.action === "manual_extract",
+    run: fields.run ?? runKey(JSON.stringify([name, fields.session_id, readFields(TYPED_TIME, entry, fail).timestamp])),
+    sessionHash: fields.session_id ?? "",
+    toolCalls: fields.tool_calls ?? 0,
+    complexity: fields.complexity_score ?? 0,
+    time: fields.timestamp ?? now,
+    fingerprint: fields.fingerprint ?? "",
+    tags: fields.tags ?? [],
     procedure: cleanProcedure({
-      description: fields.text("description"),
-      steps: fields.list("steps"),
-      pitfalls: fields.list("pitfalls"),
+      description: fields.description,
+      steps: fields.steps,
+      pitfalls: fields.pitfalls,
     }),
   };
 }

@@ -1,5 +1,6 @@
 import { MemError } from "@mem/core";
-import { type JsonFields, jsonFields } from "../json-fields.js";
+import * as z from "zod/mini";
+import { count, type Fail, flag, list, readFields, text } from "../json-fields.js";
 import type { Completion, CompletionStatus, Procedure, ToolCall } from "./completion.js";
 
 const STATUSES: readonly [CompletionStatus, RegExp][] = [
@@ -8,46 +9,56 @@ const STATUSES: readonly [CompletionStatus, RegExp][] = [
   ["timeout", /^time(?:d[-_ ])?out$/],
 ];
 
+const COMPLETION = z.object({
+  completion_status: text,
+  tool_calls: z.optional(z.union([z.array(z.unknown()), count], "a whole number from 0, or a list of calls")),
+  transcript_summary: text,
+  session_id: text,
+  run_id: text,
+  multi_domain: flag,
+  has_error_recovery: flag,
+  manual_trigger: flag,
+  skill_name: text,
+  tags: list(),
+});
+const PROCEDURE = z.object({ description: text, steps: list("\n"), pitfalls: list("\n") });
+const TOOL_CALL = z.object({ name: text, input: z.optional(z.unknown()), failed: flag, error: text });
+
 /** Checks a completion in the snake_case JSON that `mem skills trigger` reads. Throws `invalid_input`. */
 export function parseCompletion(json: unknown): Completion {
-  const fields = inputFields(json, "completion");
-  const spelling = fields.text("completion_status")?.trim().toLowerCase() ?? "";
+  const fail = inInput("completion");
+  const fields = readFields(COMPLETION, json, fail);
+  const spelling = fields.completion_status?.trim().toLowerCase() ?? "";
   const status = STATUSES.find(([, spellings]) => spellings.test(spelling))?.[0];
-  if (!status) throw fields.invalid("completion_status", '"success", "failed" or "timeout"');
-  const calls = fields.value("tool_calls");
+  if (!status) throw fail('"completion_status" must be "success", "failed" or "timeout".');
   return {
     status,
-    toolCalls: Array.isArray(calls) ? calls.map(parseToolCall) : (fields.count("tool_calls") ?? 0),
-    summary: fields.text("transcript_summary"),
-    sessionId: fields.text("session_id"),
-    runId: fields.text("run_id"),
-    multiDomain: fields.flag("multi_domain"),
-    errorRecovery: fields.flag("has_error_recovery"),
-    force: fields.flag("manual_trigger"),
-    name: fields.text("skill_name"),
-    tags: fields.list("tags"),
+    toolCalls: Array.isArray(fields.tool_calls) ? fields.tool_calls.map(parseToolCall) : (fields.tool_calls ?? 0),
+    summary: fields.transcript_summary,
+    sessionId: fields.session_id,
+    runId: fields.run_id,
+    multiDomain: fields.multi_domain,
+    errorRecovery: fields.has_error_recovery,
+    force: fields.manual_trigger,
+    name: fields.skill_name,
+    tags: fields.tags,
     procedure: parseProcedure(json),
   };
 }
 
 /** Checks the `description`, `steps` and `pitfalls` of a JSON object. Throws `invalid_input`. */
 export function parseProcedure(json: unknown): Partial<Procedure> {
-  const fields = inputFields(json, "procedure");
-  return {
-    description: fields.text("description"),
-    steps: fields.list("steps", "\n"),
-    pitfalls: fields.list("pitfalls", "\n"),
-  };
+  return readFields(PROCEDURE, json, inInput("procedure"));
 }
 
 function parseToolCall(json: unknown, index: number): ToolCall {
   if (typeof json === "string") return { name: json };
-  const fields = inputFields(json, `tool call ${index + 1}`);
-  const name = fields.text("name");
-  if (!name) throw fields.invalid("name", "the tool's name");
-  return { name, input: fields.value("input"), failed: fields.flag("failed"), error: fields.text("error") };
+  const fail = inInput(`tool call ${index + 1}`);
+  const { name, ...call } = readFields(TOOL_CALL, json, fail);
+  if (!name) throw fail(`"name" must be the tool's name.`);
+  return { name, ...call };
 }
 
-function inputFields(json: unknown, what: string): JsonFields {
-  return jsonFields(json, (problem) => new MemError("invalid_input", `Invalid ${what}: ${problem}`));
+function inInput(what: string): Fail {
+  return (problem) => new MemError("invalid_input", `Invalid ${what}: ${problem}`);
 }

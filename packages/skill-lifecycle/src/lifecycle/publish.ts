@@ -1,4 +1,4 @@
-import { HOST_SKILL_FOLDERS, isRecord, messageOf } from "@mem/core/internal";
+import { decodeLeniently, HOST_SKILL_FOLDERS, isRecord, messageOf } from "@mem/core/internal";
 import { parseSkillFile } from "@mem/core/internal/formats";
 import { discardFolder, type Files, installFolder, readFolder, utf8 } from "../files/folders.js";
 import type { StoredSkill } from "../files/load-skills.js";
@@ -95,7 +95,7 @@ function stateOf(copy: Files, { name }: StoredSkill, wanted?: Files): CopyState 
 
 function readReceipt(bytes: Uint8Array | undefined): Record<string, unknown> {
   try {
-    const json: unknown = JSON.parse(new TextDecoder().decode(bytes));
+    const json: unknown = JSON.parse(decodeLeniently(bytes));
     return isRecord(json) ? json : {};
   } catch {
     return {};

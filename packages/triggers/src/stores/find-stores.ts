@@ -1,5 +1,5 @@
 import type { Diagnostic, Storage } from "@mem/core";
-import { type FastStorage, joinPath, toDiagnostic } from "@mem/core/internal";
+import { decodeLeniently, type FastStorage, joinPath, toDiagnostic } from "@mem/core/internal";
 import { activeStores, STORE_MARKER, type StoreLocation, type StorePlaces, storeLocations } from "./locations.js";
 
 /** A store that exists. Its files are in `folder` of `storage`. */
@@ -49,7 +49,7 @@ export async function findTriggerStores(
 /** A store that names no project, or one that has moved away, serves every project of its name. */
 function isAnothers(marker: Uint8Array, { cwd, root = cwd, mainRoot = root, open }: Search): boolean {
   try {
-    const { projectRoot } = JSON.parse(new TextDecoder().decode(marker));
+    const { projectRoot } = JSON.parse(decodeLeniently(marker));
     if (typeof projectRoot !== "string" || projectRoot === mainRoot) return false;
     const owner = open({ root: projectRoot });
     return (

@@ -6,7 +6,7 @@ import type { Installer } from "@mem/hooks";
 import { HOSTS } from "@mem/hooks/internal";
 import { openInstaller as openMachineInstaller } from "@mem/sdk/internal";
 import { Option } from "commander";
-import { createTwoFilesPatch } from "diff";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Context } from "../../context.js";
 import { formatChanges } from "../../terminal/output.js";
 
@@ -44,9 +44,10 @@ export function diffOf(changes: readonly FileChange[]): string {
     const [from, to] = [change.before, after].map((text) => (text === null ? "/dev/null" : change.path));
     return createTwoFilesPatch(from ?? "", to ?? "", change.before ?? "", after ?? "", undefined, undefined, {
       context: 2,
+      headerOptions: FILE_HEADERS_ONLY,
     });
   });
-  return patches.map((patch) => patch.slice(patch.indexOf("--- "))).join("");
+  return patches.join("");
 }
 
 export function formatDryRun(changes: readonly FileChange[]): string {

@@ -1,4 +1,4 @@
-// The experience log's format, for the other mem packages, outside the compatibility promise. No third-party library.
+// The experience log's format, for the other mem packages, outside the compatibility promise. It loads no parser.
 export * from "../../experience/experience.js";
 export { formatRun, formatVerdict, signatureFields } from "../../experience/format-line.js";
 export type { OwnLines } from "../../experience/own-text.js";
