@@ -113,6 +113,16 @@ describe("commands and prompts", () => {
     expect(project.memJson(["profile", "deploy"]).json.stats).toMatchObject({ success: 1, failure: 2 });
     expect(project.mem(["harness", "deploy", "--dry-run"]).stdout).toContain("helm is not installed");
   });
+
+  test("are moved out without touching a line that is not UTF-8", () => {
+    const run = { id: "a", ts: "2026-03-01T09:00:00Z", skill: "deploy", outcome: { status: "failure" } };
+    const line = JSON.stringify({ ...run, observed: { commands: ["helm up"] } });
+    const latin1 = Buffer.from("caf\xe9\n", "latin1");
+    const project = scratchProject({ ...SKILL, [LOG]: Buffer.concat([latin1, Buffer.from(`${line}\n`)]) });
+    project.mem(["doctor", "--fix"]);
+    expect(project.read(LOG)).not.toContain("helm up");
+    expect(readFileSync(join(project.root, LOG)).subarray(0, latin1.length)).toEqual(latin1);
+  });
 });
 
 test.each([
