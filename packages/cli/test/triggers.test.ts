@@ -119,3 +119,13 @@ test("replay reads payloads and transcripts, and compares with a draft or a revi
     stderr: expect.stringContaining("no events"),
   });
 });
+
+test.each(["test", "explain"])("%s names the memory that a prompt brings by search alone", (command) => {
+  const shop = project(rule("Bash:push"), {
+    ...ENABLED_CONFIG,
+    "memories/core/cents.memory.md": "---\ntitle: Store prices as integer cents\n---\n",
+  });
+  const output = (prompt: string) => shop.mem(["triggers", command, prompt]).stdout;
+  expect(output("should we store prices as floats or integer cents?")).toContain("Search at the prompt adds: cents");
+  expect(output("add a footer")).not.toContain("Search");
+});

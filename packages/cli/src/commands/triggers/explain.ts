@@ -8,6 +8,7 @@ import { plural, table } from "../../terminal/layout.js";
 import { dim, green, red } from "../../terminal/style.js";
 import { type EventOptions, readEventInput, takesEvent } from "./event-input.js";
 import { NO_MEMORIES, selectMemories } from "./load.js";
+import { searchNote } from "./search-note.js";
 
 export function addExplain(triggers: Command): void {
   takesEvent(triggers.command("explain").description("say why each memory fires on an event, or does not"))
@@ -27,9 +28,11 @@ export function addExplain(triggers: Command): void {
           return { ...verdict, store, path, matched: toSnakeCase(matched) };
         });
         const showsAll = options.all === true || verdicts.length <= 10;
+        const text = verdicts.length === 0 ? NO_MEMORIES : formatVerdicts(verdicts, payload.hook_event_name, showsAll);
+        const fired = verdicts.filter((verdict) => verdict.fired);
         return {
           json: { event: payload.hook_event_name, verdicts: results, diagnostics },
-          text: verdicts.length === 0 ? NO_MEMORIES : formatVerdicts(verdicts, payload.hook_event_name, showsAll),
+          text: text + (await searchNote(context, options, payload, fired)),
           diagnostics: diagnostics.filter(({ file }) => !options.only || chosen.some(({ path }) => path === file)),
         };
       }),

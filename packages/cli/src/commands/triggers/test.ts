@@ -5,11 +5,13 @@ import { type ExampleResult, testExamples } from "@mem/triggers/checks";
 import { describeMatched } from "@mem/triggers/internal";
 import type { Command } from "commander";
 import { action, EXIT, type Reply } from "../../command.js";
+import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
 import { plural } from "../../terminal/layout.js";
 import { dim, green, red } from "../../terminal/style.js";
 import { type EventOptions, readEventInput, takesEvent } from "./event-input.js";
 import { NO_MEMORIES, selectMemories } from "./load.js";
+import { searchNote } from "./search-note.js";
 
 export function addTest(triggers: Command): void {
   const description = "run the memories' own examples, or show what the agent would be told on one event";
@@ -18,7 +20,7 @@ export function addTest(triggers: Command): void {
       const { memories, diagnostics } = await context.mem.triggers.load(options);
       const payload = await readEventInput(context, options, example, memories);
       const chosen = selectMemories(memories, options.only);
-      if (payload) return tryEvent(chosen, payload, context.project.root, diagnostics);
+      if (payload) return tryEvent(context, options, chosen, payload, diagnostics);
       const reply = runExamples(chosen, diagnostics);
       // The examples of a file that cannot be read did not run, which is no pass.
       const loaded = new Set(memories.map(({ path }) => path));
@@ -28,11 +30,20 @@ export function addTest(triggers: Command): void {
   );
 }
 
-function tryEvent(memories: TriggerMemory[], payload: HookPayload, root: string, diagnostics: Diagnostic[]): Reply {
+async function tryEvent(
+  context: Context,
+  options: EventOptions,
+  memories: TriggerMemory[],
+  payload: HookPayload,
+  diagnostics: Diagnostic[],
+): Promise<Reply> {
+  const { root } = context.project;
   const matches = createMatcher(memories, { root, onDiagnostic: (found) => diagnostics.push(found) }).match(payload);
   // A Stop memory is shown as it would be after the tool call that it waits for.
   const { text, block } = planDelivery({ matches, ledger: planDelivery({ matches: [], armed: memories }).ledger });
   const names = `${plural(matches.length, "memory", "memories")} fired: ${matches.map(({ name }) => name).join(", ")}`;
+  const told =
+    matches.length > 0 ? `${block?.reason ?? text}\n\n${names}` : "Nothing fired. `mem triggers explain` says why.";
   return {
     json: {
       event: payload.hook_event_name,
@@ -41,8 +52,7 @@ function tryEvent(memories: TriggerMemory[], payload: HookPayload, root: string,
       block: block ?? null,
       diagnostics,
     },
-    text:
-      matches.length > 0 ? `${block?.reason ?? text}\n\n${names}` : "Nothing fired. `mem triggers explain` says why.",
+    text: told + (await searchNote(context, options, payload, matches)),
     diagnostics,
     exitCode: matches.length > 0 ? EXIT.done : EXIT.failed,
   };
