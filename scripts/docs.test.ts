@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix, sep } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { scratchFolder, scratchProject, writeFiles } from "./test-support/scratch.js";
@@ -12,12 +12,17 @@ const pages = [
   "CONTRIBUTING.md",
   ...readdirSync(join(REPOSITORY, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
+    .map((name) => `docs/${name.replaceAll(sep, "/")}`),
   ...packages.map(({ name }) => `packages/${name}/README.md`),
 ];
 const read = (page) => readFileSync(join(REPOSITORY, page), "utf8");
 const blocksOf = (page, language) =>
   [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([\\s\\S]*?)^\`\`\``, "gm"))].map(([, code]) => code);
+const linksOf = (page) => [
+  ...read(page)
+    .replace(/^```[\s\S]*?^```|`[^`\n]*`/gm, "")
+    .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g),
+];
 
 /** A folder in which the packages resolve as they do for a user. */
 function userFolder(files) {
@@ -64,13 +69,12 @@ test.each(["README.md", ...runnable.map(({ name }) => `packages/${name}/README.m
 );
 
 test.each(pages)("the links of %s lead somewhere", (page) => {
-  const prose = read(page).replace(/^```[\s\S]*?^```|`[^`\n]*`/gm, "");
   const slug = (heading) =>
     heading
       .toLowerCase()
       .replace(/[^\w -]/g, "")
       .replaceAll(" ", "-");
-  const broken = [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
+  const broken = linksOf(page).filter(([, path, anchor]) => {
     const target = path === "" ? page : join(dirname(page), path);
     if (!existsSync(join(REPOSITORY, target))) return true;
     return (
@@ -80,8 +84,30 @@ test.each(pages)("the links of %s lead somewhere", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-test("the README lists every page, and the CLI page every command", () => {
-  expect(pages.filter((page) => page.startsWith("docs/") && !read("README.md").includes(`(${page})`))).toEqual([]);
+test.each(packages)("the README of $name links only to files in its tarball", ({ name, manifest }) => {
+  const page = `packages/${name}/README.md`;
+  const outside = linksOf(page).filter(([, path]) => path !== "" && !manifest.files.includes(path.split("/")[0]));
+  expect(outside.map(([link]) => link)).toEqual([]);
+
+  const named = [...read(page).matchAll(/`(docs\/[^`]*)`/g)].map(([, path]) => path);
+  expect(named).not.toEqual([]);
+  expect(pages).toEqual(expect.arrayContaining(named));
+});
+
+test("the manual's index lists every page", () => {
+  const listed = linksOf("docs/README.md").map(([, path]) => posix.join("docs", path));
+  expect(pages.filter((page) => /^docs\/.*\//.test(page) && !listed.includes(page))).toEqual([]);
+});
+
+test("the error reference has one row for each error code, and for no other", () => {
+  const codes = [...read("packages/core/src/error-codes.ts").matchAll(/\| "(\w+)"/g)].map(([, code]) => code);
+  const [errors] = read("docs/reference/errors.md").split("\n## Diagnostics");
+  const listed = [...errors.matchAll(/^\| (`[^|]*`) \|/gm)].flatMap(([, cell]) => cell.match(/\w+/g));
+  expect(codes).toContain("memory_not_found");
+  expect(listed.sort()).toEqual(codes.sort());
+});
+
+test("the CLI page names every command", () => {
   const help = spawnSync(process.execPath, [join(REPOSITORY, "packages/cli/bin/mem.js"), "--help"], {
     env: {},
     encoding: "utf8",

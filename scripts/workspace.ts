@@ -8,6 +8,7 @@ export interface Manifest {
   name: string;
   version: string;
   private?: boolean;
+  files?: string[];
   exports?: Record<string, string | { types: string; default: string }>;
   dependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
