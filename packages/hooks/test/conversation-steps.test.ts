@@ -254,7 +254,10 @@ describe("fuzzing", () => {
       const change = (_: string, value: unknown) => (values.has(++field) ? values.get(field) : value);
       const text = rows.map((row) => JSON.stringify(row, change)).join("\n");
       await readTranscriptHeader(text);
-      for await (const each of readTranscript(text)) expect(each.hook_event_name).toBeTruthy();
+      for await (const each of readTranscript(text))
+        expect(each.hook_event_name).toMatch(
+          /^(?:(?:Session|Subagent)?(?:Start|Stop|End)|UserPrompt\w+|(?:Pre|Post)ToolUse)$/,
+        );
       for (const step of (await read(text)).steps) {
         const texts = step.role === "tool" ? [step.id, step.name, step.output] : [step.text];
         for (const each of texts) expect(each).toBeTypeOf("string");

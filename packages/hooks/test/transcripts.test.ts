@@ -93,7 +93,9 @@ test("no row crashes the reader", async () => {
   }));
   const property = fc.asyncProperty(fc.array(row, { maxLength: 6 }), async (rows) => {
     for (const event of await eventsOf(rows.map((each) => `${JSON.stringify(each)}\n`)))
-      expect(event.hook_event_name).toBeTruthy();
+      expect(event.hook_event_name).toMatch(
+        /^(?:(?:Session|Subagent)?(?:Start|Stop|End)|UserPrompt\w+|(?:Pre|Post)ToolUse)$/,
+      );
   });
   await fc.assert(property, { seed: 8, numRuns: 200 });
 });

@@ -109,9 +109,11 @@ it.each([
   "[",
   "- a\n",
   "a",
-])("reads 200 KB of %j quickly", (piece) => {
-  const start = performance.now();
-  const text = `Never ${piece.repeat(200_000 / piece.length)}`;
-  for (const rule of splitRules(text).slice(0, 20)) deriveWhen(rule);
-  expect(performance.now() - start).toBeLessThan(5000);
+])("a rule file of the largest size, full of %j, still gives its first rule", (piece) => {
+  // A quadratic reader takes minutes here, past the time that a test has.
+  const text = `- Never run \`terraform destroy\`.\n\n# More\n\nNever ${piece.repeat(499_000 / piece.length)}`;
+  const derived = splitRules(text)
+    .slice(0, 20)
+    .map((rule) => deriveWhen(rule));
+  expect(JSON.stringify(derived[0])).toContain('"runs":["terraform destroy"]');
 });

@@ -141,9 +141,18 @@ describe("diagnostics", () => {
     });
   });
 
-  test.each(["[", "(", '",', "\\", " #", "<", " "])("a very long run of %j is read in linear time", (piece) => {
-    const value = `x${piece.repeat(150_000)}x`;
-    expect(memoryOf(`trigger_pretool_content: ${value}\ntrigger_prompt: ${value}\nexpires: ${value}`)).toBeDefined();
+  // A quadratic reader takes minutes on a megabyte, far past the time that a test has.
+  test.each([
+    ...["[", "(", "\\", "<", " "].map((piece) => [piece, ["invalid_pattern", "invalid_pattern", "invalid_field"]]),
+    ['",', [undefined, "invalid_pattern", "invalid_field"]],
+    [" #", [undefined, undefined, "invalid_field"]],
+  ])("a megabyte of %j is judged in its own field, and the next field is still read", (piece, codes) => {
+    const value = `x${piece.repeat(1_000_000 / piece.length)}x`;
+    for (const [i, field] of ["trigger_pretool_content", "trigger_prompt", "expires"].entries())
+      expect(parse(`${field}: ${value}\nevents: UserPromptSubmit\ndescription: Next`)).toMatchObject({
+        memory: { description: "Next" },
+        diagnostics: codes[i] ? [{ code: codes[i], line: 2 }] : [],
+      });
   });
 });
 

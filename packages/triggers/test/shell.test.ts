@@ -158,9 +158,18 @@ test.each([
   expect(fires(`events: PreToolUse\nenforce: block\ntrigger_pretool: Bash:${pattern}`, `Bash: ${command}`)).toBe(true);
 });
 
-test.each(["$(", "`", '"', "a|", "<<a\n", "sudo ", "bash -c '", "echo x;", "cat <<a <<b\n$("])(
-  "a very long run of %j is read in linear time",
-  (piece) => {
-    expect(fires(`${BLOCK}\nmatch_printed: true`, `Bash: ${PUSH}; ${piece.repeat(30_000)}`)).toBe(true);
+// A line that cannot be read is denied too, so `fired` alone would not show that it was read.
+test.each([
+  ...["`", '"', "a|", "<<a\n", "sudo ", "bash -c '", "echo x;"].map((piece) => [piece, { fired: false }]),
+  ...["$(", "cat <<a <<b\n$("].map((piece) => [
+    piece,
+    { fired: true, matched: { unchecked: expect.stringContaining("too deeply nested") } },
+  ]),
+])(
+  "a very long run of %j hides no command before it, and denies a harmless one only when it is too deep",
+  (piece, harmless) => {
+    const before = (start) => verdictOf(BLOCK, `Bash: ${start}; ${piece.repeat(30_000)}`);
+    expect(before(PUSH)).toMatchObject({ fired: true, matched: { pretoolSubstring: PUSH } });
+    expect(before("git push --tags; ls --force")).toMatchObject(harmless);
   },
 );

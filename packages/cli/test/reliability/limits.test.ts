@@ -39,48 +39,85 @@ interface Excess {
   input?: string;
 }
 
-const CASES: [limit: string, command: string, excess: Excess, refusal: RegExp][] = [
-  ["a memory's size", "list", { sizes: { [MEMORY]: 9 * MIB } }, /over the limit of 8 MiB/],
-  ["a trigger file's size", "triggers list", { sizes: { [TRIGGER]: 3000 * MIB } }, /over the limit of 8 MiB/],
-  ["any file's size, on reading", "show a", { sizes: { [MEMORY]: 3000 * MIB } }, /a\.memory\.md.*over the limit/],
-  ["the config's size", "list", { sizes: { ".crux/crux-memories.json": 3000 * MIB } }, /json.*over the limit/],
+// Exit codes: a listing skips one bad file and goes on, and wrong input or config is a usage error.
+const [SKIPS, FAILS, USAGE] = [0, 1, 2];
+
+const CASES: [limit: string, exitCode: number, command: string, excess: Excess, refusal: RegExp][] = [
+  ["a memory's size", SKIPS, "list", { sizes: { [MEMORY]: 9 * MIB } }, /over the limit of 8 MiB/],
+  ["a trigger file's size", SKIPS, "triggers list", { sizes: { [TRIGGER]: 3000 * MIB } }, /over the limit of 8 MiB/],
+  [
+    "any file's size, on reading",
+    FAILS,
+    "show a",
+    { sizes: { [MEMORY]: 3000 * MIB } },
+    /a\.memory\.md.*over the limit/,
+  ],
+  ["the config's size", USAGE, "list", { sizes: { ".crux/crux-memories.json": 3000 * MIB } }, /json.*over the limit/],
   [
     "any file's size, on editing",
+    FAILS,
     "refs record good --work w",
     { sizes: { ".crux/reference-tracking/good.refs.yml": 3000 * MIB } },
     /refs\.yml.*over the limit/,
   ],
-  ["the log's size", "health", { sizes: { ".claude/memento/experience.jsonl": 257 * MIB } }, /limit of 256 MiB/],
-  ["a log line", "health", { files: { ".claude/memento/experience.jsonl": `{"a":"${"x".repeat(MIB)}"}\n` } }, /line/],
-  ["standard input", "skills trigger", { input: " ".repeat(9 * MIB) }, /over the limit of 8 MiB/],
-  ["YAML's length", "list", { files: memory(`x: ${"y".repeat(MIB)}`) }, /over 1048576 characters/],
-  ["YAML's nesting in brackets", "list", { files: memory(`x: ${"[".repeat(500_000)}`) }, /nested over 64/],
-  ["YAML's nesting in dashes", "list", { files: memory(`x:\n${"- ".repeat(200_000)}y`) }, /nested over 64/],
-  ["YAML's aliases", "list", { files: memory(`k0: &a0 x\n${aliasBomb}`) }, /aliases cannot be expanded/],
-  ["JSON's nesting", "list", { files: { ".crux/crux-memories.json": "[".repeat(MIB) } }, /nested too deeply/],
-  ["a pattern's length", "triggers list", { files: trigger("a".repeat(10_001)) }, /limit of 10000 characters/],
-  ["a pattern's time", `triggers test ${"a".repeat(60)}!`, { files: trigger("^(a+)+$") }, /pattern.timeout/],
-  ["a work item's files", "extract specs/item", { files: many(5001, (i) => `specs/item/${i}.md`) }, /5000 files/],
+  ["the log's size", FAILS, "health", { sizes: { ".claude/memento/experience.jsonl": 257 * MIB } }, /limit of 256 MiB/],
+  [
+    "a log line",
+    SKIPS,
+    "health",
+    { files: { ".claude/memento/experience.jsonl": `{"a":"${"x".repeat(MIB)}"}\n` } },
+    /line/,
+  ],
+  ["standard input", USAGE, "skills trigger", { input: " ".repeat(9 * MIB) }, /over the limit of 8 MiB/],
+  ["YAML's length", SKIPS, "list", { files: memory(`x: ${"y".repeat(MIB)}`) }, /over 1048576 characters/],
+  ["YAML's nesting in brackets", SKIPS, "list", { files: memory(`x: ${"[".repeat(500_000)}`) }, /nested over 64/],
+  ["YAML's nesting in dashes", SKIPS, "list", { files: memory(`x:\n${"- ".repeat(200_000)}y`) }, /nested over 64/],
+  ["YAML's aliases", SKIPS, "list", { files: memory(`k0: &a0 x\n${aliasBomb}`) }, /aliases cannot be expanded/],
+  ["JSON's nesting", USAGE, "list", { files: { ".crux/crux-memories.json": "[".repeat(MIB) } }, /nested too deeply/],
+  ["a pattern's length", SKIPS, "triggers list", { files: trigger("a".repeat(10_001)) }, /limit of 10000 characters/],
+  ["a pattern's time", FAILS, `triggers test ${"a".repeat(60)}!`, { files: trigger("^(a+)+$") }, /pattern.timeout/],
+  [
+    "a work item's files",
+    FAILS,
+    "extract specs/item",
+    { files: many(5001, (i) => `specs/item/${i}.md`) },
+    /5000 files/,
+  ],
   [
     "a work item's size",
+    FAILS,
     "extract specs/item",
     { files: Object.fromEntries([1, 2, 3, 4, 5].map((i) => [`specs/item/${i}.md`, "x".repeat(7 * MIB)])) },
     /32 MiB/,
   ],
-  ["a skill's files", "skills promote sync", { files: many(1001, (i) => `${DRAFT}/${i}.md`) }, /at most 1000 files/],
-  ["a skill's size", "skills promote sync", { sizes: { [`${DRAFT}/data.bin`]: 65 * MIB } }, /64 MiB/],
+  [
+    "a skill's files",
+    FAILS,
+    "skills promote sync",
+    { files: many(1001, (i) => `${DRAFT}/${i}.md`) },
+    /at most 1000 files/,
+  ],
+  ["a skill's size", FAILS, "skills promote sync", { sizes: { [`${DRAFT}/data.bin`]: 65 * MIB } }, /64 MiB/],
   [
     "a procedure's steps",
+    USAGE,
     "skills describe sync --from -",
     { input: JSON.stringify({ steps: Array.from({ length: 201 }, (_, i) => `Do ${i}`) }) },
     /at most 200/,
   ],
-  ["a manifest", "crystallize lint", { input: JSON.stringify({ memories: Array(2001).fill({}) }) }, /at most 2000/],
-  ["a source's id", `refs record good --work ${"w".repeat(257)}`, {}, /256 characters/],
-  ["a skill's name", `log ${"s".repeat(201)} task`, {}, /at most 200 characters/],
-  ["a run's context", `log s task --context a=${"b".repeat(16_001)}`, {}, /at most 16000/],
+  [
+    "a manifest",
+    FAILS,
+    "crystallize lint",
+    { input: JSON.stringify({ memories: Array(2001).fill({}) }) },
+    /at most 2000/,
+  ],
+  ["a source's id", USAGE, `refs record good --work ${"w".repeat(257)}`, {}, /256 characters/],
+  ["a skill's name", USAGE, `log ${"s".repeat(201)} task`, {}, /at most 200 characters/],
+  ["a run's context", USAGE, `log s task --context a=${"b".repeat(16_001)}`, {}, /at most 16000/],
   [
     "a guard's size",
+    FAILS,
     "harness s --show",
     {
       files: {
@@ -105,14 +142,14 @@ function runCapped(project: Scratch, args: string[], input?: string): { status: 
 }
 
 describe("past a limit comes a quick and clear refusal", () => {
-  test.each(CASES)("%s", (_, command, { files, sizes = {}, input }, refusal) => {
+  test.each(CASES)("%s", (_, exitCode, command, { files, sizes = {}, input }, refusal) => {
     const project = scratchProject({ ...BASE, ...files });
     for (const [path, size] of Object.entries(sizes)) {
       project.write({ [path]: "" });
       truncateSync(join(project.root, path), size);
     }
-    const { output } = runCapped(project, [MEM_BIN, ...command.split(" "), "--json"], input);
-    expect(output).toMatch(refusal);
+    const { status, output } = runCapped(project, [MEM_BIN, ...command.split(" "), "--json"], input);
+    expect({ status, output }).toEqual({ status: exitCode, output: expect.stringMatching(refusal) });
     expect(output).not.toContain('"unexpected"');
   });
 

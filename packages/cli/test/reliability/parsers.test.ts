@@ -15,9 +15,6 @@ const soupOf = (...pieces) =>
   fc
     .array(fc.oneof({ arbitrary: fc.constantFrom(...pieces), weight: 9 }, anyText), { maxLength: 30 })
     .map((parts) => parts.join(""));
-const ownErrorsOnly = (error) => {
-  if (!MemError.is(error)) throw error;
-};
 
 test("no shell text crashes the matcher, hides a command before it, or is blocked when it is only printed", () => {
   const rule = "---\nevents: PreToolUse\ntrigger_pretool: Bash:git push.*--force\nenforce: block\n---\nNo.";
@@ -36,7 +33,18 @@ test("no shell text crashes the matcher, hides a command before it, or is blocke
   );
 });
 
-test("any state file, and any output of git diff, is read or refused", () => {
+const LESSON = "Never use pnpm here, because the deploy image only ships npm";
+function extractWith({ state = "", diff = "" }) {
+  const files = {
+    "specs/x/_execution-state.yml": `status: complete\n${state}`,
+    "specs/x/notes.md": `${LESSON}.`,
+    "memories/redflag/a.memory.md": "---\ntitle: Avoid `eval` in x\n---\n",
+  };
+  const git = async ([command]) => ({ exitCode: 0, stdout: command === "diff" ? diff : "abc1234\n", stderr: "" });
+  return extract({ storage: createInMemoryStorage({ files }), path: "specs/x", git });
+}
+
+test("any state file gives the item's lesson, or an error that names the file", async () => {
   const state = soupOf(
     "\n",
     "  ",
@@ -52,6 +60,18 @@ test("any state file, and any output of git diff, is read or refused", () => {
     "commit: ",
     "2026-01-05 9:30",
   );
+  const seen = new Set();
+  const property = fc.asyncProperty(state, async (fields) => {
+    const outcome = await extractWith({ state: fields }).catch((error) => error);
+    seen.add(MemError.is(outcome) ? "refused" : "read");
+    if (MemError.is(outcome)) expect(outcome.message).toContain("specs/x/_execution-state.yml");
+    else expect(outcome).toMatchObject({ status: "ok", candidates: [{ title: LESSON }] });
+  });
+  await fc.assert(property, RUNS);
+  expect(seen).toEqual(new Set(["read", "refused"]));
+});
+
+test("no output of git diff loses the item's lesson, or resolves a red flag that it does not mention", () => {
   const patch = soupOf(
     "\n",
     "\ndiff --git ",
@@ -67,14 +87,12 @@ test("any state file, and any output of git diff, is read or refused", () => {
     "\0",
   );
   return fc.assert(
-    fc.asyncProperty(fc.oneof(state, fc.constant("")), patch, async (fields, output) => {
-      const files = {
-        "specs/x/_execution-state.yml": `status: complete\n${fields}`,
-        "specs/x/notes.md": "Never use pnpm here, because the deploy image only ships npm.",
-        "memories/redflag/a.memory.md": "---\ntitle: Avoid `eval` in x\n---\n",
-      };
-      const git = async ([command]) => ({ exitCode: 0, stdout: command === "diff" ? output : "abc1234\n", stderr: "" });
-      await extract({ storage: createInMemoryStorage({ files }), path: "specs/x", git }).catch(ownErrorsOnly);
+    fc.asyncProperty(patch, async (diff) => {
+      expect(await extractWith({ diff })).toMatchObject({
+        status: "ok",
+        candidates: [{ title: LESSON }],
+        resolvedBugs: [],
+      });
     }),
     RUNS,
   );
