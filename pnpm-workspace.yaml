@@ -22,3 +22,7 @@ overrides:
 
 onlyBuiltDependencies:
   - esbuild
+
+# Its binaries come prebuilt, so no compiler is needed.
+ignoredBuiltDependencies:
+  - node-pty

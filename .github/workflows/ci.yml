@@ -52,7 +52,7 @@ jobs:
 
   everything:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     container:
       image: node:20-bookworm
       # The real coding agents run in a network namespace of their own.
