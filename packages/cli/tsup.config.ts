@@ -1,4 +1,5 @@
 import { defineConfig, type Options } from "tsup";
+import { grayMatterWithoutEngines } from "../../scripts/gray-matter-without-engines.js";
 import { bundledLicenses } from "../../scripts/bundled-licenses.js";
 
 const shared: Options = { target: "node20", removeNodeProtocol: false };
@@ -24,7 +25,7 @@ export default defineConfig([
     // bin/mem-hook.cjs calls this function. Wrapping the text there would copy all of it for each event.
     banner: { js: "(function (module, require) {" },
     footer: { js: "})" },
-    esbuildPlugins: [bundledLicenses()],
+    esbuildPlugins: [bundledLicenses(), grayMatterWithoutEngines],
     esbuildOptions(options) {
       // The code runs as a plain script, which cannot import. jsonc-parser's `main` cannot be bundled.
       options.supported = { "dynamic-import": false };

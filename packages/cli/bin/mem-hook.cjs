@@ -14,11 +14,11 @@ const codeFolder = cacheRoot && !process.versions.bun && !process.versions.deno 
 const SEAL_MS = 1e12;
 
 /** Runs a bundle, and returns what src/hook/code-cache.ts calls a `Bundle`. */
-function load(name) {
+function load(name, event) {
   const filename = `${__dirname}/../dist/${name}.cjs`;
   const { ino, size, ctimeMs } = fs.statSync(filename);
   const revision = `${ino}-${size}-${Math.round(ctimeMs)}`;
-  const file = codeFolder && `${codeFolder}/${name}-${revision}-${process.version}-${process.arch}`;
+  const file = codeFolder && `${codeFolder}/${name}-${event}-${revision}-${process.version}-${process.arch}`;
   const source = new TextDecoder().decode(read(filename, size));
   const saved = file ? readCode(file) : undefined;
   const script = new Script(source, { filename, cachedData: saved?.code });
@@ -41,7 +41,7 @@ function readCode(file) {
   }
 }
 
-/** Fresh memory costs more than the reading does, so each result is valid only until the next. */
+/** One buffer is reused, so the next call overwrites the result. */
 let space = new Uint8Array(1 << 20);
 
 function read(file, size) {
@@ -53,10 +53,25 @@ function read(file, size) {
   return space.subarray(0, size);
 }
 
+/** The start of the payload. src/hook/standard-streams.ts reads the rest, and reports what goes wrong. */
+function readHead() {
+  const head = new Uint8Array(4096);
+  try {
+    // A terminal would keep us waiting for a payload that nobody is going to type.
+    const isSent = !process.argv.includes("--help") && !fs.fstatSync(0).isCharacterDevice();
+    return isSent ? head.subarray(0, fs.readSync(0, head, 0, head.length, null)) : undefined;
+  } catch {
+    return head.subarray(0, 0);
+  }
+}
+
 async function run() {
   if (process.argv[2] === "--which") return void fs.writeSync(1, `${__filename}\n`);
-  const light = load("hook");
-  await light.exports.main(light, () => load("hook-handlers"));
+  const head = readHead();
+  // Each kind of event has its own compiled code, so that it loads only the functions that it runs.
+  const event = /"hook_event_name": ?"(\w{1,32})"/.exec(new TextDecoder().decode(head))?.[1] ?? "other";
+  const light = load("hook", event);
+  await light.exports.main(head, light, () => load("hook-handlers", event));
   // Everything is written, and an orderly shutdown would take another millisecond.
   process.exit(0);
 }

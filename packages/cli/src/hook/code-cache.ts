@@ -12,11 +12,13 @@ export interface Bundle<Exports = unknown> {
   cache: { file: string; paths: string[]; sealMs: number } | undefined;
 }
 
-const MOST_FILES = 12;
+const MOST_FILES = 64;
+/** A path's first run builds caches, and only the later ones run the code that reads and updates them. */
+const SAVES_PER_PATH = 3;
 
-/** V8 saves only the functions that have run, so each new path adds to the cache once. */
+/** V8 saves only the functions that have run, so each new path through the program adds to the cache. */
 export function saveCode({ script, cache }: Bundle, path: string): void {
-  if (!cache || cache.paths.includes(path)) return;
+  if (!cache || cache.paths.filter((saved) => saved === path).length >= SAVES_PER_PATH) return;
   const folder = dirname(cache.file);
   const staged = `${cache.file}.${process.pid}`;
   try {

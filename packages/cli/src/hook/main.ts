@@ -22,25 +22,26 @@ Reads one hook payload on standard input, and prints the host's reply. It always
 `;
 
 /** Handles the event on standard input. */
-export async function main(light: Bundle, loadHeavy: () => Bundle<HeavyHalf>): Promise<void> {
+export async function main(head: Uint8Array | undefined, light: Bundle, loadHeavy: () => Bundle<HeavyHalf>): Promise<void> {
   let heavy: Bundle<HeavyHalf> | undefined;
-  const path = await handleEvent(light.revision, () => {
+  const path = await handleEvent(head, light.revision, () => {
     heavy ??= loadHeavy();
     return heavy.exports;
   });
-  // Every event pays for the size of the light half's cache, so what only the slow events run stays out of it.
-  if (path) saveCode(heavy ?? light, path);
+  if (!path) return;
+  saveCode(light, path);
+  if (heavy) saveCode(heavy, path);
 }
 
 /** Returns a name for the path that this took through the program. */
-async function handleEvent(revision: string, load: () => HeavyHalf): Promise<string | undefined> {
+async function handleEvent(head: Uint8Array | undefined, revision: string, load: () => HeavyHalf): Promise<string | undefined> {
   const args = process.argv.slice(2);
   if (args.includes("--help")) return void writeOut(USAGE);
   let folders: UserFolders | undefined;
   let cwd = ".";
   try {
     folders = process.env.HOME || process.env.USERPROFILE ? userFolders(process.env) : undefined;
-    const payload = readPayload();
+    const payload = readPayload(head);
     // A fault in the arguments is filed under the payload's project.
     cwd = resolve(folderOf("claude", payload) || cwd);
     const [host, scope] = readArguments(args);

@@ -1,15 +1,15 @@
-import { fstatSync, readSync, writeSync } from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import { decodeLeniently, MemError, messageOf } from "@mem/core/internal";
 
 // Using process.stdin or process.stdout would load Node's streams, which takes longer than the rest of the hook.
 
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
-const FIRST_CHUNK_BYTES = 4096;
+const SMALL_CHUNK_BYTES = 4096;
 const CHUNK_BYTES = 64 * 1024;
 
-export function readPayload(): unknown {
-  // A terminal would keep us waiting for a payload that nobody is going to type.
-  const text = fstatSync(0).isCharacterDevice() ? "" : readAll();
+/** `head` is what has been read of it already, or `undefined` when nothing is sent. */
+export function readPayload(head: Uint8Array | undefined): unknown {
+  const text = head ? readAll(head) : "";
   try {
     return JSON.parse(text);
   } catch {
@@ -27,10 +27,10 @@ export function writeOut(text: string): void {
   for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(1, bytes, done));
 }
 
-function readAll(): string {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for (let chunk = new Uint8Array(FIRST_CHUNK_BYTES); ; ) {
+function readAll(head: Uint8Array): string {
+  const chunks = [head];
+  let size = head.length;
+  for (let chunk = new Uint8Array(SMALL_CHUNK_BYTES); ; ) {
     const count = whenReady(() => readSync(0, chunk, 0, chunk.length, null));
     if (count === 0) break;
     size += count;
