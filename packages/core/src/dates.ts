@@ -4,7 +4,7 @@ const COMPACT = /^(\d{4})(\d{2})(\d{2})(?:$|T)/;
 const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})(?:$|[,\s])/;
 const MONTH_FIRST = /^(?:[a-z]+,\s+)?([a-z]{3})[a-z]*\.?\s+(\d{1,2})(?:st|nd|rd|th)?,?\s+(\d{4})(?:$|[,\s])/i;
 const DAY_FIRST = /^(?:[a-z]+,\s+)?(\d{1,2})(?:st|nd|rd|th)?[-\s]([a-z]{3})[a-z]*\.?,?[-\s](\d{4})(?:$|[,\s])/i;
-const ISO_MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?[+-]\d\d:\d\d$/;
+const ISO_MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d)$/;
 const CLOCK =
   /[T\s](\d{1,2}):(\d\d)(:\d\d(?:[.,]\d{1,9})?)?\s?(?:([ap])\.?m\.?)?\s?(Z|UTC|GMT)?(?:([+-])(\d{1,2}):?(\d\d)?)?(?:$|\s?[(,;—]|\s[-–]\s|\.$)/i;
 
@@ -33,7 +33,8 @@ export function parseDay(spelling: string): string | undefined {
  */
 export function parseTimestamp(spelling: string): string | undefined {
   // Logs hold this form by the hundred thousand.
-  if (ISO_MOMENT.test(spelling)) return Number.isNaN(Date.parse(spelling)) ? undefined : spelling;
+  if (ISO_MOMENT.test(spelling))
+    return Number.isNaN(Date.parse(spelling)) ? undefined : spelling.replace("Z", "+00:00");
   const day = parseDay(spelling);
   if (day === undefined) return undefined;
   const text = spelling.trim().replace(/(?<=^\d{8}T)(\d\d)(\d\d)(\d\d)/, "$1:$2:$3");

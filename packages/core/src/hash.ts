@@ -24,6 +24,11 @@ export function checksum(bytes: Uint8Array): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
+/** Shows whether stored bytes have changed. Loading node:zlib takes longer than `checksum` does on a short file. */
+export function fileChecksum(bytes: Uint8Array): number {
+  return bytes.length < 16_384 ? checksum(bytes) : process.getBuiltinModule("node:zlib").crc32(bytes);
+}
+
 /** node:crypto is fetched on use, because most hook events have no need of it. */
 export function sha256Hex(content: string | Uint8Array): string {
   return process.getBuiltinModule("node:crypto").createHash("sha256").update(content).digest("hex");

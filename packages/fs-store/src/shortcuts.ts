@@ -1,25 +1,45 @@
 import { dirname, join, relative } from "node:path";
-import { type FastStorage, joinPath, normalizeFolder } from "@mem/core/internal";
-import { isAllowedTarget, locate, type Root, realLocation } from "./confine.js";
+import { type FastStorage, folderOf, joinPath, normalizeFolder, normalizePath } from "@mem/core/internal";
+import { confine, isAllowedTarget, locate, type Root, realLocation } from "./confine.js";
 import { findProject, projectsAround } from "./find-project.js";
 import { fingerprint } from "./fingerprint.js";
-import { unlessMissing } from "./fs-errors.js";
+import { explained, unlessMissing } from "./fs-errors.js";
 import { fs } from "./node-fs.js";
 
 /**
  * Adds the questions that a disk answers faster than a listing, or that only a disk has. They are not enumerable, so
  * that a wrapper made with `{ ...storage }` never answers for files that it hides or adds.
  */
-export function withShortcuts(storage: FastStorage, root: () => Root): FastStorage {
+export function withShortcuts(storage: FastStorage, root: () => Root, durable: boolean): FastStorage {
   const at = (path: string): string => locate(root(), normalizeFolder(path));
   const exists: FastStorage["exists"] = (path) => fs.existsSync(at(path));
   return Object.defineProperties(storage, {
     root: { get: () => root().path },
     exists: { value: exists },
     fingerprint: { value: (path: string, recursive: boolean) => fingerprint(at(path), recursive) },
+    overwrite: { value: durable ? undefined : (path: string, bytes: Uint8Array) => overwrite(root(), path, bytes) },
     resolvePath: { value: (path: string) => resolvePath(root().path, path) },
     skippedLinks: { value: (folder: string, recursive: boolean) => skippedLinks(root(), folder, recursive) },
   });
+}
+
+function overwrite(root: Root, path: string, bytes: Uint8Array): void {
+  try {
+    const normal = normalizePath(path);
+    const file = root.followLinks ? locate(root, normal) : confine(root, normal);
+    // Not beside the file, where another process that tidies the folder could take it for a leftover.
+    const staged = locate(root, joinPath(folderOf(folderOf(normal)), `.staged-${Math.random().toString(36).slice(2)}`));
+    fs.mkdirSync(dirname(file), { recursive: true });
+    try {
+      fs.writeFileSync(staged, bytes);
+      fs.renameSync(staged, file);
+    } catch (error) {
+      fs.rmSync(staged, { force: true });
+      throw error;
+    }
+  } catch (error) {
+    throw explained(error, "write", path);
+  }
 }
 
 function resolvePath(root: string, path: string): string | undefined {

@@ -46,6 +46,7 @@ function storageInAnotherProcess(root) {
 
 describe.each([
   ["in one process", (root) => createFsStorage({ root })],
+  ["for a cache", (root) => createFsStorage({ root, durable: false })],
   ["with a process for each handle", storageInAnotherProcess],
 ])("fs storage %s", (_, open) => {
   const cases = storageConformance(() => {

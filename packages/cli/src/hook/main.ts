@@ -22,7 +22,11 @@ Reads one hook payload on standard input, and prints the host's reply. It always
 `;
 
 /** Handles the event on standard input. */
-export async function main(head: Uint8Array | undefined, light: Bundle, loadHeavy: () => Bundle<HeavyHalf>): Promise<void> {
+export async function main(
+  head: Uint8Array | undefined,
+  light: Bundle,
+  loadHeavy: () => Bundle<HeavyHalf>,
+): Promise<void> {
   let heavy: Bundle<HeavyHalf> | undefined;
   const path = await handleEvent(head, light.revision, () => {
     heavy ??= loadHeavy();
@@ -34,7 +38,11 @@ export async function main(head: Uint8Array | undefined, light: Bundle, loadHeav
 }
 
 /** Returns a name for the path that this took through the program. */
-async function handleEvent(head: Uint8Array | undefined, revision: string, load: () => HeavyHalf): Promise<string | undefined> {
+async function handleEvent(
+  head: Uint8Array | undefined,
+  revision: string,
+  load: () => HeavyHalf,
+): Promise<string | undefined> {
   const args = process.argv.slice(2);
   if (args.includes("--help")) return void writeOut(USAGE);
   let folders: UserFolders | undefined;

@@ -1,4 +1,4 @@
-import { checksum } from "../hash.js";
+import { fileChecksum } from "../hash.js";
 
 const HEAD_BYTES = 16;
 
@@ -17,5 +17,5 @@ export function fromCheckedJson<T>(bytes: Uint8Array | undefined): T | undefined
 }
 
 function headOf(bytes: Uint8Array): string {
-  return String(checksum(bytes.subarray(HEAD_BYTES))).padEnd(HEAD_BYTES);
+  return String(fileChecksum(bytes.subarray(HEAD_BYTES))).padEnd(HEAD_BYTES);
 }

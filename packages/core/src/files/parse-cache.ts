@@ -1,6 +1,7 @@
 import { shortHash } from "../hash.js";
 import { maskSecrets } from "../secrets/mask.js";
 import { originOf } from "../storage/batch.js";
+import { overwrite } from "../storage/on-disk.js";
 import type { Storage } from "../storage/storage.js";
 import { fromCheckedJson, toCheckedJson } from "./checked-json.js";
 import { type Listed, type ParseListed, parseListed } from "./parse-listed.js";
@@ -66,7 +67,7 @@ export function parseCachedFor(project: Storage): ParseListed {
     const kept = (all: Map<string, ParsedFile>): ParsedFile[] => [...all.values()].filter((entry) => entry[3]);
     // The next process is only slower if this fails.
     if (savedIn && file && (hasNewEntry || kept(next).length !== kept(known).length))
-      await savedIn.storage.update(file, () => toCheckedJson(kept(next))).catch(() => {});
+      await overwrite(savedIn.storage, file, toCheckedJson(kept(next))).catch(() => {});
     return results;
   };
 }

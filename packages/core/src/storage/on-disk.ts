@@ -9,6 +9,8 @@ export interface FastStorage extends Storage {
   exists?(path: string): boolean;
   /** Changes whenever this file, or a file in this folder, does. `undefined` leaves the question to `list`. */
   fingerprint?(path: string, recursive: boolean): string | undefined;
+  /** Replaces a file atomically, but without the lock, so the last writer wins. */
+  overwrite?(path: string, bytes: Uint8Array): void;
   /** Where an absolute path really is. One in another checkout of the same repository is given as it is in this one. */
   resolvePath?(path: string): string | undefined;
   /** The links in a folder that `list` leaves out, because they are broken or lead out of the root. */
@@ -22,4 +24,10 @@ export async function stampOf(place: FastStorage, path: string): Promise<string>
     (await place.list(folderOf(path))).find((entry) => entry.path === path)?.stamp ??
     ""
   );
+}
+
+/** Writes a file of a cache, where what it held before does not matter. */
+export async function overwrite(cache: FastStorage, path: string, bytes: Uint8Array): Promise<void> {
+  if (cache.overwrite) cache.overwrite(path, bytes);
+  else await cache.update(path, () => bytes);
 }

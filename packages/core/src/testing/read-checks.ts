@@ -122,6 +122,19 @@ export const readChecks: Record<string, Check> = {
     await rejectsWith("invalid_path", async () => storage.fingerprint?.("../x", false));
   },
 
+  "overwrite, if there is one, replaces a file and leaves no other": async (storage: FastStorage) => {
+    if (!storage.overwrite) return;
+    for (const text of ["first", "2"]) {
+      storage.overwrite("a/b/c", new TextEncoder().encode(text));
+      assert.equal(await read(storage, "a/b/c"), text);
+    }
+    assert.deepEqual(
+      (await storage.list("", { recursive: true })).map(({ path }) => path),
+      ["a/b/c"],
+    );
+    await rejectsWith("invalid_path", async () => storage.overwrite?.("../x", new Uint8Array()));
+  },
+
   "every method refuses a path that could leave the root": async (storage) => {
     await write(storage, { file: "x" });
     for (const path of ["../x", "a/../../x", "/x", "C:/x", "a\\..\\x", "a\0b"]) {

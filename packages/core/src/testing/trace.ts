@@ -37,8 +37,12 @@ export function createTrace(): Trace {
           }
         },
       ]);
-      const { exists, fingerprint }: FastStorage = storage;
-      return { ...Object.fromEntries(methods), exists: exists?.bind(storage), fingerprint: fingerprint?.bind(storage) };
+      const { exists, fingerprint, overwrite }: FastStorage = storage;
+      const shortcuts = Object.entries({ exists, fingerprint, overwrite }).map(([name, method]) => [
+        name,
+        method?.bind(storage),
+      ]);
+      return Object.fromEntries([...methods, ...shortcuts]);
     },
 
     explain(error) {

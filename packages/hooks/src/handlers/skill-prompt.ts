@@ -18,14 +18,15 @@ export async function skillsForPrompt(context: EventContext, prompt: string): Pr
   const names = [...prompt.matchAll(NAMED_SKILL)].map(([, slashed, dollared]) => slashed ?? dollared);
   const called = names.length > 0 ? names.map((name) => nameResolver(skills)(name ?? "")) : [];
   const named = skills.filter(({ name }) => called.includes(name));
-  await context.updateSession((session) => {
+  const mayOffer = named.length === 0 && config.hooks.suggestions && !prompt.startsWith("/");
+  const offer = mayOffer ? await context.attempt(() => findOffer(context, prompt, skills)) : undefined;
+  const isNew = await context.updateSession((session) => {
     session.task = maskedStart(prompt);
+    if (!offer || session.offered?.some(({ name }) => name === offer.name)) return false;
+    session.offered = [...(session.offered ?? []), { name: offer.name, path: offer.path }].slice(-MOST_OFFERS_KEPT);
+    return true;
   });
-
-  if (named.length === 0) {
-    const offer = config.hooks.suggestions && !prompt.startsWith("/") && (await offerSkill(context, prompt, skills));
-    return offer ? [offer] : [];
-  }
+  if (offer) return isNew ? [offer.text] : [];
   if (context.abilities.announcesSkills) return [];
   const objections: string[] = [];
   for (const { name } of named) {
@@ -37,11 +38,11 @@ export async function skillsForPrompt(context: EventContext, prompt: string): Pr
   return objections;
 }
 
-async function offerSkill(
+async function findOffer(
   context: EventContext,
   prompt: string,
   installed: readonly Skill[],
-): Promise<string | undefined> {
+): Promise<{ name: string; path: string; text: string } | undefined> {
   const drafts = (await findDrafts(context, installed)).map((draft) => ({ ...draft, isDraft: true }));
   const skills: Candidate[] = [...installed, ...drafts];
   if (skills.length === 0) return undefined;
@@ -50,13 +51,7 @@ async function offerSkill(
   if (!route || !skill?.path || !isConfident(route)) return undefined;
 
   if (skill.userOnly || (await doesTheOpposite(context, skill, prompt))) return undefined;
-  const offer = { name: skill.name, path: skill.path };
-  const isNew = await context.updateSession((session) => {
-    if (session.offered?.some(({ name }) => name === offer.name)) return false;
-    session.offered = [...(session.offered ?? []), offer].slice(-MOST_OFFERS_KEPT);
-    return true;
-  });
-  return isNew ? describeOffer(skill, route, context.abilities) : undefined;
+  return { name: skill.name, path: skill.path, text: describeOffer(skill, route, context.abilities) };
 }
 
 /** Words alone would offer "create a chart" for "delete the chart", and its use would then count for it. */

@@ -1,5 +1,5 @@
 import type { Config, Storage } from "@mem/core";
-import { fromCheckedJson, shortHash, stampOf, toCheckedJson } from "@mem/core/internal";
+import { fromCheckedJson, overwrite, shortHash, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { Watch } from "@mem/learn/internal";
 import type { HookFault } from "../state/faults.js";
 import type { FastStorage } from "./event-context.js";
@@ -61,12 +61,12 @@ export async function writeCache(
 ): Promise<void> {
   // Named after what it was made from, so that hooks that compile at once never pair one's facts with another's matcher.
   const path = `${folder}/${shortHash(`${facts.owner}\n${facts.origin}\n${facts.fingerprint}`)}`;
-  await cache.update(path, () => matcher);
+  await overwrite(cache, path, matcher);
   const own = await cache.list(folder);
   const written = own.find((entry) => entry.path === path);
   if (!written) return;
   const matcherFile = { path, stamp: await stampOf(cache, path) };
-  await cache.update(`${folder}/facts`, () => toCheckedJson({ ...facts, matcherFile }));
+  await overwrite(cache, `${folder}/facts`, toCheckedJson({ ...facts, matcherFile }));
 
   const unwanted = own.filter((entry) => ![path, `${folder}/facts`, searchIndexPath(folder)].includes(entry.path));
   for (const top of own.length === 1 ? PRUNED_FOLDERS : []) {

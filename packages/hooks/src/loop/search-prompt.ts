@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { fromCheckedJson, toCheckedJson } from "@mem/core/internal";
+import { fromCheckedJson, overwrite, toCheckedJson } from "@mem/core/internal";
 import { createMatcher, type HookPayload } from "@mem/triggers";
 import { type RestoredMatcher, titleOf } from "@mem/triggers/internal";
 import {
@@ -48,7 +48,7 @@ export async function cachedIndex(
   const digests = Array.from({ length: matcher.count }, (_, place) => matcher.digestAt(place));
   const index = updateIndex(saved, digests, (place) => wordsOf(matcher.memoryAt(place)));
   // The next prompt is only slower if this fails.
-  await cache.update(path, () => toCheckedJson({ ...index, revision, memories })).catch(() => {});
+  await overwrite(cache, path, toCheckedJson({ ...index, revision, memories })).catch(() => {});
   return index;
 }
 

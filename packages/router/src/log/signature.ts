@@ -93,13 +93,21 @@ function bestCue<Label extends string>(cues: Cues<Label>, spoken: string): Label
   let best: { label: Label; votes: number } | undefined;
   for (const [label, phrases] of cues) {
     let votes = 0;
-    for (const phrase of phrases) {
+    // Stemming keeps a word's first two letters, so only the cues that may be there are stemmed.
+    const likely = phrases.filter((phrase) => spoken.includes(` ${phrase.slice(0, 2)}`));
+    for (const phrase of new Set(likely.map(spell))) {
       const at = spoken.indexOf(phrase);
       if (at >= 0) votes += at === 0 ? 2.5 : 1;
     }
     if (votes > (best?.votes ?? 0)) best = { label, votes };
   }
   return best?.label;
+}
+
+/** English cues match whole stemmed words. Korean ones match the start of a word, since endings attach to it. */
+function spell(phrase: string): string {
+  const words = phrase.split(" ").map(stem).join(" ");
+  return /[가-힣]/.test(words) ? ` ${words}` : ` ${words} `;
 }
 
 function keywordsOf(words: readonly string[], paths: readonly string[]): string[] {

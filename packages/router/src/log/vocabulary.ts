@@ -1,19 +1,10 @@
 import type { Intent, Scale } from "@mem/core/internal/experience";
-import { stem } from "@mem/core/internal/text";
 
 /** Labels with the phrases that suggest them. Of two labels with as many cues, the earlier wins. */
 export type Cues<Label extends string> = readonly (readonly [Label, readonly string[]])[];
 
-/** English cues match whole stemmed words. Korean ones match the start of a word, since endings attach to it. */
 function cues<Label extends string>(lists: Record<Label, string>): Cues<Label> {
-  const spell = (phrase: string): string => {
-    const words = phrase.trim().split(" ").map(stem).join(" ");
-    return /[가-힣]/.test(words) ? ` ${words}` : ` ${words} `;
-  };
-  return Object.entries<string>(lists).map(([label, list]) => [
-    label as Label,
-    [...new Set(list.split(",").map(spell))],
-  ]);
+  return Object.entries<string>(lists).map(([label, list]) => [label as Label, list.split(/,\s+/)]);
 }
 
 export const INTENT_CUES: Cues<Intent> = cues({

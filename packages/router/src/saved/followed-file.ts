@@ -1,4 +1,4 @@
-import { checksum } from "@mem/core/internal";
+import { fileChecksum } from "@mem/core/internal";
 
 /** How much of a growing file was read, and enough about those bytes to tell whether they are still the same. */
 export interface ReadPosition {
@@ -27,5 +27,5 @@ export function followTo(earlier: ReadPosition, bytes: Uint8Array, length: numbe
 }
 
 function sumOf(bytes: Uint8Array, block: number, length: number): number {
-  return checksum(bytes.subarray(block * BLOCK, Math.min(length, (block + 1) * BLOCK)));
+  return fileChecksum(bytes.subarray(block * BLOCK, Math.min(length, (block + 1) * BLOCK)));
 }

@@ -1,7 +1,9 @@
-import { type FastStorage, fromCheckedJson, MemError, stampOf, toCheckedJson } from "@mem/core/internal";
+import { type FastStorage, fromCheckedJson, MemError, overwrite, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { LogProgress } from "@mem/core/internal/experience";
 import type { Document } from "../route/descriptions.js";
 import type { ReadPosition } from "./followed-file.js";
+import { joined } from "./packed-model.js";
+import type { ModelPlaces } from "./stored-models.js";
 
 /**
  * One version of a file. The token, which its first bytes repeat, tells it from another process's version, and its
@@ -21,9 +23,7 @@ export interface Manifest {
   /** A hash of the skills' names and descriptions, and the day, that the models are for. */
   basis: string;
   documents: readonly Document[];
-  /** For each skill of the catalogue that has one yet: its model, and the token of the runs that it was built from. */
-  models: ({ part: FileVersion; from: number } | null)[];
-  holders?: FileVersion;
+  models: ModelPlaces;
 }
 
 /** The routing model's files in a cache. */
@@ -37,7 +37,7 @@ export interface ModelFiles {
 }
 
 /** Raise this when the files' layout, a feature or a weight changes. */
-const VERSION = 2;
+const VERSION = 3;
 const MANIFEST = "manifest";
 const TOKEN_BYTES = 8;
 
@@ -45,7 +45,7 @@ export function openModelFiles(cache: FastStorage, root: string): ModelFiles {
   const pathOf = (name: string): string => `${root}/v${VERSION}/${name}`;
   return {
     readManifest: async () => fromCheckedJson(await cache.read(pathOf(MANIFEST))),
-    writeManifest: (manifest) => cache.update(pathOf(MANIFEST), () => toCheckedJson(manifest)),
+    writeManifest: (manifest) => overwrite(cache, pathOf(MANIFEST), toCheckedJson(manifest)),
 
     async read([name, token, stamp]) {
       const bytes = (await stampOf(cache, pathOf(name))) === stamp ? await cache.read(pathOf(name)) : undefined;
@@ -56,14 +56,9 @@ export function openModelFiles(cache: FastStorage, root: string): ModelFiles {
 
     async write(name, parts) {
       const token = 1 + Math.floor(Math.random() * 2 ** 52);
-      const bytes = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, TOKEN_BYTES));
+      const bytes = joined([new Uint8Array(TOKEN_BYTES), ...parts]);
       new DataView(bytes.buffer).setFloat64(0, token);
-      let at = TOKEN_BYTES;
-      for (const { buffer, byteOffset, byteLength } of parts) {
-        bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
-        at += byteLength;
-      }
-      await cache.update(pathOf(name), () => bytes);
+      await overwrite(cache, pathOf(name), bytes);
       return [name, token, await stampOf(cache, pathOf(name))];
     },
   };

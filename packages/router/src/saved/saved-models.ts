@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { checksum, MemError } from "@mem/core/internal";
+import { fileChecksum, MemError } from "@mem/core/internal";
 import { logDiagnostics } from "@mem/core/internal/experience";
 import type { OwnLogOptions } from "../log/own-log.js";
 import { indexDescriptions } from "../route/descriptions.js";
@@ -9,8 +9,9 @@ import { buildModel, type SkillModel } from "../route/skill-model.js";
 import type { Skill } from "../skills/discover-skills.js";
 import { nameResolver } from "../skills/names.js";
 import { type Manifest, openModelFiles } from "./model-files.js";
-import { aligned, packModel, unpackModel } from "./packed-model.js";
+import { packModel, unpackModel } from "./packed-model.js";
 import { emptyLogState, readNewRuns, readRuns } from "./read-new-runs.js";
+import { readModels, type SavedModels, writeModels } from "./stored-models.js";
 
 /** Where a router keeps its model between processes. */
 export interface ModelCache {
@@ -35,7 +36,7 @@ export function savedModels(
   const modelFiles = openModelFiles(cache.storage, cache.folder);
   const nameOf = nameResolver(skills);
   const most = cache.isHurried ? HURRIED : UNHURRIED;
-  const catalogue = checksum(
+  const catalogue = fileChecksum(
     new TextEncoder().encode(JSON.stringify(skills.map((skill) => [skill.name, skill.description]))),
   );
 
@@ -49,8 +50,9 @@ export function savedModels(
       skills,
       earlier?.basis.startsWith(`${catalogue} `) ? earlier.documents : undefined,
     );
-    const holders = new Holders(kept?.holders && asWords(await modelFiles.read(kept.holders)));
-    const models = skills.map((_, i) => kept?.models[i] ?? null);
+    const { models, holders }: SavedModels = kept
+      ? await readModels(modelFiles, kept.models)
+      : { models: skills.map(() => undefined), holders: new Holders() };
     const runs = new Map(next.runs);
     const all: SkillModel[] = [];
     let room = next.log.stamp === undefined ? 0 : most.runs;
@@ -62,19 +64,20 @@ export function savedModels(
       if (!isWhole) break;
       const latest = changed.get(name) ?? (part ? await readRuns(modelFiles, part) : []);
       const model = buildModel(descriptions.of(i), latest, day);
-      swapShares(holders, saved ? unpackModel(await modelFiles.read(saved.part)) : undefined, model);
+      swapShares(holders, saved && unpackModel(saved.packed), model);
       all[i] = model;
-      models[i] = { part: await modelFiles.write(`model-${i}`, packModel(model)), from: part?.[1] ?? 0 };
+      models[i] = { packed: packModel(model), from: part?.[1] ?? 0, isRecent: true };
       changed.delete(name);
       room -= 1 + latest.length;
     }
 
     if (next !== earlier || all.length > 0 || !kept) {
-      const table = holders.version > 0 ? await modelFiles.write("holders", [holders.table]) : kept?.holders;
-      await modelFiles.writeManifest({ ...next, basis, documents: descriptions.documents, models, holders: table });
+      const places =
+        kept && all.length === 0 ? kept.models : await writeModels(modelFiles, { models, holders }, kept?.models);
+      await modelFiles.writeManifest({ ...next, basis, documents: descriptions.documents, models: places });
     }
     if (!isWhole) return undefined;
-    for (const [i, saved] of models.entries()) if (saved) all[i] ??= unpackModel(await modelFiles.read(saved.part));
+    for (const [i, saved] of models.entries()) if (saved) all[i] ??= unpackModel(saved.packed);
     return { all, holders, descriptions, diagnostics: logDiagnostics(next.progress) };
   }
 
@@ -89,9 +92,4 @@ export function savedModels(
       }
     }
   };
-}
-
-function asWords(bytes: Uint8Array): Int32Array {
-  const { buffer, byteOffset, length } = aligned(bytes);
-  return new Int32Array(buffer, byteOffset, length >> 2);
 }

@@ -48,14 +48,15 @@ export function isCommonWord(word: string): boolean {
 /** Only the listed words that begin like the one asked for are stemmed. All of them would double a prompt hook's time. */
 function inAnyInflection(...lists: string[]): (word: string) => boolean {
   const stemsByStart = new Map<string, ReadonlySet<string>>();
-  let listed: string[] | undefined;
+  let listed: string | undefined;
   return (word) => {
     const wanted = stem(word);
     const start = wanted.slice(0, 2);
     let stems = stemsByStart.get(start);
     if (!stems) {
-      listed ??= lists.join(" ").trim().split(/\s+/);
-      stems = new Set(listed.filter((each) => each.startsWith(start)).map(stem));
+      listed ??= ` ${lists.join(" ").replaceAll("\n", " ")} `;
+      const alike = listed.split(` ${start}`).slice(1);
+      stems = new Set(alike.map((rest) => stem(start + rest.split(" ", 1)[0])));
       stemsByStart.set(start, stems);
     }
     return stems.has(wanted);
