@@ -61,7 +61,7 @@ export function createFsStorage({ root, durable = true, followLinks = false }: F
 
   async function writing(path: string, write: (writer: Writer, real: string) => void): Promise<void> {
     try {
-      await withLock(realRoot().path, (claim) =>
+      await withLock(realRoot().path, !durable, (claim) =>
         write({ root: realRoot().path, claim, durable }, confine(realRoot(), path)),
       );
     } catch (error) {

@@ -18,8 +18,9 @@ const GIVE_UP_AFTER_MS = 60_000;
  * A writer claims the lock by making a folder in `.mem-lock`, and holds it if its folder is the only one there.
  * It stages its file inside that folder, which `work` receives. Breaking a claim removes the folder, so a holder that
  * was wrongly taken for dead cannot finish its rename, and starts again. Git does not show empty folders.
+ * With `leavesFolder`, the empty `.mem-lock` stays, which spares the next writer making it.
  */
-export async function withLock<T>(root: string, work: (claim: string) => T): Promise<T> {
+export async function withLock<T>(root: string, leavesFolder: boolean, work: (claim: string) => T): Promise<T> {
   const lock = join(root, LOCK_FOLDER);
   const deadline = Date.now() + GIVE_UP_AFTER_MS;
   for (let attempt = 0; Date.now() < deadline; attempt++) {
@@ -27,13 +28,13 @@ export async function withLock<T>(root: string, work: (claim: string) => T): Pro
     const claim = join(lock, name);
     if (liveClaims(lock).length === 0 && makeClaim(claim)) {
       try {
-        const claims = liveClaims(lock);
+        const claims = liveClaims(lock, name);
         if (claims.length === 1 && claims[0] === name) return work(claim);
       } catch (error) {
         if (!wasBroken(claim, error)) throw error;
       } finally {
-        removeClaim(claim);
-        removeIfEmpty(lock);
+        if (!removeIfEmpty(claim)) removeClaim(claim);
+        if (!leavesFolder) removeIfEmpty(lock);
       }
     }
     await new Promise((resolve) => setTimeout(resolve, Math.random() * Math.min(2 ** attempt, 20)));
@@ -63,13 +64,14 @@ function wasBroken(claim: string, error: unknown): boolean {
 }
 
 /** The claims on the lock, after breaking the abandoned ones. */
-function liveClaims(lock: string): string[] {
+function liveClaims(lock: string, own?: string): string[] {
   const stats = fs.lstatSync(lock, { throwIfNoEntry: false });
   if (!stats) return [];
   if (!stats.isDirectory())
     throw new MemError("storage_failed", `${lock} must be a folder, because writers lock it. Delete it.`);
   const names = unlessMissing(() => fs.readdirSync(lock)) ?? [];
-  return names.filter((name) => CLAIM_NAME.test(name) && !(isAbandoned(lock, name) && removeClaim(join(lock, name))));
+  const isLive = (name: string): boolean => !(isAbandoned(lock, name) && removeClaim(join(lock, name)));
+  return names.filter((name) => name === own || (CLAIM_NAME.test(name) && isLive(name)));
 }
 
 function isAbandoned(lock: string, name: string): boolean {

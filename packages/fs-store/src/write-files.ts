@@ -13,7 +13,7 @@ export interface Writer {
 }
 
 export function replaceFile(writer: Writer, file: string, bytes: Uint8Array): void {
-  const previous = unlessMissing(() => fs.statSync(file));
+  const previous = unlessMissing(() => fs.statSync(file, { throwIfNoEntry: false }));
   const staged = stagingPath(writer);
   const descriptor = fs.openSync(staged, "wx");
   try {
@@ -28,7 +28,7 @@ export function replaceFile(writer: Writer, file: string, bytes: Uint8Array): vo
   } finally {
     fs.closeSync(descriptor);
   }
-  fs.mkdirSync(dirname(file), { recursive: true });
+  if (!previous) fs.mkdirSync(dirname(file), { recursive: true });
   try {
     fs.renameSync(staged, file);
   } catch (error) {
