@@ -19,7 +19,7 @@ export * from "../memory/trigger-syntax.js";
 export { type CheckedCondition, joinWhen, readWhen } from "../memory/when.js";
 export { maskSecrets } from "../secrets/mask.js";
 export { HOST_SKILL_FOLDERS } from "../skill-folders.js";
-export { originOf, readAhead, snapshot } from "../storage/batch.js";
+export { originOf, readAhead, snapshot, viewFor } from "../storage/batch.js";
 export * from "../storage/contract-checks.js";
 export { inTurn } from "../storage/in-turn.js";
 export type { FastStorage } from "../storage/on-disk.js";

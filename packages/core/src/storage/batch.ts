@@ -1,6 +1,7 @@
 // Views that save round trips on a storage with `readMany`. Any other storage is used as it is.
 import { MemError } from "../errors.js";
 import { LIMITS } from "../limits.js";
+import type { FastStorage } from "./on-disk.js";
 import { folderOf, isInside, normalizeFolder, normalizePath } from "./paths.js";
 import type { BatchRequest, Storage, StorageEntry } from "./storage.js";
 
@@ -120,4 +121,9 @@ function viewOf(storage: Storage, onWrite: () => void, reads: Partial<Pick<Stora
     ...reads,
   };
   return view;
+}
+
+/** The same storage, shortcuts included, with some methods replaced. */
+export function viewFor(storage: FastStorage, methods: Partial<FastStorage>): FastStorage {
+  return Object.create(storage, Object.getOwnPropertyDescriptors({ ...methods, [ORIGIN]: originOf(storage) }));
 }

@@ -1,13 +1,7 @@
 import type { Storage } from "@mem/core";
-import { shortHash } from "@mem/core/internal";
 import { keepParsedIn } from "@mem/core/internal/formats";
-import manifest from "../../package.json" with { type: "json" };
 import type { Dependencies } from "../loop/event-context.js";
-
-/** A folder of the cache that hooks, the SDK and the CLI of one release share. Only a folder on a disk has one. */
-export function projectCache({ storage }: Dependencies, use: "parsed" | "routes"): string | undefined {
-  return storage.root && `${use}/${shortHash(`${storage.root}\n${manifest.version}`)}`;
-}
+import { projectCache } from "../loop/project-cache.js";
 
 /** Makes the project's parsed files, or those of a folder in the user's state, outlast this process. */
 export function keepParsed(deps: Dependencies, own?: { storage: Storage; name: string }): void {

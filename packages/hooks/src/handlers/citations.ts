@@ -3,13 +3,13 @@ import type { HookEvent } from "../hook-event.js";
 import type { EventContext } from "../loop/event-context.js";
 import type { FoundStore } from "../loop/find-stores.js";
 import type { CitedMemory } from "../loop/told.js";
+import { plainLine } from "../plain-line.js";
 import { type Session, sessionPath } from "../state/session.js";
 import { updateState } from "../state/state-files.js";
 import { isEchoOfUse } from "../state/uses.js";
 import { noteWatching } from "../state/watched.js";
 import { openMemories } from "./open-memories.js";
 import { isPersonal, withPersonal } from "./personal-lessons.js";
-import { plainLine } from "./plain-line.js";
 
 /** Gives the memories that the agent cited in this turn, and records a reference for each, once for each conversation. */
 export async function recordCitations(

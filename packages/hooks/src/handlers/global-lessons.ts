@@ -2,8 +2,8 @@ import { setCosine, sharedCount } from "@mem/core/internal/text";
 import { createSearchIndex, tokenize } from "@mem/core/text";
 import { recordsOf, textOf } from "../json-values.js";
 import type { EventContext } from "../loop/event-context.js";
+import { plainLine } from "../plain-line.js";
 import { readState } from "../state/state-files.js";
-import { plainLine } from "./plain-line.js";
 
 const DIGEST_FILE = "global-digest.json";
 const MOST_LESSONS = 3;

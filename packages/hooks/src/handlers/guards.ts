@@ -5,8 +5,8 @@ import type { HookDecision, HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
 import type { EventContext } from "../loop/event-context.js";
 import { actionOf } from "../loop/steps.js";
+import { plainLine } from "../plain-line.js";
 import { openGuards } from "./open-skills.js";
-import { plainLine } from "./plain-line.js";
 
 const LONGEST_REPORT = 1500;
 /** Inside the time that `mem install` gives a hook at the end of a turn. */

@@ -1,11 +1,11 @@
 import type { Diagnostic, Storage } from "@mem/core";
 import { joinPath, sha256Hex } from "@mem/core/internal";
 import { createGuards, discoverSkills, type Guards, type Skill } from "@mem/router";
-import { catalogue, openRoutes, type Routes } from "@mem/router/internal";
 import { createSkillLifecycle, type SkillLifecycle } from "@mem/skill-lifecycle";
 import { type Configured, mayHoldFiles } from "../loop/event-context.js";
-import { keepParsed, projectCache } from "./caches.js";
-import { isConfident, isManaged } from "./skill-offer.js";
+import { routesFor } from "../offers/routes.js";
+import { type Candidate, isConfident, isManaged } from "../offers/skill-offer.js";
+import { keepParsed } from "./caches.js";
 
 /** Hooks, the SDK and the CLI all open it here, so that each can extract the run that another reported. */
 export function openLifecycle(deps: Configured): SkillLifecycle {
@@ -42,16 +42,17 @@ export function findSkills(deps: Configured): Promise<{ skills: Skill[]; diagnos
   return discoverSkills({ storage: deps.storage, home, config: deps.config });
 }
 
-/** Routes by the saved model. When hurried, it gives `undefined` rather than take seconds to build that. */
-export function routesFor(
-  deps: Configured,
-  skills: readonly Skill[],
-  { strategy = deps.config.router.strategy, isHurried = false, view = "" } = {},
-): Promise<Routes | undefined> {
-  const folder = projectCache(deps, "routes");
-  const cache = folder ? { storage: deps.cache, folder: `${folder}${view}`, isHurried } : undefined;
-  const { config, project } = deps;
-  return openRoutes({ ...deps, mainRoot: project.mainRoot, skills: catalogue(skills, config), strategy, cache })();
+/** What a prompt may be offered: the installed skills, then the drafts. */
+export async function findCandidates(deps: Configured): Promise<Candidate[]> {
+  const { skills } = await findSkills(deps);
+  // Drafts that cannot be read must not hide the installed skills.
+  const drafts = await findDrafts(deps, skills).catch(() => []);
+  return [...skills, ...drafts.map((draft) => ({ ...draft, isDraft: true }))];
+}
+
+/** Words alone would offer "create a chart" for "delete the chart", and its use would then count for it. */
+export async function doesTheOpposite(deps: Configured, skill: Skill, task: string): Promise<boolean> {
+  return !(await openLifecycle(deps).candidates({ task })).some(({ path }) => path === skill.path);
 }
 
 /** The drafts that have steps to follow, and no installed skill of their name. */

@@ -3,8 +3,8 @@ import { type CompletionReport, type CompletionStatus, parseDirective } from "@m
 import type { HookEvent } from "../hook-event.js";
 import type { EventContext } from "../loop/event-context.js";
 import { errorOf, maskedStart } from "../loop/steps.js";
+import { plainLine } from "../plain-line.js";
 import { openLifecycle } from "./open-skills.js";
-import { plainLine } from "./plain-line.js";
 import { queueRequest } from "./skill-requests.js";
 
 /** A task's first lines say what it is. The rest is detail that would blur its likeness to others. */

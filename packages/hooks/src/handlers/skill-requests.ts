@@ -2,10 +2,10 @@ import type { AutoSkill, CompletionReport } from "@mem/skill-lifecycle";
 import type { HookEvent } from "../hook-event.js";
 import type { EventContext } from "../loop/event-context.js";
 import { actionOf } from "../loop/steps.js";
+import { plainLine } from "../plain-line.js";
 import type { SkillRequest } from "../state/session.js";
 import { projectFolder, readState, updateState } from "../state/state-files.js";
 import { openLifecycle } from "./open-skills.js";
-import { plainLine } from "./plain-line.js";
 
 const MOST = { waiting: 3, remembered: 500, calls: 12, callLength: 120 };
 

@@ -14,7 +14,7 @@ import { parseShell } from "@mem/triggers/internal";
 import type { HookEvent } from "../hook-event.js";
 import { recordOf } from "../json-values.js";
 import type { EventContext } from "../loop/event-context.js";
-import type { UseHandler } from "../loop/follow-session.js";
+import type { UseHandler } from "../loop/handlers.js";
 import type { Session } from "../state/session.js";
 import { learnMode } from "./settings.js";
 

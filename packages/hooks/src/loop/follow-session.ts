@@ -4,16 +4,10 @@ import { pruneSessions } from "../state/activity.js";
 import { readUserSettings } from "../state/user-settings.js";
 import { noteWatching } from "../state/watched.js";
 import { type EventContext, mayHoldFiles, openHome } from "./event-context.js";
-import type { Handlers } from "./handlers.js";
+import type { UseHandler } from "./handlers.js";
 import type { OpenProject } from "./open-project.js";
 import { actionOf, addStep, maskedStart } from "./steps.js";
 import type { CitedMemory } from "./told.js";
-
-/** Runs one of the handlers, loading them first. A fault gives `undefined`. */
-export type UseHandler = <Result>(
-  handler: (handlers: Handlers) => Promise<Result>,
-  attempt?: EventContext["attempt"],
-) => Promise<Result | undefined>;
 
 export type HandlerDecisions = ((HookDecision & { cited?: CitedMemory[] }) | undefined)[];
 
@@ -87,7 +81,9 @@ async function onPrompt(
   if (context.config.hooks.skillDrafts && /#skill:/i.test(prompt)) {
     texts.push(await use((handlers) => handlers.followDirective(context, prompt)));
   } else if ((followsSkills(context) || context.config.hooks.suggestions) && (await hasSkills(context, facts))) {
-    texts.push(...((await use((handlers) => handlers.skillsForPrompt(context, prompt))) ?? []));
+    // Only prompts pay for the router.
+    const { skillsForPrompt } = await import("../offers/skill-prompt.js");
+    texts.push(...((await context.attempt(() => skillsForPrompt(context, prompt, facts.revision, use))) ?? []));
   }
   if (!prompted && (await readUserSettings(context.state)).globalLessons) {
     await context.updateSession((session) => Object.assign(session, { prompted: true }));

@@ -22,6 +22,8 @@ export interface Program {
 export interface OpenProject extends ProjectFacts {
   matcher: RestoredMatcher;
   stores: FoundStore[];
+  /** The build that reads the project. */
+  revision: string;
   /** Where the cache keeps the search index, which release made it, and what names these very memories. */
   search?: { path: string; revision: string; memories: string };
 }
@@ -70,7 +72,7 @@ export async function openProject(
   const known = isCurrent ? await fingerprintOf(deps, stores, cached.config) : undefined;
   if (isCurrent && known === cached.fingerprint) {
     lastGood.set(deps, { config: cached.config, matcher });
-    return { ...cached, matcher, stores, search: searchAt(cached.matcherFile.path) };
+    return { ...cached, matcher, stores, revision: program.revision, search: searchAt(cached.matcherFile.path) };
   }
 
   const handlers = await program.loadHandlers();
@@ -93,7 +95,7 @@ export async function openProject(
     await writeCache(cache, folder, { ...compiled, owner, origin, fingerprint }).catch(report);
   }
   if (project.root !== "" && !cached) await rememberProject(state, project).catch(report);
-  return { ...compiled, matcher: fresh, stores, search: searchAt("") };
+  return { ...compiled, matcher: fresh, stores, revision: program.revision, search: searchAt("") };
 }
 
 /** Two storages can give the same stamps for different files, so neither may read what the other cached. */

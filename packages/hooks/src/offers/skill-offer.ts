@@ -1,6 +1,6 @@
 import type { Route, Skill } from "@mem/router";
 import type { HostAbilities } from "../hosts/adapter.js";
-import { plainLine } from "./plain-line.js";
+import { plainLine } from "../plain-line.js";
 
 export type Candidate = Skill & { isDraft?: boolean };
 

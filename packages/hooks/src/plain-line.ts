@@ -1,4 +1,4 @@
-import { maskSecrets } from "@mem/core";
+import { maskSecrets } from "@mem/core/internal";
 
 /** Text from a file as one short, masked line, which cannot close a tag that the host wraps around our context. */
 export function plainLine(text: string, length: number): string {

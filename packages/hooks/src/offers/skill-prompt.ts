@@ -1,25 +1,31 @@
-import type { Skill } from "@mem/router";
 import { nameResolver } from "@mem/router/internal";
 import type { EventContext } from "../loop/event-context.js";
+import type { UseHandler } from "../loop/handlers.js";
 import { maskedStart } from "../loop/steps.js";
-import { checkStart } from "./guards.js";
-import { findDrafts, findSkills, openLifecycle, routesFor } from "./open-skills.js";
+import { routesFor } from "./routes.js";
+import { savedCandidates } from "./saved-candidates.js";
 import { type Candidate, describeOffer, isConfident, isManaged } from "./skill-offer.js";
-import { startRun } from "./skill-runs.js";
 
 const MOST_OFFERS_KEPT = 50;
 const LONGEST_ROUTED = 4000;
 const NAMED_SKILL = /^\s*\/([\w.:-]+)|(?<!\S)\$([\w.:-]*\w)/g;
 
 /** Starts the skills that a prompt calls by name, or else offers the one that fits it. Returns text for the model. */
-export async function skillsForPrompt(context: EventContext, prompt: string): Promise<string[]> {
+export async function skillsForPrompt(
+  context: EventContext,
+  prompt: string,
+  revision: string,
+  use: UseHandler,
+): Promise<string[]> {
   const { config } = context;
-  const { skills } = await findSkills(context);
+  const candidates =
+    (await savedCandidates(context, revision, (deps) => use((handlers) => handlers.findCandidates(deps)))) ?? [];
+  const skills = candidates.filter(({ isDraft }) => !isDraft);
   const names = [...prompt.matchAll(NAMED_SKILL)].map(([, slashed, dollared]) => slashed ?? dollared);
   const called = names.length > 0 ? names.map((name) => nameResolver(skills)(name ?? "")) : [];
   const named = skills.filter(({ name }) => called.includes(name));
   const mayOffer = named.length === 0 && config.hooks.suggestions && !prompt.startsWith("/");
-  const offer = mayOffer ? await context.attempt(() => findOffer(context, prompt, skills)) : undefined;
+  const offer = mayOffer ? await context.attempt(() => findOffer(context, prompt, candidates, use)) : undefined;
   const isNew = await context.updateSession((session) => {
     session.task = maskedStart(prompt);
     if (!offer || session.offered?.some(({ name }) => name === offer.name)) return false;
@@ -30,10 +36,10 @@ export async function skillsForPrompt(context: EventContext, prompt: string): Pr
   if (context.abilities.announcesSkills) return [];
   const objections: string[] = [];
   for (const { name } of named) {
-    const { block, text } = (await context.attempt(() => checkStart(context, name))) ?? {};
+    const { block, text } = (await use((handlers) => handlers.checkStart(context, name))) ?? {};
     // Refusing the prompt would throw away what the user typed, so here a block only informs.
     objections.push(block ?? text ?? "");
-    if (!block) await startRun(context, name, { task: prompt, byUser: true });
+    if (!block) await use((handlers) => handlers.startRun(context, name, { task: prompt, byUser: true }));
   }
   return objections;
 }
@@ -41,21 +47,16 @@ export async function skillsForPrompt(context: EventContext, prompt: string): Pr
 async function findOffer(
   context: EventContext,
   prompt: string,
-  installed: readonly Skill[],
+  skills: readonly Candidate[],
+  use: UseHandler,
 ): Promise<{ name: string; path: string; text: string } | undefined> {
-  const drafts = (await findDrafts(context, installed)).map((draft) => ({ ...draft, isDraft: true }));
-  const skills: Candidate[] = [...installed, ...drafts];
   if (skills.length === 0) return undefined;
   const route = (await routesFor(context, skills, { isHurried: true }))?.route(prompt.slice(0, LONGEST_ROUTED));
   const skill = skills.find(({ name }) => name === route?.skill);
   if (!route || !skill?.path || !isConfident(route)) return undefined;
 
-  if (skill.userOnly || (await doesTheOpposite(context, skill, prompt))) return undefined;
+  if (skill.userOnly) return undefined;
+  if (isManaged(skill) && (await use((handlers) => handlers.doesTheOpposite(context, skill, prompt))) !== false)
+    return undefined;
   return { name: skill.name, path: skill.path, text: describeOffer(skill, route, context.abilities) };
-}
-
-/** Words alone would offer "create a chart" for "delete the chart", and its use would then count for it. */
-async function doesTheOpposite(context: EventContext, skill: Skill, task: string): Promise<boolean> {
-  if (!isManaged(skill)) return false;
-  return !(await openLifecycle(context).candidates({ task })).some(({ path }) => path === skill.path);
 }
