@@ -106,19 +106,47 @@ test.each([
   for (const _ of [1, 2]) expect(hook(project, call(project, "git push --force"))).toBe(answer);
 });
 
-test("a warm tool event or prompt loads only the light bundle, and changes nothing in the project", () => {
-  const project = scratchProject({ ...ENABLED_CONFIG, ...rule("lease", "git push") });
-  project.commit();
+/** Runs the hook, and puts HEAVY before the reply if it loaded the bundle of parsers. */
+function spyOn(project) {
   const spy = join(project.home, "spy.cjs");
   const source = `const fs = require("fs"), open = fs.openSync;
     fs.openSync = (path, ...rest) => (/hook-handlers.cjs/.test(path) && fs.writeSync(1, "HEAVY"), open(path, ...rest));`;
   writeFileSync(spy, source);
-  const spied = (input: string) => project.node(["-r", spy, HOOK_BIN, "--host=claude"], { input }).stdout;
+  return (input: string) => project.node(["-r", spy, HOOK_BIN, "--host=claude"], { input }).stdout;
+}
+
+test("a warm tool event or prompt loads only the light bundle, and changes nothing in the project", () => {
+  const project = scratchProject({ ...ENABLED_CONFIG, ...rule("lease", "git push") });
+  project.commit();
+  const spied = spyOn(project);
   expect(spied(call(project, "ls"))).toBe("HEAVY");
   expect(spied(call(project, "git push"))).toMatch(/^\{.*Body of lease/);
   expect(spied(call(project, "ls", { hook_event_name: "PostToolUse" }))).toBe("");
   expect(spied(call(project, "", { hook_event_name: "UserPromptSubmit", prompt: "hello" }))).toBe("");
   expect(project.git("status", "--porcelain", "--ignored")).toBe("");
+});
+
+test("a warm prompt is offered a skill by the light bundle, and each change to the skills counts at once", () => {
+  const skill = (description: string) => `---\ndescription: ${description}\n---\n\n1. Do it.\n`;
+  const [certificates, invoices] = ["Rotate expiring TLS certificates", "Export the monthly invoices"];
+  const project = scratchProject({ ...ENABLED_CONFIG, ".claude/skills/first/SKILL.md": skill(certificates) });
+  const spied = spyOn(project);
+  let sessions = 0;
+  const ask = (prompt: string) =>
+    spied(call(project, "", { hook_event_name: "UserPromptSubmit", prompt, session_id: `s${sessions++}` }));
+  expect(ask(certificates)).toMatch(/^HEAVY.*skill first may fit/);
+  expect(ask(certificates)).toMatch(/^\{.*skill first may fit/);
+
+  writeFiles(project.root, { ".claude/skills/first/SKILL.md": skill(invoices) });
+  expect([ask(certificates), ask(invoices)]).toEqual(["HEAVY", expect.stringMatching(/^\{.*skill first may fit/)]);
+  writeFiles(project.home, { ".claude/skills/mine/SKILL.md": skill(certificates) });
+  expect(ask(certificates)).toMatch(/skill mine may fit/);
+  writeFiles(project.home, {
+    ".claude/skills/mine/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n",
+  });
+  expect(ask(certificates)).toBe("HEAVY");
+  rmSync(join(project.root, ".claude/skills/first"), { recursive: true });
+  expect(ask(invoices)).toBe("HEAVY");
 });
 
 test("bad input, an unknown event or flag and an unreadable store block nothing, and mem doctor shows why", () => {

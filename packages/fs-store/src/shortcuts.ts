@@ -32,6 +32,8 @@ function overwrite(root: Root, path: string, bytes: Uint8Array): void {
     fs.mkdirSync(dirname(file), { recursive: true });
     try {
       fs.writeFileSync(staged, bytes);
+      // Linux starts writing a file to the disk when it is renamed over another, which takes ten times as long.
+      if (fs.existsSync(file)) unlessMissing(() => fs.unlinkSync(file));
       fs.renameSync(staged, file);
     } catch (error) {
       fs.rmSync(staged, { force: true });

@@ -19,11 +19,14 @@ async function references(storage: Storage) {
   const unused = await store.create({ type: "learning", title: "The old logo is blue" });
   await store.update(used.slug, { strength: 4 });
 
+  // Idle days count only from the first citation on, which shows that use was being recorded.
+  await createReferenceTracker({ storage, now: on("2026-01-02") }).record(used.slug, { conversation: "a" });
+
   const now = on("2026-09-01");
   const { results } = await createRecall({ storage })("tests fail after a migration");
   expect(results.map(({ memory }) => memory.slug)).toEqual([used.slug]);
   const refs = createReferenceTracker({ storage, now });
-  await Promise.all(["a", "b", "c"].map((conversation) => refs.record(used.slug, { conversation })));
+  await Promise.all(["b", "c"].map((conversation) => refs.record(used.slug, { conversation })));
   expect(await refs.get(used.slug)).toMatchObject({ references: 3, lastReferenced: "2026-09-01" });
 
   const upkeep = createUpkeep({ storage, now });

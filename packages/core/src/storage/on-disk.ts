@@ -9,7 +9,7 @@ export interface FastStorage extends Storage {
   exists?(path: string): boolean;
   /** Changes whenever this file, or a file in this folder, does. `undefined` leaves the question to `list`. */
   fingerprint?(path: string, recursive: boolean): string | undefined;
-  /** Replaces a file atomically, but without the lock, so the last writer wins. */
+  /** Replaces a file without the lock, so the last writer wins. A reader may find it missing, but never half written. */
   overwrite?(path: string, bytes: Uint8Array): void;
   /** Where an absolute path really is. One in another checkout of the same repository is given as it is in this one. */
   resolvePath?(path: string): string | undefined;

@@ -42,11 +42,14 @@ export function withoutTimes(text: string): string {
 export function lastingTexts(tree: Tree, ignored?: RegExp): Record<string, string> {
   const lasting = Object.entries(tree).filter(([path]) => !DISPOSABLE.test(path) && !ignored?.test(path));
   return Object.fromEntries(
-    lasting.map(([path, bytes]) => [
-      withoutTimes(path),
-      withoutTimes(path.endsWith(".jsonl") ? wholeLines(String(bytes)).join("\n") : String(bytes)),
-    ]),
+    lasting.map(([path, bytes]) => [withoutTimes(path), withoutTimes(steadyText(path, String(bytes)))]),
   );
+}
+
+function steadyText(path: string, text: string): string {
+  if (path.endsWith(".jsonl")) return wholeLines(text).join("\n");
+  // A session's fields are written by separate steps, in whichever order those got to finish.
+  return /\/sessions\/\w+\.json$/.test(path) ? JSON.stringify(Object.entries(JSON.parse(text)).sort()) : text;
 }
 
 /** Parsed without the product's own lenient readers. A log may hold a torn line, which its readers pass over. */
