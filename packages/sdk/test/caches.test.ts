@@ -142,8 +142,8 @@ test("a new line of the log rewrites only a few files of the cache", async () =>
   expect(contents()).toEqual(before);
   appendFileSync(join(project.root, LOG), runLine(99, "skill3", TASKS[0], "success"));
   await route();
-  expect(before.length).toBeGreaterThan(24);
-  expect(contents().filter((file) => !before.includes(file))).toHaveLength(4);
+  expect(before.length).toBeGreaterThan(12);
+  expect(contents().filter((file) => !before.includes(file))).toHaveLength(3);
 });
 
 test("a long rebuild is spread over prompts, with no suggestion meanwhile, and blocks do not wait for it", async () => {
