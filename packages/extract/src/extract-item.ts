@@ -8,7 +8,7 @@ import { findBaseline } from "./changes/baseline.js";
 import type { FileDiff } from "./changes/file-diff.js";
 import { listChangedFiles, readDiff } from "./changes/read-changes.js";
 import { readRemarks } from "./changes/read-remarks.js";
-import type { ExtractOptions } from "./extract.js";
+import type { ExtractOptions } from "./extract-options.js";
 import type { Extraction } from "./extraction.js";
 import type { ModelSession } from "./model/ask.js";
 import { findResolvedBugs } from "./resolved/find-resolved-bugs.js";

@@ -1,59 +1,14 @@
-import {
-  type Config,
-  createConfig,
-  createMemoryStore,
-  type Git,
-  MemError,
-  type MemoryStore,
-  type Storage,
-} from "@mem/core";
+import { createConfig, createMemoryStore, MemError } from "@mem/core";
 import { assertMemoriesEnabled } from "@mem/core/internal/formats";
 import { createNearFinder, readReferences } from "./candidates/near-memories.js";
 import { validate } from "./candidates/schemas.js";
-import { type SubmittedCandidate, submittedSchema } from "./candidates/submitted.js";
+import { submittedSchema } from "./candidates/submitted.js";
 import { extractItem, type Run } from "./extract-item.js";
+import type { ExtractOptions } from "./extract-options.js";
 import type { Extraction, ItemResult } from "./extraction.js";
 import { joinItems } from "./join-items.js";
 import { openModelSession } from "./model/ask.js";
-import type { Model, ModelLimits } from "./model/model.js";
-import type { WorkFile } from "./work-file.js";
 import { findWorkItems, type UnreadItem } from "./work-item/open-item.js";
-
-/** Options of `extract`. Give `files`, or `storage` with `path` or `finished`. */
-export interface ExtractOptions {
-  /** The work item as text. You vouch that it is finished, so no question is asked about that. */
-  files?: readonly WorkFile[];
-  /** The work item in `storage`: its folder, its files or its id. Several items are each verified and credited alone. */
-  path?: string | readonly string[];
-  /**
-   * Take every finished item in `storage` that is not yet extracted. `"unreviewed"` leaves out those whose review
-   * left only passages that need words. Default: `false`.
-   */
-  finished?: boolean | "unreviewed";
-  /** Called before each item of several. `index` is from 1. */
-  onProgress?(progress: { source: string; index: number; total: number }): void;
-  /** Rooted at the project. Its memories are compared with the candidates. */
-  storage?: Storage;
-  /** Default: `createConfig()`. */
-  config?: Config;
-  /** The memories to compare with. Default: the `*.memory.md` files in `storage`. */
-  store?: Pick<MemoryStore, "list">;
-  /** Turns on the change count and lets the diff serve as evidence. */
-  git?: Git;
-  /** The work item's id. Default: the name of its folder. */
-  source?: string;
-  /** Go on past every question, or past those with these ids. Default: `false`. */
-  proceed?: boolean | readonly string[];
-  /** Default: `maxUnrelatedChanges` in the config. */
-  maxChanges?: number;
-  /** Default: `maxCandidateFacts` in the config. */
-  limit?: number;
-  /** Your agent's own candidates, best first, used instead of the built-in finder's. */
-  candidates?: readonly SubmittedCandidate[];
-  /** Words the finder's shortlist, names each lesson's moment and judges its nearest memories. Default: none. */
-  model?: Model;
-  modelLimits?: ModelLimits;
-}
 
 const SUBMISSION_FAULT = { code: "invalid_input", name: "candidates", advice: "Correct that and submit them again." };
 

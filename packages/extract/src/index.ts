@@ -1,6 +1,7 @@
 export type { SubmittedCandidate } from "./candidates/submitted.js";
 export { type Lesson, type Relation, relate } from "./compare/relate.js";
-export { type ExtractOptions, extract } from "./extract.js";
+export { extract } from "./extract.js";
+export type { ExtractOptions } from "./extract-options.js";
 export type { Candidate, Conflict, Extraction, ItemResult, NearMemory, Resolution, ResolvedBug } from "./extraction.js";
 export type { Model, ModelLimits, ModelRequest } from "./model/model.js";
 export { formatReport } from "./report.js";

@@ -3,7 +3,7 @@ import type { Model } from "@mem/extract";
 import type { BlockPolicies } from "@mem/hooks/internal";
 import type { Embed } from "@mem/refs";
 import type { Environment } from "./machine.js";
-import type { ToolMap } from "./session/tool-calls.js";
+import type { ToolMap } from "./session/tool-map.js";
 
 /** Options of `createMem`. Give `dir` or `storage`. */
 export interface MemOptions extends BlockPolicies {

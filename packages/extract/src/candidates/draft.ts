@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { type Config, maskSecrets, type When } from "@mem/core";
 import type { Insight } from "../insights/insight.js";
-import type { Verdict } from "../model/word-lessons.js";
 import type { Evidence } from "../work-file.js";
 import { withoutMask } from "../work-item/mask-files.js";
+import type { Verdict } from "./schemas.js";
 
 /** A lesson from any of the three sources: the built-in finder, the calling agent or a model. */
 export interface Draft extends Insight {

@@ -1,6 +1,7 @@
 import type { Config, Diagnostic } from "@mem/core";
 import type { Extraction, NearMemory } from "../extraction.js";
-import { type InsightSources, loadFinder } from "../insights/insight.js";
+import type { InsightSources } from "../insights/insight.js";
+import { loadFinder } from "../insights/load-finder.js";
 import type { ModelSession } from "../model/ask.js";
 import { wordLessons } from "../model/word-lessons.js";
 import { type Draft, draftId, overlaps, toDraft } from "./draft.js";

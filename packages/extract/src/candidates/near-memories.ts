@@ -5,7 +5,7 @@ import { tokenize } from "@mem/core/text";
 import { createLessonIndex } from "../compare/lesson-index.js";
 import type { Lesson } from "../compare/relate.js";
 import type { Conflict, NearMemory } from "../extraction.js";
-import type { Verdict } from "../model/word-lessons.js";
+import type { Verdict } from "./schemas.js";
 
 const NEAREST_SHOWN = 3;
 

@@ -45,3 +45,6 @@ export function validate<T>(
   });
   throw new MemError(fault.code, `${problems.join("; ")}. ${fault.advice}`, { cause: result.error });
 }
+const relation = choice(["duplicate", "near-duplicate", "conflict", "related", "novel"]);
+export const verdict = z.object({ slug: prose(1000), relation, reason: prose(1000) }, "an object");
+export type Verdict = z.output<typeof verdict>;

@@ -1,4 +1,4 @@
-import { type Means, meansOf } from "./choices.js";
+import { type Means, meansOf } from "./means.js";
 import { type Quantity, readNumbers } from "./quantities.js";
 import {
   BLAME,

@@ -2,7 +2,7 @@ import type { Lesson, Relation } from "./lesson.js";
 import { overlapOf } from "./overlap.js";
 import { Profile, profileOf } from "./profile.js";
 import { judge, titlesMeet } from "./relate.js";
-import { canonicalText } from "./same-lesson.js";
+import { canonicalText } from "./words.js";
 
 export interface Neighbour<T> {
   lesson: T;

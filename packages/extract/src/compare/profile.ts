@@ -1,8 +1,7 @@
 import { type Claim, readClaims } from "./claims.js";
 import type { Lesson } from "./lesson.js";
-import { canonicalText } from "./same-lesson.js";
 import { QUESTION_OF } from "./vocabulary.js";
-import { readWords, weightOf } from "./words.js";
+import { canonicalText, readWords, weightOf } from "./words.js";
 
 /** Stance and subject are read from this many characters of a title or a description. */
 export const READ_LENGTH = 2000;

@@ -1,17 +1,5 @@
 import type { Profile } from "./profile.js";
 
-/** A text without what cannot change its meaning: letter case, spacing, quoting, emphasis and the last full stop. */
-export function canonicalText(text: string): string {
-  const words = text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[`"“”]|\*\*(?=\w)|(?<=\w)\*\*/g, "")
-    .replaceAll("’", "'")
-    .split(/\s+/)
-    .filter((word) => word !== "" && word !== "the");
-  return words.join(" ").replace(/(?<=[^\s.!。])[.!。]{1,2}$/, "");
-}
-
 /** Whether the candidate says nothing that the existing lesson does not say in the same words. */
 export function isSameLesson(existing: Profile, candidate: Profile): boolean {
   const [known, offered] = [existing.canonical, candidate.canonical];

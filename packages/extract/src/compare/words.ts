@@ -80,3 +80,15 @@ function termsOf(written: string): string[] {
   const root = rootOf(text);
   return FILLERS.has(root) ? [] : [SAME_AS.get(root) ?? root];
 }
+
+/** A text without what cannot change its meaning: letter case, spacing, quoting, emphasis and the last full stop. */
+export function canonicalText(text: string): string {
+  const words = text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[`"“”]|\*\*(?=\w)|(?<=\w)\*\*/g, "")
+    .replaceAll("’", "'")
+    .split(/\s+/)
+    .filter((word) => word !== "" && word !== "the");
+  return words.join(" ").replace(/(?<=[^\s.!。])[.!。]{1,2}$/, "");
+}

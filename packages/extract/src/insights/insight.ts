@@ -31,6 +31,3 @@ export interface Insight {
   /** No sentence of the passage can stand as its title, so the title is only an excerpt. */
   needsWords?: boolean;
 }
-
-/** Loaded on first use, since comparing and saving lessons need none of it. */
-export const loadFinder = (): Promise<typeof import("./find-insights.js")> => import("./find-insights.js");

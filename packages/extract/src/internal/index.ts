@@ -1,6 +1,6 @@
 export { RESOLUTIONS } from "../candidates/near-memories.js";
 export { createLessonIndex, type LessonIndex, type Neighbour } from "../compare/lesson-index.js";
-export { loadFinder } from "../insights/insight.js";
+export { loadFinder } from "../insights/load-finder.js";
 export type { Weights } from "../insights/weigh/features.js";
 export { callModel, jsonIn } from "../model/ask.js";
 export { formatCandidate, formatConflict, formatNear, formatPreamble } from "../report.js";

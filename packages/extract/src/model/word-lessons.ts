@@ -2,7 +2,7 @@ import { type Diagnostic, maskSecrets } from "@mem/core";
 import { messageOf } from "@mem/core/internal";
 import * as z from "zod/mini";
 import type { Draft } from "../candidates/draft.js";
-import { choice, listOf, prose } from "../candidates/schemas.js";
+import { listOf, type Verdict, verdict } from "../candidates/schemas.js";
 import { checkWhen, type SubmittedCandidate, submittedShape } from "../candidates/submitted.js";
 import type { NearMemory } from "../extraction.js";
 import type { WorkFile } from "../work-file.js";
@@ -19,8 +19,6 @@ memories: judge each stored memory shown with the passage as duplicate (the same
 Reply with JSON only, best lesson first, at most 8:
 {"candidates":[{"id":"the passage's","type":"…","title":"…","description":"…","tags":["lowercase"],"when":{},"memories":[{"slug":"…","relation":"…","reason":"one sentence"}]}]}`;
 
-const relation = choice(["duplicate", "near-duplicate", "conflict", "related", "novel"]);
-const verdict = z.object({ slug: prose(1000), relation, reason: prose(1000) }, "an object");
 const entry = z.object(
   {
     ...submittedShape,
@@ -31,8 +29,6 @@ const entry = z.object(
   "an object",
 );
 const replySchema = z.object({ candidates: listOf(entry, 200) }, "an object");
-
-export type Verdict = z.output<typeof verdict>;
 
 interface WordingInput {
   shortlist: readonly Draft[];

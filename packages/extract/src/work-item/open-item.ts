@@ -1,6 +1,6 @@
 import { type Config, MemError } from "@mem/core";
 import { baseName, folderOf, isInside, normalizeText } from "@mem/core/internal";
-import type { ExtractOptions } from "../extract.js";
+import type { ExtractOptions } from "../extract-options.js";
 import type { WorkFile } from "../work-file.js";
 import { findFinishedWork } from "./find-finished.js";
 import { listWorkItems, type WorkItemLocation } from "./list-items.js";

@@ -5,7 +5,7 @@ import type { TriggerStore } from "@mem/triggers";
 
 import { shownPath } from "@mem/triggers/internal/joined";
 import type { Dependencies } from "../loop/event-context.js";
-import type { StoredRule } from "../loop/told.js";
+import type { StoredRule } from "../loop/stored-rule.js";
 import { whyNoBlock } from "./compile-rules.js";
 
 /** The problems that leave a file, or a part of its trigger, out. */

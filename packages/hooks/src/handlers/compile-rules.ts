@@ -3,7 +3,7 @@ import { isMemoryPath, shortHash } from "@mem/core/internal";
 import { stampOfParsed } from "@mem/core/internal/formats";
 import { canBlock, eventsOf, type MatcherEntry, type RestoredMatcher } from "@mem/triggers/internal";
 import { ruleOf } from "@mem/triggers/internal/joined";
-import type { StoredRule } from "../loop/told.js";
+import type { StoredRule } from "../loop/stored-rule.js";
 import { forDelivery, toStoredRule } from "./open-memories.js";
 
 /**

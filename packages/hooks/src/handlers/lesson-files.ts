@@ -1,7 +1,7 @@
 import type { Memory, MemoryInput, MemoryOperation } from "@mem/core";
 import { shortHash, slugify } from "@mem/core/internal";
 import type { WatchedLesson } from "@mem/learn/internal";
-import type { LearnedLesson } from "../learning/follow-learning.js";
+import type { LearnedLesson } from "../state/session.js";
 import { type LearnedField, learnedOf, PERSONAL_PREFIX, type PersonalFolderName } from "./personal-lessons.js";
 
 export interface LessonFile {

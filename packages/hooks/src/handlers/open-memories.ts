@@ -6,7 +6,7 @@ import type { TriggerStore } from "@mem/triggers";
 
 import { type JoinedStore, joinStores, ruleOf } from "@mem/triggers/internal/joined";
 import type { Configured } from "../loop/event-context.js";
-import type { StoredRule } from "../loop/told.js";
+import type { StoredRule } from "../loop/stored-rule.js";
 import { keepParsed } from "./caches.js";
 import { isPersonal, learnedOf, openPersonalFolder } from "./personal-lessons.js";
 import { basisOf } from "./read-basis.js";

@@ -2,7 +2,7 @@ import type { Memory } from "@mem/core";
 import { isRecord } from "@mem/core/internal";
 import type { TriggerMemory } from "@mem/triggers";
 import { ruleOf } from "@mem/triggers/internal/joined";
-import type { Basis, Passage } from "../loop/basis.js";
+import type { Basis, Passage } from "../loop/stored-rule.js";
 
 /** The `imported` field of a memory that is the copy of a rule. */
 export interface ImportedField extends Passage {

@@ -1,7 +1,7 @@
 import { type Config, createConfig, MemError } from "@mem/core";
 import { loadLibraryConfig, loadSalvagedConfig } from "@mem/core/internal/formats";
+import type { LastGoodRules } from "../loop/cache-file.js";
 import type { Dependencies } from "../loop/event-context.js";
-import type { LastGoodRules } from "../loop/open-project.js";
 import { type HookFault, toFault } from "../state/faults.js";
 
 export interface Settings {

@@ -9,15 +9,15 @@ export { createOpenCodeHooks, type OpenCodeContext, type OpenCodeHooks } from ".
 export { BIN_FOLDER, LAUNCHER_FOLDER } from "../install/hook-command.js";
 export { portableServerCommand } from "../install/server-command.js";
 export { quoteForPosix } from "../install/shell-quoting.js";
-export type { LearnedLesson } from "../learning/follow-learning.js";
-export { isMemOff, type LearnMode, learnMode } from "../learning/settings.js";
-export { describeOutdated, findPassage, hashFile, hashLines, type Passage } from "../loop/basis.js";
+export { isMemOff, learnMode } from "../learning/settings.js";
+export { describeOutdated, findPassage, hashFile, hashLines } from "../loop/basis.js";
 export { type BlockPolicies, checkPolicies } from "../loop/block-policies.js";
-export type { Configured, Dependencies, FastStorage } from "../loop/event-context.js";
+export type { Configured, Dependencies, FastStorage, LearnMode } from "../loop/event-context.js";
 export { findStores } from "../loop/find-stores.js";
 export { handleEvents } from "../loop/handle-events.js";
 export { handlePayload } from "../loop/handle-payload.js";
 export { LIBRARY_PROGRAM } from "../loop/library-program.js";
+export type { Passage } from "../loop/stored-rule.js";
 export { type CitedMemory, type DeliveredMemory, type OverriddenBlock, toDelivered } from "../loop/told.js";
 export {
   type Activity,
@@ -27,6 +27,7 @@ export {
   rememberProject,
 } from "../state/activity.js";
 export { clearFaults, type KeptFault, keepFaults, readFaults, toFault } from "../state/faults.js";
+export type { LearnedLesson } from "../state/session.js";
 export { readState, updateState } from "../state/state-files.js";
 export { readUserSettings, writeUserSettings } from "../state/user-settings.js";
 export { isEchoOfUse } from "../state/uses.js";

@@ -1,40 +1,13 @@
 import { shortHash } from "@mem/core/internal";
 import { type History, readCorrection } from "@mem/learn";
-import {
-  type CallState,
-  concerns,
-  episodeName,
-  followCall,
-  isEdit,
-  noteEdit,
-  shellCallOf,
-  type Watch,
-} from "@mem/learn/internal";
+import { concerns, episodeName, followCall, isEdit, noteEdit, shellCallOf, type Watch } from "@mem/learn/internal";
 import { parseShell } from "@mem/triggers/internal";
 import type { HookEvent } from "../hook-event.js";
 import { recordOf } from "../json-values.js";
 import type { EventContext } from "../loop/event-context.js";
 import type { UseHandler } from "../loop/handlers.js";
-import type { Session } from "../state/session.js";
+import type { LearnedLesson, Learning, Session } from "../state/session.js";
 import { learnMode } from "./settings.js";
-
-/** A lesson that a conversation gave rise to, or added evidence to. */
-export interface LearnedLesson {
-  slug: string;
-  title: string;
-  /** `proposed` waits in the inbox. `retired` warned of a call that works again. */
-  status: "active" | "proposed" | "retired";
-}
-
-/** What a conversation has shown so far, masked and cut short. */
-export interface Learning extends CallState {
-  /** Not yet in the project's history. */
-  pending?: Partial<History>;
-  /** Not yet reported at the end of a turn. */
-  learned?: LearnedLesson[];
-  /** How often the agent was asked to word a lesson. */
-  asked?: number;
-}
 
 interface Outcome {
   text?: string;

@@ -1,8 +1,5 @@
 import { shortHash } from "@mem/core/internal";
-import type { Configured } from "../loop/event-context.js";
-
-/** `auto` saves what is safe and proposes the rest, `propose` saves nothing by itself, and `off` keeps nothing. */
-export type LearnMode = "auto" | "propose" | "off";
+import type { Configured, LearnMode } from "../loop/event-context.js";
 
 export function learnMode({ learn, keepsNothing, config }: Configured): LearnMode {
   return keepsNothing || !config.flags.enableMemories ? "off" : (learn ?? config.hooks.learn ?? "auto");

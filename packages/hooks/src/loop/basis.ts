@@ -1,23 +1,7 @@
 import type { Storage } from "@mem/core";
 import { decodeLeniently, decodeText, joinPath, shortHash } from "@mem/core/internal";
 import { type Dependencies, openHome } from "./event-context.js";
-
-/** Lines of a rule file, 1-based and inclusive, and the hash of their words. A path in the home folder starts with `~/`. */
-export interface Passage {
-  file: string;
-  from: number;
-  to: number;
-  hash: string;
-}
-
-/** What a memory was made from or speaks of, as that was when it was saved. */
-export interface Basis {
-  passage?: Passage;
-  /** The note that it was crystallized from. */
-  note?: { source: string; hash: string };
-  /** The hash of each file that it names. An empty one asks only that the file exists. */
-  files?: Record<string, string>;
-}
+import type { Basis, Passage } from "./stored-rule.js";
 
 const HASH_DIGITS = 12;
 const LARGEST_HASHED = 1 << 20;

@@ -1,6 +1,7 @@
 import type { Config, Storage } from "@mem/core";
 import { fromCheckedJson, overwrite, shortHash, stampOf, toCheckedJson } from "@mem/core/internal";
 import type { Watch } from "@mem/learn/internal";
+import type { RestoredMatcher } from "@mem/triggers/internal";
 import type { HookFault } from "../state/faults.js";
 import type { FastStorage } from "./event-context.js";
 import type { Warning } from "./warn-user.js";
@@ -74,4 +75,10 @@ export async function writeCache(
     unwanted.push(...entries.filter(({ modifiedAt }) => +written.modifiedAt - +modifiedAt > UNCHANGED_FOR_MS));
   }
   for (const entry of unwanted) await cache.update(entry.path, () => undefined);
+}
+
+/** The rules as they were last read without a fault. They stand in for what an outage hides. */
+export interface LastGoodRules {
+  config: Config;
+  matcher: RestoredMatcher;
 }

@@ -2,7 +2,6 @@ import type { Config, Run } from "@mem/core";
 import type { FastStorage } from "@mem/core/internal";
 
 import type { HostAbilities } from "../hosts/adapter.js";
-import type { LearnMode } from "../learning/settings.js";
 import type { KnownProject } from "../state/activity.js";
 import type { Session } from "../state/session.js";
 import type { TranscriptSource } from "../transcripts/lines.js";
@@ -72,3 +71,6 @@ export function openHome({ home, open }: Dependencies): FastStorage | undefined 
 export async function mayHoldFiles(place: FastStorage, folder: string): Promise<boolean> {
   return place.exists?.(folder) ?? (await place.list(folder, { recursive: true })).length > 0;
 }
+
+/** `auto` saves what is safe and proposes the rest, `propose` saves nothing by itself, and `off` keeps nothing. */
+export type LearnMode = "auto" | "propose" | "off";

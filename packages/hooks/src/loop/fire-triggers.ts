@@ -9,7 +9,8 @@ import type { EventContext } from "./event-context.js";
 import type { OpenProject } from "./open-project.js";
 import { describeOverride, settleOverrides, toOverridden } from "./overrides.js";
 import { maskedStart } from "./steps.js";
-import { type DeliveredMemory, type Found, type OverriddenBlock, type StoredRule, toDelivered } from "./told.js";
+import type { StoredRule } from "./stored-rule.js";
+import { type DeliveredMemory, type Found, type OverriddenBlock, toDelivered } from "./told.js";
 import { wordDelivery } from "./word-delivery.js";
 
 /** More than a reply has room for. */

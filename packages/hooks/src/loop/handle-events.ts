@@ -1,9 +1,9 @@
 import { defuse } from "@mem/triggers/internal";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import type { HostAbilities } from "../hosts/adapter.js";
-import { followLearning, type LearnedLesson } from "../learning/follow-learning.js";
+import { followLearning } from "../learning/follow-learning.js";
 import { type HookFault, keepFaults, toFault } from "../state/faults.js";
-import { type Session, sessionPath } from "../state/session.js";
+import { type LearnedLesson, type Session, sessionPath } from "../state/session.js";
 import { readState, updateState } from "../state/state-files.js";
 import { verdictOf } from "./block-policies.js";
 import type { Dependencies, EventContext } from "./event-context.js";

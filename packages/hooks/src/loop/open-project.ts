@@ -5,7 +5,15 @@ import { type RestoredMatcher, restoreMatcherFrom } from "@mem/triggers/internal
 import { personalMemoriesFolder } from "../learning/settings.js";
 import { rememberProject } from "../state/activity.js";
 import { type HookFault, toFault } from "../state/faults.js";
-import { cacheFolder, type ProjectFacts, readFacts, readMatcher, searchIndexPath, writeCache } from "./cache-file.js";
+import {
+  cacheFolder,
+  type LastGoodRules,
+  type ProjectFacts,
+  readFacts,
+  readMatcher,
+  searchIndexPath,
+  writeCache,
+} from "./cache-file.js";
 import type { Dependencies, FastStorage } from "./event-context.js";
 import { type FoundStore, findStores } from "./find-stores.js";
 import type { Handlers } from "./handlers.js";
@@ -26,12 +34,6 @@ export interface OpenProject extends ProjectFacts {
   revision: string;
   /** Where the cache keeps the search index, which release made it, and what names these very memories. */
   search?: { path: string; revision: string; memories: string };
-}
-
-/** The rules as they were last read without a fault. They stand in for what an outage hides. */
-export interface LastGoodRules {
-  config: Config;
-  matcher: RestoredMatcher;
 }
 
 const lastGood = new WeakMap<Dependencies, LastGoodRules>();

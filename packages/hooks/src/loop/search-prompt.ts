@@ -10,7 +10,8 @@ import {
   updateIndex,
 } from "@mem/triggers/internal/search";
 import type { OpenProject } from "./open-project.js";
-import type { Found, StoredRule } from "./told.js";
+import type { StoredRule } from "./stored-rule.js";
+import type { Found } from "./told.js";
 
 type Rules = Pick<RestoredMatcher, "count" | "memoryAt">;
 

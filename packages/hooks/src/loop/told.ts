@@ -1,10 +1,7 @@
 import type { Evidence } from "@mem/learn";
-import type { DeliveryForm, Match, TriggerMemory } from "@mem/triggers";
+import type { DeliveryForm, Match } from "@mem/triggers";
 import { describeMatched, titleOf } from "@mem/triggers/internal";
-import type { Basis } from "./basis.js";
-
-/** A rule as the loop keeps it. `slug` is set where two memories share a name. */
-export type StoredRule = TriggerMemory & { slug?: string; tags?: string[]; evidence?: Evidence[]; basis?: Basis };
+import type { StoredRule } from "./stored-rule.js";
 
 /** A match, which search makes too. `words` are those that a prompt shares with a memory that search found. */
 export type Found = Match & { words?: string[]; outdated?: string };

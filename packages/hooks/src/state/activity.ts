@@ -1,7 +1,6 @@
 import type { Storage } from "@mem/core";
 import { compareText } from "@mem/core/internal";
-import { sessionsFolder } from "./session.js";
-import { PROJECTS_FOLDER, projectFolder, readState, updateState } from "./state-files.js";
+import { PROJECTS_FOLDER, projectFolder, readState, sessionsFolder, updateState } from "./state-files.js";
 
 /** How often one trigger memory acted. */
 export interface TriggerCount {

@@ -1,10 +1,11 @@
 import { shortHash } from "@mem/core/internal";
+import type { History } from "@mem/learn";
+import type { CallState } from "@mem/learn/internal";
 import type { RunReference, Signals, VerdictInput } from "@mem/router";
 import type { Ledger } from "@mem/triggers";
 import type { HookEvent } from "../hook-event.js";
-import type { Learning } from "../learning/follow-learning.js";
 import type { Activity } from "./activity.js";
-import { projectFolder } from "./state-files.js";
+import { sessionsFolder } from "./state-files.js";
 
 /** What the hooks of one conversation, or of one subagent in it, remember between events. */
 export interface Session extends Partial<Activity> {
@@ -74,11 +75,25 @@ export interface LoggedRun extends RunReference {
   brokeDown: boolean;
 }
 
-export function sessionsFolder(mainRoot: string): string {
-  return `${projectFolder(mainRoot)}/sessions`;
-}
-
 /** A subagent has a context of its own, so it has not seen what its parent was told. */
 export function sessionPath(mainRoot: string, { session_id, agent_id }: Partial<HookEvent>): string {
   return `${sessionsFolder(mainRoot)}/${shortHash(`${session_id ?? ""}\n${agent_id ?? ""}`)}.json`;
+}
+
+/** A lesson that a conversation gave rise to, or added evidence to. */
+export interface LearnedLesson {
+  slug: string;
+  title: string;
+  /** `proposed` waits in the inbox. `retired` warned of a call that works again. */
+  status: "active" | "proposed" | "retired";
+}
+
+/** What a conversation has shown so far, masked and cut short. */
+export interface Learning extends CallState {
+  /** Not yet in the project's history. */
+  pending?: Partial<History>;
+  /** Not yet reported at the end of a turn. */
+  learned?: LearnedLesson[];
+  /** How often the agent was asked to word a lesson. */
+  asked?: number;
 }

@@ -44,3 +44,7 @@ function decode<T>(bytes: Uint8Array | undefined): Partial<T> {
     return {};
   }
 }
+
+export function sessionsFolder(mainRoot: string): string {
+  return `${projectFolder(mainRoot)}/sessions`;
+}

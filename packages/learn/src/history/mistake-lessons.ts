@@ -1,5 +1,5 @@
 import type { Condition } from "@mem/core";
-import type { Fix } from "../mistakes/find-fix.js";
+import type { Fix } from "../mistakes/fix.js";
 import type { Episode } from "../mistakes/follow-calls.js";
 import { CAUSE, SHELL_SAYS, SPEAKS_TO_AGENT } from "../mistakes/read-error.js";
 import { riskOf } from "../mistakes/risk.js";

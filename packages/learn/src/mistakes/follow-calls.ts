@@ -16,7 +16,8 @@ import {
   unwrapped,
   withoutLongTexts,
 } from "./commands.js";
-import { type Attempt, addsDependency, doWithout, type Fix, findFix, retryOf, type Warning } from "./find-fix.js";
+import { doWithout, findFix } from "./find-fix.js";
+import { type Attempt, type Fix, retryOf, type Warning } from "./fix.js";
 import {
   type ErrorLine,
   edgesOf,
@@ -27,6 +28,7 @@ import {
   SPEAKS_TO_AGENT,
 } from "./read-error.js";
 import { riskOf } from "./risk.js";
+import { addsDependency } from "./set-up-first.js";
 import { otherWay, smallestChange } from "./smallest-change.js";
 
 /** A failed call, and what came of it. All its text is masked and cut short. */

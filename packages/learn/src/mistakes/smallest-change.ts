@@ -1,7 +1,7 @@
 import { code } from "../text.js";
 import { NO_PATH } from "./blame.js";
 import { type Command, headOf, isFlag, isViewer, mentions, onlyLooks, without } from "./commands.js";
-import type { Attempt, Fix } from "./find-fix.js";
+import type { Attempt, Fix } from "./fix.js";
 import { riskOf } from "./risk.js";
 
 const MOST_WORDS = 4;

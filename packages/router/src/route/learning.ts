@@ -1,10 +1,11 @@
 import type { Skill } from "../skills/discover-skills.js";
+import { COLUMN, ROW } from "./feature-table.js";
 import { featuresOf, keyOf, letterTriples, weightOf } from "./features.js";
 import { type Holders, rarityAmong } from "./holders.js";
 import { compareRuns, compareWords, type Feature, Match } from "./match.js";
 import type { Models } from "./models.js";
 import { NEUTRAL, type Strategy } from "./route.js";
-import { COLUMN, ROW, type SkillModel } from "./skill-model.js";
+import type { SkillModel } from "./skill-model.js";
 import { addRunFit, chancesOf, setWordFit, trustIn } from "./weights.js";
 
 /** Only the likeliest skills have their runs compared with the task one by one. */

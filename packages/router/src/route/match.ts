@@ -1,5 +1,6 @@
+import { COLUMN, placeOf, ROW } from "./feature-table.js";
 import type { SimilarRun } from "./route.js";
-import { COLUMN, placeOf, ROW, type SkillModel } from "./skill-model.js";
+import type { SkillModel } from "./skill-model.js";
 
 /** A word of the task being routed, a piece of one, or a part of its signature. */
 export interface Feature {

@@ -3,9 +3,10 @@ import type { Experience } from "@mem/core/internal/experience";
 import type { FollowedLog } from "../log/follow-log.js";
 import type { Skill } from "../skills/discover-skills.js";
 import { type Descriptions, indexDescriptions } from "./descriptions.js";
+import { COLUMN, ROW } from "./feature-table.js";
 import { Holders } from "./holders.js";
 import { addToLatest, type RoutedRun, toRouted } from "./latest-runs.js";
-import { buildModel, COLUMN, ROW, type SkillModel } from "./skill-model.js";
+import { buildModel, type SkillModel } from "./skill-model.js";
 
 /** What the learning strategy routes by. */
 export interface Models {

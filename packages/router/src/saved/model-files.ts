@@ -3,13 +3,24 @@ import type { LogProgress } from "@mem/core/internal/experience";
 import type { Document } from "../route/descriptions.js";
 import type { ReadPosition } from "./followed-file.js";
 import { joined } from "./packed-model.js";
-import type { ModelPlaces } from "./stored-models.js";
 
 /**
  * One version of a file. The token, which its first bytes repeat, tells it from another process's version, and its
  * stamp shows any other change. A checksum would cost more than the routing does.
  */
 export type FileVersion = [name: string, token: number, stamp: string];
+
+/**
+ * The skills' packed models lie in two files, so that a route reads two and a new run rewrites only the small one.
+ * `recent` starts with the holders' table, and has the models that were rebuilt since `settled` was written.
+ */
+export interface ModelPlaces {
+  settled: FileVersion;
+  recent: FileVersion;
+  holdersBytes: number;
+  /** For each skill of the catalogue that has a model yet. */
+  places: ([isRecent: boolean, start: number, end: number, from: number] | null)[];
+}
 
 /** Names the files that together hold the routing model. Replacing it is what makes new ones count. */
 export interface Manifest {

@@ -1,4 +1,5 @@
-import { ROW, type SkillModel } from "../route/skill-model.js";
+import { ROW } from "../route/feature-table.js";
+import type { SkillModel } from "../route/skill-model.js";
 
 // In 32-bit words of this machine: the numbers of keys and cells, two doubles, the keys, the rows and the cells.
 // The remembered runs follow as JSON, which only the likeliest skills' need decoding.

@@ -1,18 +1,6 @@
 import { Holders } from "../route/holders.js";
-import type { FileVersion, ModelFiles } from "./model-files.js";
+import type { ModelFiles, ModelPlaces } from "./model-files.js";
 import { aligned } from "./packed-model.js";
-
-/**
- * The skills' packed models lie in two files, so that a route reads two and a new run rewrites only the small one.
- * `recent` starts with the holders' table, and has the models that were rebuilt since `settled` was written.
- */
-export interface ModelPlaces {
-  settled: FileVersion;
-  recent: FileVersion;
-  holdersBytes: number;
-  /** For each skill of the catalogue that has a model yet. */
-  places: ([isRecent: boolean, start: number, end: number, from: number] | null)[];
-}
 
 export interface SavedModel {
   packed: Uint8Array;

@@ -1,5 +1,5 @@
 import type { Advice, Session, ToolResult } from "../session/session.js";
-import type { ToolCall } from "../session/tool-calls.js";
+import type { ToolCall } from "../session/tool-map.js";
 import type { Entry } from "./entries.js";
 import { asNote } from "./notes.js";
 

@@ -1,7 +1,7 @@
 import { createConfig, MemError, type Memory } from "@mem/core";
 import { openPersonalFolder, type PersonalFolder, withPersonal } from "@mem/hooks/internal/handlers";
 import { findMemory, type MemoryEntry, toEntry } from "../memories/entry.js";
-import type { Saved, SaveOptions } from "../memories/remember.js";
+import type { Saved, SaveOptions } from "../memories/save-types.js";
 import type { Workspace } from "../workspace.js";
 
 /** Options of `share`. */

@@ -13,7 +13,7 @@ import { correctionKey, type Episode, episodeName, errorKey, riskOf, type SeenCo
 import { createMatcher, type HookPayload } from "@mem/triggers";
 import { ruleOf } from "@mem/triggers/internal/joined";
 import { describeArrival, toEntry } from "../memories/entry.js";
-import type { NewLesson, Saved, SaveOptions } from "../memories/remember.js";
+import type { NewLesson, Saved, SaveOptions } from "../memories/save-types.js";
 import type { Workspace } from "../workspace.js";
 
 const MOST_WORDED = 2000;

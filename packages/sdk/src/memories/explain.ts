@@ -5,7 +5,8 @@ import { createMatcher, type HookPayload, type Verdict } from "@mem/triggers";
 import { describeMatched, titleOf } from "@mem/triggers/internal";
 import { describeTriggers, shownPath } from "@mem/triggers/internal/joined";
 import { allMemories } from "../learn/personal.js";
-import { type ToolCall, toEvents } from "../session/tool-calls.js";
+import { toEvents } from "../session/tool-calls.js";
+import type { ToolCall } from "../session/tool-map.js";
 import type { Workspace } from "../workspace.js";
 import { findMemory, type MemoryName } from "./entry.js";
 

@@ -1,49 +1,19 @@
-import { MemError, type Memory, type MemoryInput, type MemoryPatch, type MemoryType, maskSecrets } from "@mem/core";
+import { MemError, type Memory, type MemoryInput, maskSecrets } from "@mem/core";
 import { isMemoryPath, isRecord, isTriggerKey } from "@mem/core/internal";
-import { planRemember, type RememberPlan, type Resolution, type Settlement } from "@mem/extract";
+import { planRemember } from "@mem/extract";
 import type { Workspace } from "../workspace.js";
-import { change, type PlanRecorder, type SideEffects } from "./change.js";
+import { change, type PlanRecorder } from "./change.js";
 import {
   addTriggers,
   checkFires,
   checkTriggerOptions,
   hasDerivedTriggers,
   replaceTriggers,
-  type TriggerOptions,
 } from "./choose-triggers.js";
 import { rivalChoices, withTwins } from "./compare.js";
 import { describeArrival, findMemory, noteOnBriefing, toEntry } from "./entry.js";
 import { namedFilesField } from "./named-files.js";
-
-/** A lesson to save. Its title is the instruction, and is what the agent reads first. */
-export interface NewLesson extends Omit<MemoryInput, "type"> {
-  /** Default: `learning`. */
-  type?: MemoryType;
-}
-
-/** Options of `remember`. */
-export interface SaveOptions extends TriggerOptions {
-  /** The answer to a conflict: one for every conflict, or one for each memory that it names. */
-  resolve?: Resolution | Settlement | readonly Settlement[];
-  /** The failure or correction that mem asked to have worded. The lesson is then personal, with that as its evidence. */
-  episode?: string;
-  /** Plan it, and write nothing. Default: `false`. */
-  dryRun?: boolean;
-}
-
-/** The parts of a stored memory to change. `when` takes the place of the triggers that it has. */
-export interface MemoryEdit extends MemoryPatch, TriggerOptions {}
-
-/** What a save did. With `needs_user_input` it wrote nothing, and `question` says what to ask. */
-export interface Saved extends Omit<RememberPlan, "status">, SideEffects {
-  status: RememberPlan["status"] | "updated";
-  /** How the lesson will reach an agent, in words to show. Empty when it was not saved. */
-  arrives: string;
-  firesOn: string[];
-  blocks: boolean;
-  /** The fields in which a secret was masked. */
-  masked: string[];
-}
+import type { MemoryEdit, NewLesson, Saved, SaveOptions } from "./save-types.js";
 
 const PROSE_KEYS = ["title", "description", "body", "source"] as const;
 const PATCH_KEYS = [...PROSE_KEYS, "type", "tags", "scope", "fields"];

@@ -13,7 +13,7 @@ import type {
 import type { Conversation } from "../frameworks/conversation.js";
 import { shellOutcome, wasThrown } from "../frameworks/entries.js";
 import type { ToolResult } from "../session/session.js";
-import type { ToolCall } from "../session/tool-calls.js";
+import type { ToolCall } from "../session/tool-map.js";
 
 const ALLOW = { behavior: { type: "allow" } } as const;
 

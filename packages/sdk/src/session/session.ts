@@ -10,7 +10,8 @@ import {
   type OverriddenBlock,
 } from "@mem/hooks/internal";
 import type { Workspace } from "../workspace.js";
-import { fromJson, type ToolCall, toEvents } from "./tool-calls.js";
+import { fromJson, toEvents } from "./tool-calls.js";
+import type { ToolCall } from "./tool-map.js";
 
 /** Options of `session`. */
 export interface SessionOptions {

@@ -6,13 +6,7 @@ import { judgeWhen } from "../when/judge-when.js";
 import { type CallHit, hitsIn, openVetoes } from "./judge-commands.js";
 import type { Hit, Rule, Trial } from "./rule.js";
 import { stringsIn, type Target } from "./tool-call.js";
-import type { Matched, Reason } from "./types.js";
-
-/** It fires when there is no reason. */
-export interface Outcome {
-  reason?: Reason;
-  matched: Matched;
-}
+import type { Matched, Outcome, Reason } from "./types.js";
 
 /** Runs one memory's checks on one event. The first failure is the reason. A block that cannot be checked fires. */
 export function judge(rule: Rule, trial: Trial): Outcome {

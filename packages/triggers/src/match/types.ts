@@ -98,3 +98,9 @@ export interface Matcher {
   /** The Stop memories that wait for this tool call, whether or not they fire on it. `planDelivery` takes them. */
   armed(payload: HookPayload): TriggerMemory[];
 }
+
+/** It fires when there is no reason. */
+export interface Outcome {
+  reason?: Reason;
+  matched: Matched;
+}

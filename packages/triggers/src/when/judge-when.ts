@@ -1,9 +1,8 @@
 import type { CheckedCondition } from "@mem/core/internal";
 import { type Invocation, invokes } from "@mem/core/internal/shell";
-import type { Outcome } from "../match/judge.js";
 import type { Rule, Trial } from "../match/rule.js";
 import type { Target } from "../match/tool-call.js";
-import type { Matched, Reason } from "../match/types.js";
+import type { Matched, Outcome, Reason } from "../match/types.js";
 
 import { globPattern, holds, wordPatterns } from "./literals.js";
 
