@@ -4,9 +4,11 @@ import { expect, test } from "vitest";
 import { textOf } from "./support.js";
 
 const PATH = ".claude/skills/helm/SKILL.md";
+// Hosts accept this hint, although it is not YAML.
+const HEAD = "---\ndescription: Install a chart.\nargument-hint: [chart] [--wait]\n---\n";
 
 async function afterRuns(failure: (i: number) => object, ...successes: string[][]) {
-  const storage = createInMemoryStorage({ files: { [PATH]: "---\ndescription: Install a chart.\n---\n## Steps\n" } });
+  const storage = createInMemoryStorage({ files: { [PATH]: `${HEAD}## Steps\n` } });
   const router = await createRouter({ storage });
   const run = { skill: "helm", task: "install the chart" };
   for (let i = 0; i < 4; i++) await router.log({ ...run, outcome: "failure", ...failure(i) });
@@ -28,6 +30,7 @@ test("names the repeated error and the command that the success added, and propo
   });
   await router.apply(reflection);
   expect(await textOf(storage, PATH)).toMatch(/1\. Run `helm dependency update`\.\n2\. .*nil pointer/);
+  expect(await textOf(storage, PATH)).toContain(`${HEAD}\n## Run`);
   expect((await router.reflect("helm")).changes).toEqual([]);
 });
 

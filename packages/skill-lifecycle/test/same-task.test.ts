@@ -76,3 +76,19 @@ test("a merge loses no steps", async () => {
   await merge("one", "two");
   expect((await skills.list()).skills.at(-1)).toMatchObject({ name: "one", stage: "archived", needsProcedure: false });
 });
+
+test("a field that is not YAML stops neither describing nor publishing", async () => {
+  const storage = createInMemoryStorage();
+  const skills = createSkillLifecycle({ storage });
+  const { skill } = await skills.report({ status: "success", toolCalls: 8, summary: "Export the sales report" });
+  const byHand = () =>
+    new TextEncoder().encode("---\ndescription: Export.\nargument-hint: [month] [--csv]\n---\nGo.\n");
+  await storage.update(skill.path, byHand);
+  await skills.apply(await skills.plan({ action: "describe", name: skill.name, procedure: { steps: ["Run it."] } }));
+  expect(new TextDecoder().decode(await storage.read(skill.path))).toMatch(/\[month\] \[--csv\].*Run it\./s);
+
+  await storage.update(skill.path, byHand);
+  await skills.apply(await skills.plan({ action: "promote", name: skill.name }));
+  const published = await storage.read(`.claude/skills/${skill.name}/SKILL.md`);
+  expect(new TextDecoder().decode(published)).toContain("[month] [--csv]");
+});

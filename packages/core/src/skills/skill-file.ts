@@ -40,11 +40,16 @@ export function parseSkillFile(text: string, path: string): SkillFile {
 function parseLeniently(text: string, path: string): FrontMatter | undefined {
   try {
     return parseFrontMatter(text, path);
-  } catch (error) {
-    const [, head, rest] = /^(\s*---[^\n]*\n[\s\S]*?)(\n---[\s\S]*)$/.exec(normalizeText(text)) ?? [];
-    if (head === undefined) throw error;
-    return parseFrontMatter(head.replace(FIELD, quotedIfInvalid) + rest, path);
+  } catch {
+    return parseFrontMatter(withFieldsQuoted(text), path);
   }
+}
+
+/** The same lines, with quotes around each value that is not YAML. Editing the front matter needs that. */
+export function withFieldsQuoted(text: string): string {
+  const [, head, rest] = /^(\s*---[^\n]*\n[\s\S]*?)(\n---[\s\S]*)$/.exec(normalizeText(text)) ?? [];
+  const quoted = head?.replace(FIELD, quotedIfInvalid);
+  return quoted === head ? text : `${quoted}${rest}`;
 }
 
 function quotedIfInvalid(field: string, key: string, value: string): string {

@@ -1,7 +1,7 @@
 import type { FileChange, Question, Storage } from "@mem/core";
 import { folderOf, joinPath, readText } from "@mem/core/internal";
 import type { Experience, TaskSignature } from "@mem/core/internal/experience";
-import { parseFrontMatter } from "@mem/core/internal/formats";
+import { parseFrontMatter, withFieldsQuoted } from "@mem/core/internal/formats";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { describeCause } from "../guards/group-failures.js";
 import type { Skill } from "../skills/discover-skills.js";
@@ -130,7 +130,8 @@ function insertSection(
   place: Advice["place"],
 ): { after: string; diff: string } {
   const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  const at = place === "end" ? lines.length : firstSection(lines, (parseFrontMatter(text, path)?.bodyLine ?? 1) - 1);
+  const bodyLine = parseFrontMatter(withFieldsQuoted(text), path)?.bodyLine ?? 1;
+  const at = place === "end" ? lines.length : firstSection(lines, bodyLine - 1);
   const head = lines.slice(0, at).map((line) => (line.endsWith("\n") ? line : `${line}\n`));
   const gap = head.at(-1)?.trim() ? "\n" : "";
   const after = `${head.join("")}${gap}${section}\n${at < lines.length ? "\n" : ""}${lines.slice(at).join("")}`;

@@ -1,5 +1,5 @@
 import { updateText } from "@mem/core/internal";
-import { editFrontMatter, parseSkillFile } from "@mem/core/internal/formats";
+import { editFrontMatter, parseSkillFile, withFieldsQuoted } from "@mem/core/internal/formats";
 import type { StoredSkill } from "../files/load-skills.js";
 import { updateMeta } from "../files/meta.js";
 import { shortSha256 } from "../hash.js";
@@ -19,7 +19,7 @@ export function describedText(skill: StoredSkill, procedure: Partial<Procedure>)
   const rendered = renderSkill(name, meta.tags, { ...procedure, description });
   if (!hasFrontMatter) return rendered;
   const file = parseSkillFile(rendered, path);
-  return editFrontMatter(text, path, { name: file.name, description: file.description }, file.body);
+  return editFrontMatter(withFieldsQuoted(text), path, { name: file.name, description: file.description }, file.body);
 }
 
 /** Text that we did not write is first saved beside it. Returns `false` if the file has changed or moved. */

@@ -1,6 +1,6 @@
 import { MemError, maskSecrets } from "@mem/core";
 import { normalizeText } from "@mem/core/internal";
-import { editFrontMatter, NO_STEPS_YET, type SkillFile } from "@mem/core/internal/formats";
+import { editFrontMatter, NO_STEPS_YET, type SkillFile, withFieldsQuoted } from "@mem/core/internal/formats";
 import type { Procedure } from "../input/completion.js";
 import { nameWords, slugOf } from "../recognize/names.js";
 import { SKILL_FILE } from "../workspace.js";
@@ -53,7 +53,11 @@ export function withValidFrontMatter(text: string, file: SkillFile, name: string
   const changes = Object.entries(valid).filter(([key, value]) => file.data[key] !== value);
   if (changes.length === 0) return text.trimStart();
   // Removing a key first also corrects its letter case.
-  const cleared = editFrontMatter(text, file.path, Object.fromEntries(changes.map(([key]) => [key, undefined])));
+  const cleared = editFrontMatter(
+    withFieldsQuoted(text),
+    file.path,
+    Object.fromEntries(changes.map(([key]) => [key, undefined])),
+  );
   return editFrontMatter(cleared, file.path, Object.fromEntries(changes)).trimStart();
 }
 
