@@ -97,6 +97,13 @@ describe.each([
     expect(await handle(push)).toMatchObject({ reply: undefined, faults: [] });
   });
 
+  test.each([true, false])("it is not taken for a mistake in the config (warm: %s)", async (isWarm) => {
+    const { handle, line } = await flaky();
+    if (isWarm) await handle(bash("ls"));
+    line.isDown = true;
+    expect((await handle(bash("ls"))).notice).toMatch(/^mem cannot [^\n]*The server is down\.$/);
+  });
+
   test.each([["block"], [({ message }) => (message.includes("down") ? "block" : "allow")]])(
     "onFault can refuse every call instead",
     async (onFault) => {

@@ -32,7 +32,7 @@ async function readConfig(storage: Storage, memoriesByDefault: boolean): Promise
     if (text === undefined) return undefined;
     json = parseJson(text, CONFIG_PATH);
   } catch (cause) {
-    if (!MemError.is(cause) || cause.code === "storage_failed") throw cause;
+    if (!MemError.is(cause) || cause.code.startsWith("storage_")) throw cause;
     throw new MemError("invalid_config", `${cause.message} ${EXPECTED_STRUCTURE}`, {
       cause,
       file: CONFIG_PATH,

@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from "node:fs";
 import { messageOf } from "@mem/core/internal";
-import { handlePayload, LIBRARY_PROGRAM } from "@mem/hooks/internal";
+import { type Dependencies, handlePayload, LIBRARY_PROGRAM } from "@mem/hooks/internal";
 import { toEvents } from "../session/tool-calls.js";
 import type { Workspace } from "../workspace.js";
 
@@ -22,12 +22,16 @@ export const EVENTS: readonly string[] = [
 /** Only the latest turn is searched for citations. */
 const TAIL_BYTES = 4 * 1024 * 1024;
 
+/** A server calls `withMemory` for each query, and the loop keeps its last good rules with these objects. */
+const dependencies = new WeakMap<Workspace, Dependencies>();
+
 /** A callback gets what a command hook reads, and answers what that prints. So it runs the loop as Claude Code's hook does. */
 export function createCallback(
   workspace: Workspace,
   agent: string | undefined,
 ): (payload: Payload) => Promise<Payload> {
-  const deps = { ...workspace.nextStep(), openTranscript };
+  const deps = dependencies.get(workspace) ?? { ...workspace.nextStep(), openTranscript };
+  dependencies.set(workspace, deps);
   const started = new Set<unknown>();
 
   async function handle(payload: Payload): Promise<Payload> {

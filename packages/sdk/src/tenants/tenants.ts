@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import { MemError, type Storage } from "@mem/core";
+import { createInMemoryStorage, MemError, type Storage } from "@mem/core";
 import { TENANTS_FOLDER, within } from "@mem/core/internal";
 import { createFsStorage } from "@mem/fs-store";
 import type { Mem, Tenant } from "../mem.js";
 import { type Workspace, workspaceOn } from "../workspace.js";
 import { overTeam } from "./over-team.js";
 
-/** An open tenant keeps its parsed memories. Dropping one loses nothing else. */
+/** An open tenant keeps its parsed memories, which also stand in during an outage. Dropping one loses nothing else. */
 const MOST_OPEN = 256;
 const DELETED_AT_ONCE = 8;
 
@@ -51,7 +51,8 @@ function openTenant(
     ...deps,
     storage: { ...storage, resolvePath: deps.storage.resolvePath },
     state: within(deps.state, `${folder}/state`),
-    cache: within(deps.cache, `${folder}/cache`),
+    // What is compiled off a disk serves only this view, and must go when the tenant is dropped.
+    cache: machine ? within(deps.cache, `${folder}/${shared ? "cache" : "own-cache"}`) : createInMemoryStorage(),
     // The home folder, and the programs that could be run, are the operator's.
     ...{ stateRoot: undefined, home: undefined, open: undefined, projectsAround: undefined, run: undefined },
   };

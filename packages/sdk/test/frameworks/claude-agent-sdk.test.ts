@@ -1,7 +1,8 @@
 // `npm run test:agent-sdk` runs the real package, whose binary is too large for this suite.
+import { createInMemoryStorage, createMem, MemError } from "@mem/sdk";
 import { withMemory } from "@mem/sdk/claude-agent-sdk";
 import { expect, test } from "vitest";
-import { inMemory } from "../support.js";
+import { inMemory, triggerFile } from "../support.js";
 import { BRIEFING, ON_PROMPT, shop } from "./support.js";
 
 const fire = ({ hooks }, hook_event_name, rest) =>
@@ -31,4 +32,31 @@ test("blocks hold for absolute paths and mapped tools, and a mapping that throws
     await decision("mcp__box__odd", {}),
     await decision("mcp__box__run", { cmd: "ls" }),
   ]).toEqual(["deny", "deny", "deny", undefined]);
+});
+
+test("through an outage, each query keeps the last good rules of its own tenant", async () => {
+  const files = triggerFile(
+    "no-push",
+    "No push",
+    "events: PreToolUse\ntrigger_pretool: Bash:^git push\nenforce: block",
+  );
+  const real = createInMemoryStorage({ files });
+  let isDown = false;
+  const outage = () => Promise.reject(new MemError("storage_unavailable", "The server is down."));
+  const storage = new Proxy(real, { get: (_, name) => (isDown && name in real ? outage : real[name]) });
+  const mem = createMem({ storage });
+  await mem.tenant("acme").remember("Never run `make clean`", { block: true });
+
+  async function blocked() {
+    const found = [];
+    for (const each of [mem, mem.tenant("acme"), mem.tenant("acme", { shared: false })])
+      for (const command of ["git push", "make clean"]) {
+        const reply = await fire(withMemory(each), "PreToolUse", { tool_name: "Bash", tool_input: { command } });
+        found.push(reply.hookSpecificOutput?.permissionDecision === "deny");
+      }
+    return found;
+  }
+  expect(await blocked()).toEqual([true, false, true, true, false, true]);
+  isDown = true;
+  expect(await blocked()).toEqual([true, false, true, true, false, true]);
 });
