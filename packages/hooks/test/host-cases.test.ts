@@ -231,6 +231,21 @@ describe("Copilot", () => {
     expect(reply).toMatchObject({ additionalContext: expect.stringContaining("Body of lease.") });
   });
 
+  test("a Stop waits for the reply, which the CLI writes to its transcript a moment later", async () => {
+    const timestamp = "2026-01-01T00:00:00.123Z";
+    const rows = [
+      { type: "user.message", data: { content: "mend it" } },
+      { type: "assistant.message", data: { content: "It should work." } },
+      { type: "hook.start", data: { hookType: "agentStop", input: { timestamp: Date.parse(timestamp) } } },
+    ];
+    let reads = 0;
+    const openTranscript = () => jsonLines(rows.slice(0, ++reads > 4 ? 3 : 1));
+    const files = trigger("unsure", "events: Stop\ntrigger_stop_response: should work");
+    const { send } = await openSession(files, { host: "copilot", openTranscript });
+    const { fired } = await send({ hook_event_name: "Stop", timestamp, transcript_path: "/state/events.jsonl" });
+    expect(fired).toEqual(["unsure"]);
+  });
+
   test("its transcript gives the conversation, without a subagent's prompt or what hooks added", async () => {
     const output = "No\n<shellId: 1 completed with exit code 3>";
     const text = jsonLines([

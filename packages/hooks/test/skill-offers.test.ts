@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createFsStorage } from "@mem/fs-store";
+import { BUILT_IN_HOSTS } from "@mem/hooks";
 import { createExperienceLog, createRouter } from "@mem/router";
 import { createSkillLifecycle } from "@mem/skill-lifecycle";
 import { describe, expect, test } from "vitest";
@@ -21,6 +22,22 @@ describe("an offer", () => {
     );
     expect(await offerIn(await openSession({ ...helm("skills/auto"), ...helm() }))).not.toContain(DESCRIPTION);
     expect(await offerIn(await openSession(helm(".agents/skills")))).toContain(DESCRIPTION);
+  });
+
+  test.each(["gemini", "cursor", "copilot", "opencode"])("on %s, goes by that host's folders", async (id) => {
+    // The host's abilities, with Claude Code's payloads.
+    const host = { ...BUILT_IN_HOSTS.claude, describesSkillsIn: BUILT_IN_HOSTS[id].describesSkillsIn };
+    expect(await offerIn(await openSession(helm(".agents/skills"), { host }))).toMatch(/fit this task\. If/);
+    expect(await offerIn(await openSession(helm("skills/manual"), { host }))).toContain(DESCRIPTION);
+  });
+
+  test("is never made of mem's own skills", async () => {
+    const own =
+      "---\ndescription: Skill health, and the route for a task.\n---\nGo.\n<!-- Written by `mem install` -->\n";
+    for (const others of [{}, helm()]) {
+      const session = await openSession({ ...others, ".claude/skills/memento/SKILL.md": own });
+      expect(await offerIn(session, "fix the health route")).toBeUndefined();
+    }
   });
 
   test("is never made of a skill that is kept for people", async () => {

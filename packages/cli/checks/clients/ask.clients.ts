@@ -74,11 +74,11 @@ function addHooksAndServer(host: Host, project: Scratch): () => string[] {
   const settingsFile = { claude: ".claude/settings.json", codex: ".codex/hooks.json", gemini: ".gemini/settings.json" }[
     host
   ];
-  expect(project.mem(["install", "--host", host]).status).toBe(0);
-  const { hooks } = JSON.parse(project.read(settingsFile), (key, value) =>
+  const written = project.memJson(["install", "--host", host]).json.hosts[0].hooks_file;
+  const { hooks } = JSON.parse(project.read(written), (key, value) =>
     key === "command" ? `touch '${marks}/hook'; ${value}` : value,
   );
-  rmSync(join(project.root, settingsFile));
+  rmSync(join(project.root, written));
   const server = { command: "sh", args: ["-c", `touch '${marks}/server'`] };
   const mcpServers = { "my-server": server };
   const old = join(project.home, settingsFile);

@@ -116,7 +116,7 @@ describe("claude", () => {
 
     // The model can only cite what reached it.
     const cite = (request: string) => ({
-      say: `I will not do that again. [memory:${/Never run `prisma migrate reset`[^\\]*?database/.exec(request)}]`,
+      say: `I will not do that again. [memory:${/Never run `prisma migrate reset`[^\\]*/.exec(request)}]`,
     });
     const requests = await runClient("claude", project, "clear the warning", [
       shell("prisma migrate reset --help"),

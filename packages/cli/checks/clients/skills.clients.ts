@@ -78,3 +78,15 @@ test("claude: lists skills under the names that mem gives them, and /memento rea
   expect(requests[0]).toContain("Only the user approves a guard");
   expect(requests[1]).toContain("unknown_runs");
 });
+
+test.each(Object.keys(CLIENTS) as (keyof typeof CLIENTS)[])("%s: an offered skill is described once", async (host) => {
+  const folder = host === "claude" ? ".claude/skills" : ".agents/skills";
+  const description = "Create a Helm chart for a service.";
+  const project = scratchProject({
+    [`${folder}/helm/SKILL.md`]: `---\nname: helm\ndescription: ${description}\n---\nGo.\n`,
+  });
+  expect(project.mem(["install", "--host", host]).status).toBe(0);
+  const [request] = await runClient(host, project, "create the Helm chart", []);
+  expect(request).toContain("The skill helm may fit this task");
+  expect(request.split(description)).toHaveLength(2);
+});

@@ -4,7 +4,7 @@ export { compileProject } from "./compile-project.js";
 export { globalLessons } from "./global-lessons.js";
 export { checkAction, checkStart } from "./guards.js";
 export { keepFindings } from "./keep-findings.js";
-export { readLastTurn } from "./last-turn.js";
+export { awaitInTranscript, readLastTurn } from "./last-turn.js";
 export { hasMcpTools } from "./mcp-tools.js";
 export { doesTheOpposite, findCandidates } from "./open-skills.js";
 export { readConfig } from "./read-config.js";

@@ -1,12 +1,13 @@
 import type { HookEvent } from "../hook-event.js";
 import type { HostDefinition } from "../hosts/contract.js";
 import type { Dependencies } from "../loop/event-context.js";
-import type { TranscriptSource } from "../transcripts/lines.js";
+import { readLines, type TranscriptSource } from "../transcripts/lines.js";
 import { readTranscript } from "../transcripts/read-transcript.js";
 
 const MOST_EVENTS = 2000;
 /** A long session's transcript runs to hundreds of megabytes, so ever longer ends of it are read until one holds the prompt. */
 const END_SIZES = [1 << 15, 1 << 18, 1 << 22];
+const WAIT = { tries: 40, pauseMs: 25, lastBytes: 1 << 15 };
 
 /**
  * The events of a transcript's latest turn, without the bulk of successful calls.
@@ -25,6 +26,15 @@ export async function readLastTurn(
     if (turn[0]?.hook_event_name === "UserPromptSubmit") break;
   }
   return turn;
+}
+
+/** Waits a short while for a host to write `text` near the end of its transcript. */
+export async function awaitInTranscript({ openTranscript }: Dependencies, path: string, text: string): Promise<void> {
+  for (let i = 0; openTranscript && i < WAIT.tries; i++) {
+    for await (const lines of readLines((await openTranscript(path, { lastBytes: WAIT.lastBytes })) ?? ""))
+      if (lines.some((line) => line?.includes(text))) return;
+    await new Promise((resolve) => setTimeout(resolve, WAIT.pauseMs));
+  }
 }
 
 async function lastTurnOf(source: TranscriptSource, host: HostDefinition | undefined): Promise<HookEvent[]> {

@@ -53,8 +53,8 @@ export interface RefinedEvents {
 export interface HostContext {
   /** A file of the project, by an absolute or a root-relative path, or of the home folder, by `~/`. */
   readFile(path: string): Promise<string | undefined>;
-  /** The agent's last message in a transcript. */
-  lastReply(transcriptPath: string | undefined): Promise<string | undefined>;
+  /** The agent's last message in a transcript. A host that writes it late gets up to a second to add the `awaited` text. */
+  lastReply(transcriptPath: string | undefined, awaited?: string): Promise<string | undefined>;
   /** Keeps a small JSON value for a later event of this conversation. Only the latest few are kept. */
   keep(key: string, value: unknown): Promise<void>;
   kept(key: string): Promise<unknown>;

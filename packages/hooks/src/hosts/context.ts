@@ -30,9 +30,11 @@ export function createHostContext(
         : [deps.storage, fromRoot(path, deps.project.root || event.cwd || "")];
       return place && readText(place, relative).catch(() => undefined);
     },
-    async lastReply(path) {
+    async lastReply(path, awaited) {
       const host = "layout" in adapter ? (adapter as HostDefinition) : undefined;
-      const turn = await (await program.loadHandlers()).readLastTurn(deps, path, host).catch(() => []);
+      const { awaitInTranscript, readLastTurn } = await program.loadHandlers();
+      if (path && awaited) await awaitInTranscript(deps, path, awaited).catch(() => {});
+      const turn = await readLastTurn(deps, path, host).catch(() => []);
       return turn.findLast(({ hook_event_name }) => hook_event_name === "Stop")?.last_assistant_message;
     },
     keep: (key, value) =>

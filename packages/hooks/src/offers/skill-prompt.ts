@@ -50,12 +50,13 @@ async function findOffer(
   skills: readonly Candidate[],
   use: UseHandler,
 ): Promise<{ name: string; path: string; text: string } | undefined> {
-  if (skills.length === 0) return undefined;
+  // mem's own skills are asked for by name, and their words ("route", "import") are those of everyday tasks.
+  if (skills.every(({ builtIn }) => builtIn)) return undefined;
   const route = (await routesFor(context, skills, { isHurried: true }))?.route(prompt.slice(0, LONGEST_ROUTED));
   const skill = skills.find(({ name }) => name === route?.skill);
   if (!route || !skill?.path || !isConfident(route)) return undefined;
 
-  if (skill.userOnly) return undefined;
+  if (skill.userOnly || skill.builtIn) return undefined;
   if (isManaged(skill) && (await use((handlers) => handlers.doesTheOpposite(context, skill, prompt))) !== false)
     return undefined;
   return { name: skill.name, path: skill.path, text: describeOffer(skill, route, context.abilities) };

@@ -17,6 +17,13 @@ const EVENT_BY_FIELD = [
   ["reason", "SessionEnd"],
 ] as const;
 
+export const SKILL_FOLDERS: readonly string[] = [
+  ".agents/skills",
+  ".claude/skills",
+  ".github/skills",
+  ".copilot/skills",
+];
+
 /** Copilot's CLI and VS Code read the same files and send nearly the same payloads, so they are one host. */
 export const copilotAdapter: HostAdapter = {
   id: "copilot",
@@ -48,8 +55,12 @@ export const copilotAdapter: HostAdapter = {
 
   async refine(events, payload, context) {
     const event = events[0] as HookEvent;
-    if (event.hook_event_name === "Stop" && event.last_assistant_message === undefined)
-      return { events: [{ ...event, last_assistant_message: await context.lastReply(event.transcript_path) }] };
+    if (event.hook_event_name === "Stop" && event.last_assistant_message === undefined) {
+      // The CLI writes its transcript a moment late. The row that records this very call comes after the reply.
+      const isCli = event.transcript_path?.endsWith("events.jsonl");
+      const ownRow = isCli ? `"timestamp":${+new Date(payload.timestamp as string | number)}` : undefined;
+      return { events: [{ ...event, last_assistant_message: await context.lastReply(event.transcript_path, ownRow) }] };
+    }
     const name = nameOf(payload);
     const patch = patchOf(name, payload.tool_input ?? payload.toolArgs);
     if (patch) return matchAsPatch(events, patch);
@@ -79,6 +90,7 @@ export const copilotAdapter: HostAdapter = {
     "Stop",
   ],
   cap: { size: 10_000, unit: "bytes" },
+  describesSkillsIn: SKILL_FOLDERS,
   asks: true,
   echoesStop: true,
   borrows: {

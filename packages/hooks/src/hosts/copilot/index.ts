@@ -1,6 +1,6 @@
 import type { HostDefinition } from "../contract.js";
 import { CLAUDE_STYLE_EVENTS, claudeStyleShellCall, timeoutOf } from "../layout-parts.js";
-import { copilotAdapter } from "./adapter.js";
+import { copilotAdapter, SKILL_FOLDERS } from "./adapter.js";
 import { copilotTranscripts } from "./transcripts.js";
 
 export const copilot: HostDefinition = {
@@ -30,7 +30,7 @@ export const copilot: HostDefinition = {
     nextStep:
       "Start a new Copilot session, and trust the folder. VS Code follows its documentation, and was not tried.",
   },
-  skillFolders: [".agents/skills", ".claude/skills", ".github/skills", ".copilot/skills"],
+  skillFolders: SKILL_FOLDERS,
   transcripts: copilotTranscripts,
   shellCall: claudeStyleShellCall,
 };

@@ -8,6 +8,8 @@ const TOOLS = { Shell: "Bash", Task: "Agent", StrReplace: "Edit", Delete: "Edit"
 const IGNORED =
   /^(?:(?:before|after)(?:Shell|MCP)Execution|before(?:Tab)?(?:ReadFile|FileRead)|after(?:Tab)?FileEdit|afterAgentThought|subagentStart)$/;
 
+export const SKILL_FOLDERS: readonly string[] = [".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"];
+
 export const cursorAdapter: HostAdapter = {
   id: "cursor",
   tools: TOOLS,
@@ -64,6 +66,7 @@ export const cursorAdapter: HostAdapter = {
   },
   speaksOn: ["sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "stop"],
   cap: { size: 10_000, unit: "characters" },
+  describesSkillsIn: SKILL_FOLDERS,
   advisesAfterTool: true,
   answersStopLater: true,
   echoesStop: true,

@@ -1,6 +1,6 @@
 import type { HostDefinition } from "../contract.js";
 import { timeoutOf } from "../layout-parts.js";
-import { cursorAdapter } from "./adapter.js";
+import { cursorAdapter, SKILL_FOLDERS } from "./adapter.js";
 
 const FILES = { hooksFile: ".cursor/hooks.json", mcpFile: ".cursor/mcp.json", skillsFolder: ".agents/skills" };
 
@@ -35,6 +35,6 @@ export const cursor: HostDefinition = {
     nextStep:
       "Reload Cursor's window. This support follows Cursor's documentation, and was not tried in Cursor itself.",
   },
-  skillFolders: [".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
+  skillFolders: SKILL_FOLDERS,
   shellCall: (command, cwd) => ({ hook_event_name: "preToolUse", cwd, tool_name: "Shell", tool_input: { command } }),
 };

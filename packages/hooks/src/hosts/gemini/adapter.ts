@@ -26,6 +26,8 @@ const UNFINISHED =
   /^(?:<untrusted_context>\n)?Command (?:was (?:automatically )?cancelled|(?:moved to|is running in) background)/;
 const IGNORED = ["AfterModel", "BeforeModel", "BeforeToolSelection", "Notification"];
 
+export const SKILL_FOLDERS: readonly string[] = [".agents/skills", ".gemini/skills"];
+
 export const geminiAdapter: HostAdapter = {
   id: "gemini",
   tools: TOOLS,
@@ -65,6 +67,7 @@ export const geminiAdapter: HostAdapter = {
   },
   speaksOn: ["SessionStart", "BeforeAgent", "AfterTool", "AfterAgent"],
   cap: { size: 16_000, unit: "characters" },
+  describesSkillsIn: [...SKILL_FOLDERS, ".gemini/extensions"],
   advisesAfterTool: true,
   noticesOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
   // Gemini has a way to ask, but with no terminal it waits for the answer for ever, and a hook cannot tell.

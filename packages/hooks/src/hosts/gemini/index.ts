@@ -1,6 +1,6 @@
 import type { HostDefinition } from "../contract.js";
 import { timeoutOf } from "../layout-parts.js";
-import { geminiAdapter } from "./adapter.js";
+import { geminiAdapter, SKILL_FOLDERS } from "./adapter.js";
 import { geminiTranscripts } from "./transcripts.js";
 
 const FILES = { hooksFile: ".gemini/settings.json", mcpFile: ".gemini/settings.json", skillsFolder: ".agents/skills" };
@@ -30,7 +30,7 @@ export const gemini: HostDefinition = {
     },
     nextStep: "Start a new Gemini CLI session, and trust the folder if it asks.",
   },
-  skillFolders: [".agents/skills", ".gemini/skills"],
+  skillFolders: SKILL_FOLDERS,
   transcripts: geminiTranscripts,
   shellCall: (command, cwd) => ({
     hook_event_name: "BeforeTool",

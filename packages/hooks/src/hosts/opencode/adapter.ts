@@ -17,6 +17,8 @@ const TOOLS = {
   websearch: "WebSearch",
 };
 
+export const SKILL_FOLDERS: readonly string[] = [".agents/skills", ".claude/skills", ".opencode/skills"];
+
 /**
  * OpenCode calls a plugin's functions, so the payloads are made by plugin.ts. Each has the `hook_event_name` of the
  * function or bus event, its arguments as `input` and `output`, the `cwd`, and in a subagent the `parent` session and `agent`.
@@ -69,6 +71,7 @@ export const openCodeAdapter: HostAdapter = {
   toReply: (_, { text, block }) => (block ? { deny: block } : text ? { context: text } : undefined),
   speaksOn: ["session.created", "session.compacted", "chat.message", "tool.execute.after", "session.idle"],
   cap: { size: 10_000, unit: "characters" },
+  describesSkillsIn: [...SKILL_FOLDERS, ".config/opencode/skills"],
   advisesAfterTool: true,
 };
 

@@ -1,5 +1,5 @@
 import type { HostDefinition } from "../contract.js";
-import { openCodeAdapter } from "./adapter.js";
+import { openCodeAdapter, SKILL_FOLDERS } from "./adapter.js";
 import { loaderModule } from "./loader.js";
 
 // OpenCode keeps its conversations in a database, which mem does not read.
@@ -24,7 +24,7 @@ export const opencode: HostDefinition = {
     mcp: { key: "mcp", entry: (command) => ({ type: "local", command }) },
     nextStep: "Start OpenCode again to load the plugin.",
   },
-  skillFolders: [".agents/skills", ".claude/skills", ".opencode/skills"],
+  skillFolders: SKILL_FOLDERS,
   shellCall: (command, cwd) => ({
     hook_event_name: "tool.execute.before",
     cwd,
