@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ENABLED_CONFIG } from "../../../scripts/test-support/scratch.js";
+import { ENABLED_CONFIG, REPOSITORY, scratchProject, writeFiles } from "../../../scripts/test-support/scratch.js";
 import { connect } from "./mcp-support.js";
 
 const skill = (name: string, fields: string) => ({ [`.claude/skills/${name}/SKILL.md`]: `---\n${fields}\n---\nGo.\n` });
@@ -57,4 +58,27 @@ test("an agent joins a reworded draft to the first, and gives that its steps", a
   expect(
     JSON.stringify(memJson(["skills", "drafts"]).json).match(/"(?:invocation_count|needs_procedure)":\w+/g),
   ).toEqual(['"needs_procedure":false', '"invocation_count":1']);
+});
+
+test.each([
+  ["charts", ".config/opencode/skills", "NOTHING", ""],
+  ["charts", "moved/opencode/skills", "XDG_CONFIG_HOME", "moved"],
+  ["charts", "moved/skills", "CODEX_HOME", "moved/"],
+  ["helm", "moved/skills", "CLAUDE_CONFIG_DIR", "moved"],
+  ["ops:charts", "moved/plugins/cache/market/ops/1/skills", "CLAUDE_CONFIG_DIR", "moved"],
+])("%s is found and offered in ~/%s, with %s set", (name, folder, variable, moved) => {
+  const project = scratchProject(SKILLS);
+  const plugins = { "ops@market": [{ installPath: join(project.home, "moved/plugins/cache/market/ops/1") }] };
+  writeFiles(project.home, {
+    [`${folder}/${name === "ops:charts" ? "charts" : "helm"}/SKILL.md`]:
+      "---\nname: charts\ndescription: Create a Helm chart.\n---\nGo.\n",
+    "moved/plugins/installed_plugins.json": JSON.stringify({ plugins }),
+  });
+  const [prompt, env] = ["Create a Helm chart", { [variable]: join(project.home, moved) }];
+  expect(project.memJson(["route", prompt], { env }).json.skill).toBe(name);
+  const input = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", cwd: project.root, prompt });
+  const hook = [join(REPOSITORY, "packages/cli/bin/mem-hook.cjs"), "--host", "claude"];
+  // What one event found must not stand for an agent with other folders.
+  project.node(hook, { input: input.replace('"s"', '"earlier"') });
+  expect(project.node(hook, { env, input }).stdout).toContain(`The skill ${name} may fit`);
 });

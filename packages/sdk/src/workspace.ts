@@ -1,5 +1,5 @@
 import { createInMemoryStorage, type Diagnostic, type FileChange, MemError, type Storage } from "@mem/core";
-import { snapshot, toDiagnostic, usualReads } from "@mem/core/internal";
+import { homeLocator, snapshot, toDiagnostic, usualReads } from "@mem/core/internal";
 import { loadLibraryConfig } from "@mem/core/internal/formats";
 import { createFsStorage } from "@mem/fs-store";
 import { projectsAround } from "@mem/fs-store/internal";
@@ -121,6 +121,7 @@ function dependenciesFor(
     cache: userPlace(folders?.cache),
     project: machine?.project ?? { root: "", mainRoot: "" },
     home: folders?.home,
+    locate: homeLocator(env, folders?.home),
     open: machine && createFsStorage,
     run: machine?.run,
     config,

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CONFIG_PATH } from "@mem/core/internal";
+import { CONFIG_PATH, homeLocator } from "@mem/core/internal";
 import { createFsStorage } from "@mem/fs-store";
 import { projectsAround, type UserFolders } from "@mem/fs-store/internal";
 import { type Dependencies, type HookScope, isMemOff } from "@mem/hooks/internal";
@@ -29,6 +29,7 @@ export function dependenciesFor(
     // Without a home folder there is nowhere to keep a lesson.
     learn: folders ? undefined : "off",
     home: folders?.home,
+    locate: homeLocator(process.env, folders?.home),
     open: createFsStorage,
     config: undefined,
 

@@ -18,7 +18,7 @@ export { byRank } from "../memory/rank.js";
 export * from "../memory/trigger-syntax.js";
 export { type CheckedCondition, joinWhen, readWhen } from "../memory/when.js";
 export { maskSecrets } from "../secrets/mask.js";
-export { HOST_SKILL_FOLDERS } from "../skill-folders.js";
+export { HOME_SKILL_FOLDERS, HOST_SKILL_FOLDERS, homeLocator } from "../skill-folders.js";
 export { originOf, readAhead, snapshot, viewFor } from "../storage/batch.js";
 export * from "../storage/contract-checks.js";
 export { inTurn } from "../storage/in-turn.js";

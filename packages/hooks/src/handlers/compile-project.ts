@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@mem/core";
-import { HOST_SKILL_FOLDERS, PLUGIN_FOLDERS, projectSkillFolders } from "@mem/router/internal";
+import { HOME_SKILL_FOLDERS } from "@mem/core/internal";
+import { PLUGIN_FOLDERS, projectSkillFolders } from "@mem/router/internal";
 import type { TriggerStore } from "@mem/triggers";
 import { type RestoredMatcher, updateMatcher } from "@mem/triggers/internal";
 import type { LastGoodRules, ProjectFacts } from "../loop/cache-file.js";
@@ -63,7 +64,7 @@ export async function compileProject(
     watches,
     skillFolders: {
       project: [...projectSkillFolders(config), "skills/auto-draft"],
-      home: [...HOST_SKILL_FOLDERS, ...PLUGIN_FOLDERS],
+      home: [...HOME_SKILL_FOLDERS, ...PLUGIN_FOLDERS],
     },
     awaitsTools: [...rules, ...kept].some(awaitsTools),
     faults: [...unread, ...links, ...mistakes],

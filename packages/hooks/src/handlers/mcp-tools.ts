@@ -17,7 +17,8 @@ export async function hasMcpTools(
   const { layout } = definitionOf(host);
   if (scope === "plugin" || (await isRegistered(deps.storage, layout))) return true;
   const home = scope === "user" ? openHome(deps) : undefined;
-  return home !== undefined && isRegistered(home, { ...layout, ...layout.user });
+  const { mcpFile } = layout.user ?? layout;
+  return home !== undefined && isRegistered(home, { ...layout, mcpFile: deps.locate?.(mcpFile) ?? mcpFile });
 }
 
 /** Settings that cannot be read register nothing. */

@@ -39,7 +39,7 @@ export function openGuards({ storage, state, run, project, config }: Configured)
 export function findSkills(deps: Configured): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
   keepParsed(deps);
   const home = deps.home === undefined ? undefined : deps.open?.({ root: deps.home, followLinks: true });
-  return discoverSkills({ storage: deps.storage, home, config: deps.config });
+  return discoverSkills({ storage: deps.storage, home, locate: deps.locate, config: deps.config });
 }
 
 /** What a prompt may be offered: the installed skills, then the drafts. */

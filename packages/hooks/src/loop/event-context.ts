@@ -29,6 +29,8 @@ export interface Dependencies extends BlockPolicies {
   /** The projects that a folder is in, the nearest first. Their blocks hold too. */
   projectsAround?(folder: string): KnownProject[];
   home: string | undefined;
+  /** Where a host's usual path is in `home`, if a variable has moved it. */
+  locate?: (path: string) => string;
   open: ((options: { root: string; followLinks?: boolean }) => FastStorage) | undefined;
   config: Config | undefined;
   now: () => Date;

@@ -102,7 +102,9 @@ async function startTurn(context: EventContext): Promise<void> {
 async function hasSkills(context: EventContext, { skillFolders }: OpenProject): Promise<boolean> {
   for (const folder of skillFolders.project) if (await mayHoldFiles(context.storage, folder)) return true;
   const home = openHome(context);
-  if (home) for (const folder of skillFolders.home) if (await mayHoldFiles(home, folder)) return true;
+  if (home)
+    for (const folder of skillFolders.home)
+      if (await mayHoldFiles(home, context.locate?.(folder) ?? folder)) return true;
   return false;
 }
 

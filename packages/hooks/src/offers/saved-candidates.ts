@@ -1,6 +1,7 @@
 import {
   type FastStorage,
   fromCheckedJson,
+  HOME_SKILL_FOLDERS,
   isInside,
   maskSecrets,
   overwrite,
@@ -28,7 +29,8 @@ export async function savedCandidates(
 ): Promise<Candidate[] | undefined> {
   const folder = projectCache(deps, "routes");
   if (!folder) return find(deps);
-  const [file, key] = [`${folder}/candidates`, JSON.stringify([revision, deps.home, deps.config.router.skillDirs])];
+  const places = [deps.home, deps.locate && HOME_SKILL_FOLDERS.map(deps.locate), deps.config.router.skillDirs];
+  const [file, key] = [`${folder}/candidates`, JSON.stringify([revision, places])];
   const saved = fromCheckedJson<SavedCandidates>(await deps.cache.read(file).catch(() => undefined));
   if (saved?.key === key && areUnchanged(saved.looks, deps)) return saved.candidates;
 

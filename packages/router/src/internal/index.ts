@@ -5,4 +5,4 @@ export { openRoutes, type Routes } from "../route/open-routes.js";
 export { catalogue } from "../skills/catalogue.js";
 export { nameResolver } from "../skills/names.js";
 export { PLUGIN_FOLDERS } from "../skills/plugins.js";
-export { HOST_SKILL_FOLDERS, projectSkillFolders } from "../skills/skill-paths.js";
+export { projectSkillFolders } from "../skills/skill-paths.js";

@@ -29,6 +29,8 @@ export interface DiscoverOptions {
   storage: Storage;
   /** Rooted at the user's home, and following links. Default: personal skills and plugins are left out. */
   home?: Storage;
+  /** Where a host's usual path, such as `.claude/skills`, really is in `home`. Default: nothing was moved. */
+  locate?: (path: string) => string;
   /** Supplies `router.skillDirs`. Default: only the usual places. */
   config?: Config;
 }

@@ -12,18 +12,29 @@ export interface PluginFolder {
 }
 
 export type Report = (file: string, error: unknown) => void;
+type Locate = (path: string) => string;
 
 const [CLAUDE, CODEX, GEMINI] = [".claude/plugins", ".codex/plugins", ".gemini/extensions"];
 /** Where the hosts keep plugins, below the user's home. */
 export const PLUGIN_FOLDERS: readonly string[] = [CLAUDE, CODEX, GEMINI];
 
 /** The skill folders of the plugins that are turned on. Caches also hold old versions and plugins that are not. */
-export async function pluginFolders(project: Storage, home: Storage, report: Report): Promise<PluginFolder[]> {
-  return [...(await claudePlugins(project, home, report)), ...(await codexPlugins(home)), { root: GEMINI }];
+export async function pluginFolders(
+  project: Storage,
+  home: Storage,
+  locate: Locate,
+  report: Report,
+): Promise<PluginFolder[]> {
+  return [
+    ...(await claudePlugins(project, home, locate, report)),
+    ...(await codexPlugins(home, locate)),
+    { root: GEMINI },
+  ];
 }
 
-async function claudePlugins(project: Storage, home: Storage, report: Report): Promise<PluginFolder[]> {
-  async function read(storage: Storage, path: string): Promise<Record<string, unknown>> {
+async function claudePlugins(project: Storage, home: Storage, locate: Locate, report: Report): Promise<PluginFolder[]> {
+  async function read(storage: Storage, usual: string): Promise<Record<string, unknown>> {
+    const path = storage === home ? locate(usual) : usual;
     try {
       return fieldsOf(parseJson((await readText(storage, path)) ?? "{}", path));
     } catch (error) {
@@ -46,9 +57,10 @@ async function claudePlugins(project: Storage, home: Storage, report: Report): P
     const personal = installs.find(({ projectPath }) => projectPath === undefined);
     if (!(enabled[id] ?? personal)) continue;
     const path = String((personal ?? installs.at(-1))?.installPath).replaceAll("\\", "/");
-    const at = path.lastIndexOf(`/${CLAUDE}/`);
+    const plugins = `/${locate(CLAUDE)}/`;
+    const at = path.lastIndexOf(plugins);
     if (at < 0) continue;
-    const folder = path.slice(at + 1).replace(/\/$/, "");
+    const folder = joinPath(CLAUDE, path.slice(at + plugins.length).replace(/\/$/, ""));
     const { name, skills } = await read(home, `${folder}/.claude-plugin/plugin.json`);
     const plugin = typeof name === "string" ? name : id.replace(/@[^@]*$/, "");
     const named = [skills].flat().filter((each): each is string => typeof each === "string" && !each.includes(".."));
@@ -59,8 +71,8 @@ async function claudePlugins(project: Storage, home: Storage, report: Report): P
 }
 
 /** Codex writes a table `[plugins."name@marketplace"]` for each one. */
-async function codexPlugins(home: Storage): Promise<PluginFolder[]> {
-  const config = (await readText(home, ".codex/config.toml").catch(() => undefined)) ?? "";
+async function codexPlugins(home: Storage, locate: Locate): Promise<PluginFolder[]> {
+  const config = (await readText(home, locate(".codex/config.toml")).catch(() => undefined)) ?? "";
   return [...config.matchAll(/^\[plugins\."(\w[\w.-]*)@(\w[\w.-]*)"\]([^[]*)/gm)]
     .filter(([, , , table = ""]) => !/^\s*enabled\s*=\s*false/m.test(table))
     .map(([, plugin, marketplace]) => ({ root: `${CODEX}/cache/${marketplace}/${plugin}`, plugin, isVersioned: true }));

@@ -1,8 +1,6 @@
 import type { Config } from "@mem/core";
 import { HOST_SKILL_FOLDERS } from "@mem/core/internal";
 
-export { HOST_SKILL_FOLDERS };
-
 /** The project's skill folders. Of two skills with one name, the one in the earlier folder counts. */
 export function projectSkillFolders(config: Config | undefined): string[] {
   return [...new Set([...(config?.router.skillDirs ?? []), "skills/manual", "skills/auto", ...HOST_SKILL_FOLDERS])];

@@ -1,13 +1,14 @@
-import type { Config, Storage } from "@mem/core";
-import { baseName, type FastStorage, MemError } from "@mem/core/internal";
+import type { Storage } from "@mem/core";
+import { baseName, type FastStorage, HOME_SKILL_FOLDERS, MemError } from "@mem/core/internal";
+import type { DiscoverOptions } from "./discover-skills.js";
 import { type PluginFolder, pluginFolders, type Report } from "./plugins.js";
-import { HOST_SKILL_FOLDERS, projectSkillFolders } from "./skill-paths.js";
+import { projectSkillFolders } from "./skill-paths.js";
 
 /** One folder to look for skills in. */
 export interface Source extends PluginFolder {
   storage: Storage;
   scope: "project" | "user";
-  /** The project's link to `root`, which is where a host sees it. */
+  /** Where a host sees `root`: the project's link to it, or the usual place of a folder that was moved. */
   link?: string;
   /** `root` is one skill's own folder. */
   isOneSkill?: boolean;
@@ -15,14 +16,17 @@ export interface Source extends PluginFolder {
 
 /** Of two skills with one name, the one from the earlier source counts. */
 export async function skillSources(
-  { storage, home, config }: { storage: Storage; home?: Storage; config?: Config },
+  { storage, home, config, locate = (path) => path }: DiscoverOptions,
   report: Report,
 ): Promise<Source[]> {
   const inProject = projectSkillFolders(config).flatMap((root) => projectSources(storage, home, root, report));
   if (!home) return inProject;
-  const personal = [...HOST_SKILL_FOLDERS, ".config/opencode/skills"].map((root) => ({ root }));
-  const folders: PluginFolder[] = [...personal, ...(await pluginFolders(storage, home, report))];
-  return [...inProject, ...folders.map((folder): Source => ({ ...folder, storage: home, scope: "user" }))];
+  const plugins = await pluginFolders(storage, home, locate, report);
+  const personal = [...HOME_SKILL_FOLDERS.map((root) => ({ root })), ...plugins].map((folder): Source => {
+    const root = locate(folder.root);
+    return { ...folder, root, storage: home, scope: "user", ...(root !== folder.root && { link: folder.root }) };
+  });
+  return [...inProject, ...personal];
 }
 
 /** A repository is not trusted to point anywhere it likes. A link into the user's home is read there, as their own skill. */
