@@ -1,3 +1,5 @@
+export const DAY_MS = 86_400_000;
+
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:$|[T\s])/i;
 const COMPACT = /^(\d{4})(\d{2})(\d{2})(?:$|T)/;

@@ -32,3 +32,12 @@ export function homeLocator(env: Readonly<Record<string, string | undefined>>, h
     return env[variable] && moved.startsWith(`${tidy(home)}/`) ? moved.slice(tidy(home).length + 1) : path;
   };
 }
+
+/** A project's own skills, by how far each has come. The original tool chose these names. */
+export const SKILL_FOLDERS = {
+  manual: "skills/manual",
+  promoted: "skills/auto",
+  draft: "skills/auto-draft",
+  archived: "skills/archive-draft",
+  staging: "skills/.staging",
+} as const;

@@ -1,6 +1,7 @@
+import { oneLine } from "@mem/core/internal";
 import { RESOLUTIONS } from "./candidates/near-memories.js";
 import type { Candidate, Extraction, ItemResult, NearMemory, ResolvedBug } from "./extraction.js";
-import { oneLine, placeOf } from "./work-file.js";
+import { placeOf } from "./work-file.js";
 
 /** The report of an extraction as plain text. */
 export function formatReport(

@@ -17,5 +17,3 @@ export interface Evidence {
 export function placeOf({ file, from, to }: Evidence): string {
   return `${file}:${from}${to > from ? `-${to}` : ""}`;
 }
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();

@@ -1,4 +1,4 @@
-import { maskSecrets } from "@mem/core/internal";
+import { maskSecrets, shorten } from "@mem/core/internal";
 
 /** Text from a file as one short, masked line, which cannot close a tag that the host wraps around our context. */
 export function plainLine(text: string, length: number): string {
@@ -7,5 +7,5 @@ export function plainLine(text: string, length: number): string {
     .replace(/[\s\x00-\x1f\x7f-\x9f]+/g, " ")
     .replaceAll("</", "<\\/")
     .trim();
-  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  return shorten(line, length);
 }

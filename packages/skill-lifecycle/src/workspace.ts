@@ -1,4 +1,5 @@
 import type { Config, Storage } from "@mem/core";
+import { SKILL_FOLDERS } from "@mem/core/internal";
 
 /** What every step works with. */
 export interface Workspace {
@@ -8,9 +9,9 @@ export interface Workspace {
 }
 
 export const FOLDERS = {
-  draft: "skills/auto-draft",
-  promoted: "skills/auto",
-  archived: "skills/archive-draft",
+  draft: SKILL_FOLDERS.draft,
+  promoted: SKILL_FOLDERS.promoted,
+  archived: SKILL_FOLDERS.archived,
 } as const;
 export type Stage = keyof typeof FOLDERS;
 

@@ -11,7 +11,7 @@ import { startFolder } from "./session-project.js";
 import { readPayload, writeOut } from "./standard-streams.js";
 import { openUserFolder } from "./user-folder.js";
 
-type HeavyHalf = typeof import("./handlers.js");
+type HandlersBundle = typeof import("./handlers.js");
 
 const SCOPES = ["project", "local", "user", "plugin"];
 const USAGE = `Usage: mem-hook --host claude|codex|gemini|cursor|copilot|opencode [--scope project|local|user|plugin]
@@ -25,9 +25,9 @@ Reads one hook payload on standard input, and prints the host's reply. It always
 export async function main(
   head: Uint8Array | undefined,
   light: Bundle,
-  loadHeavy: () => Bundle<HeavyHalf>,
+  loadHeavy: () => Bundle<HandlersBundle>,
 ): Promise<void> {
-  let heavy: Bundle<HeavyHalf> | undefined;
+  let heavy: Bundle<HandlersBundle> | undefined;
   const path = await handleEvent(head, light.revision, () => {
     heavy ??= loadHeavy();
     return heavy.exports;
@@ -41,7 +41,7 @@ export async function main(
 async function handleEvent(
   head: Uint8Array | undefined,
   revision: string,
-  load: () => HeavyHalf,
+  load: () => HandlersBundle,
 ): Promise<string | undefined> {
   const args = process.argv.slice(2);
   if (args.includes("--help")) return void writeOut(USAGE);

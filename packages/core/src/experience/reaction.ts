@@ -1,4 +1,5 @@
 // @mem/learn exports this reader. It lives here because @mem/router, which may not import learn, needs it as a default.
+import { oneLine } from "../strings.js";
 import { PHRASES } from "./reaction-phrases.js";
 
 /** What a user's next words say about the work before them. */
@@ -36,7 +37,7 @@ export function readReaction(message: string): Reaction {
   const whole = normalized(message);
   if (!/[\p{L}\p{N}👍]/u.test(whole) || HOST_NOTICE.test(whole)) return { kind: "neither" };
   const declined = pattern("declines").exec(whole)?.[0] ?? "";
-  const text = whole.slice(declined.length).replace(pattern("harmless"), "…").replace(/\s+/g, " ").trim();
+  const text = oneLine(whole.slice(declined.length).replace(pattern("harmless"), "…"));
   const opening = text.slice(0, READ.verdict);
   const says = (name: keyof typeof PHRASES): boolean => pattern(name).test(opening);
 

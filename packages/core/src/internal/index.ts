@@ -1,8 +1,9 @@
 // Plumbing for the other mem packages, outside the compatibility promise.
 // The hot path imports this, so nothing here may load a parser or another large library.
 export { CONFIG_PATH } from "../config/config-path.js";
-export { formatDay, parseDay, parseTimestamp, parseUtcTimestamp } from "../dates.js";
+export { DAY_MS, formatDay, parseDay, parseTimestamp, parseUtcTimestamp } from "../dates.js";
 export { fileError, toDiagnostic } from "../diagnostic.js";
+export * from "../english.js";
 export { MemError, messageOf } from "../errors.js";
 export { fromCheckedJson, toCheckedJson } from "../files/checked-json.js";
 export * from "../files/encoding.js";
@@ -18,7 +19,8 @@ export { byRank } from "../memory/rank.js";
 export * from "../memory/trigger-syntax.js";
 export { type CheckedCondition, joinWhen, readWhen } from "../memory/when.js";
 export { maskSecrets } from "../secrets/mask.js";
-export { HOME_SKILL_FOLDERS, HOST_SKILL_FOLDERS, homeLocator } from "../skill-folders.js";
+export { MASK } from "../secrets/values.js";
+export * from "../skill-folders.js";
 export { originOf, readAhead, snapshot, viewFor } from "../storage/batch.js";
 export * from "../storage/contract-checks.js";
 export { inTurn } from "../storage/in-turn.js";
@@ -27,5 +29,6 @@ export { overwrite, stampOf } from "../storage/on-disk.js";
 export * from "../storage/paths.js";
 export * from "../storage/store-folders.js";
 export { within } from "../storage/within.js";
+export * from "../strings.js";
 export { uncounted } from "../union-merge.js";
 export * from "../values.js";

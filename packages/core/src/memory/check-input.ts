@@ -1,11 +1,11 @@
 import type { MemorySettings } from "../config/config.js";
 import { MemError } from "../errors.js";
 import { maskSecrets } from "../secrets/mask.js";
+import { oneLine } from "../strings.js";
 import { foldKey } from "../values.js";
+import { SAFE_NAME } from "./layout.js";
 import type { MemoryPatch, MemoryScope } from "./memory.js";
 import { OWN_KEYS } from "./parse-memory.js";
-
-const FILE_NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}._-]{0,119}$/u;
 
 /** Checks what a caller wants to write and masks its prose. Only the parts that were given come back. */
 export function cleanPatch(patch: MemoryPatch, settings: MemorySettings): MemoryPatch {
@@ -22,7 +22,7 @@ export function cleanPatch(patch: MemoryPatch, settings: MemorySettings): Memory
   if (ownKey) throw invalidMemory(`"${ownKey}" cannot be set through fields, which is for further keys only.`);
 
   const cleaned: MemoryPatch = {
-    title: title && maskSecrets(title).replace(/\s+/g, " ").trim(),
+    title: title && oneLine(maskSecrets(title)),
     description: description && maskSecrets(description).trim(),
     type,
     scope,
@@ -36,7 +36,7 @@ export function cleanPatch(patch: MemoryPatch, settings: MemorySettings): Memory
 }
 
 export function checkSlug(slug: string): void {
-  if (!FILE_NAME.test(slug)) throw invalidMemory(`"${slug}" cannot be a slug. Use letters, digits and hyphens.`);
+  if (!SAFE_NAME.test(slug)) throw invalidMemory(`"${slug}" cannot be a slug. Use letters, digits and hyphens.`);
 }
 
 export function checkWritable(scope: MemoryScope, settings: MemorySettings): void {
@@ -53,6 +53,6 @@ export function invalidMemory(message: string): MemError {
 }
 
 function checkScope(scope: string): void {
-  if (scope === "base" || (scope.startsWith("agents/") && FILE_NAME.test(scope.slice("agents/".length)))) return;
+  if (scope === "base" || (scope.startsWith("agents/") && SAFE_NAME.test(scope.slice("agents/".length)))) return;
   throw invalidMemory(`"${scope}" is not a scope. Use "base", or "agents/" and an id of letters, digits and hyphens.`);
 }

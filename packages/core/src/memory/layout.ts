@@ -7,6 +7,9 @@ type Folders = MemorySettings["storage"];
 const MEMORY_SUFFIX = /\.memory(\.crux)?\.md$/i;
 const LONGEST_SLUG = 80;
 
+/** What a slug or an agent's id may be, since it becomes part of a path. */
+export const SAFE_NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}._-]{0,119}$/u;
+
 export function isMemoryPath(path: string): boolean {
   return MEMORY_SUFFIX.test(path);
 }

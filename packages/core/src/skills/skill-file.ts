@@ -1,5 +1,6 @@
 import { normalizeText } from "../files/encoding.js";
 import { baseName, folderOf } from "../storage/paths.js";
+import { oneLine } from "../strings.js";
 import { foldKey } from "../values.js";
 import { type FrontMatter, parseFrontMatter } from "../yaml/front-matter.js";
 
@@ -29,7 +30,7 @@ export function parseSkillFile(text: string, path: string): SkillFile {
   const firstParagraph = body.split(/\n\s*\n/).find((paragraph) => !paragraph.startsWith("#")) ?? "";
   return {
     name: frontMatter?.fields.text("name")?.trim() || baseName(folderOf(path)),
-    description: frontMatter?.fields.text("description")?.trim() || firstParagraph.replace(/\s+/g, " "),
+    description: frontMatter?.fields.text("description")?.trim() || oneLine(firstParagraph),
     path,
     body,
     data: frontMatter?.data ?? {},
@@ -60,6 +61,6 @@ function quotedIfInvalid(field: string, key: string, value: string): string {
     // A name or description that opens a quote or a list is damaged. One that only holds a colon is not.
     if (["name", "description"].includes(foldKey(key)) && /^\s*["'[{&*!|>]/.test(value)) return field;
     const lineFeeds = value.replace(/[^\n]/g, "");
-    return `${key}: ${JSON.stringify(value.trim().replace(/\s+/g, " "))}${lineFeeds}`;
+    return `${key}: ${JSON.stringify(oneLine(value))}${lineFeeds}`;
   }
 }

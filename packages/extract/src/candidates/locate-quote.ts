@@ -1,7 +1,8 @@
 import { maskSecrets } from "@mem/core";
+import { oneLine } from "@mem/core/internal";
 import { setCosine } from "@mem/core/internal/text";
 import { tokenize } from "@mem/core/text";
-import { type Evidence, oneLine, type WorkFile } from "../work-file.js";
+import type { Evidence, WorkFile } from "../work-file.js";
 
 const MOST_LINES = 8;
 // A word or two stands in almost any text, and so proves nothing.

@@ -1,5 +1,5 @@
 import { MemError, type MemoryScope, type MemoryType, maskSecrets, type When } from "@mem/core";
-import { readWhen } from "@mem/core/internal";
+import { oneLine, readWhen } from "@mem/core/internal";
 import * as z from "zod/mini";
 import type { Extraction } from "../extraction.js";
 import { withoutPrompts } from "../insights/read/prompts.js";
@@ -71,7 +71,7 @@ export function checkSubmitted(
   const insights = [];
   const rejected: Extraction["rejected"] = [];
   for (const [i, candidate] of submitted.entries()) {
-    const title = maskSecrets(candidate.title).replace(/\s+/g, " ").slice(0, LONGEST_TITLE);
+    const title = oneLine(maskSecrets(candidate.title)).slice(0, LONGEST_TITLE);
     const evidence = candidate.evidence.flatMap((claim) => locate(claim) ?? []);
     const [best] = evidence;
     if (!best || evidence.length < candidate.evidence.length) {

@@ -1,5 +1,5 @@
 import { FIELD_OF } from "./fields.js";
-import { type Means, PLACES } from "./means.js";
+import { type Means, PLACING_VERBS } from "./means.js";
 import { hasContrast, type LessonClaim, likeness, termsOf } from "./subjects.js";
 
 /** "Use Jest for unit tests" against "write unit tests with Vitest". Both claims are endorsed. */
@@ -12,7 +12,7 @@ export function picksAnother(a: LessonClaim, b: LessonClaim, isVouched: boolean)
   if (mentions(a, theirs) || mentions(b, ours)) return false;
   const picked = [...ours.terms, ...theirs.terms];
   const [job = [], other = []] = [a, b].map(({ claim }) =>
-    termsOf(claim).filter((term) => !picked.includes(term) && !PLACES.test(term)),
+    termsOf(claim).filter((term) => !picked.includes(term) && !PLACING_VERBS.test(term)),
   );
   if (job.length === 0 || other.length === 0 || hasContrast(a, b, picked)) return false;
   if (!ours.isName || !theirs.isName)

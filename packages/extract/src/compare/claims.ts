@@ -1,3 +1,4 @@
+import { wordSet } from "@mem/core/internal";
 import { type Means, meansOf } from "./means.js";
 import { type Quantity, readNumbers } from "./quantities.js";
 import {
@@ -10,7 +11,6 @@ import {
   RULE_WORDS,
   rootOf,
   SCOPE_WORDS,
-  wordSet,
 } from "./vocabulary.js";
 import { readWords, type Word } from "./words.js";
 

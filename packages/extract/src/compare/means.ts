@@ -1,4 +1,5 @@
-import { SCOPE_WORDS, wordSet } from "./vocabulary.js";
+import { wordSet } from "@mem/core/internal";
+import { SCOPE_WORDS } from "./vocabulary.js";
 import type { Word } from "./words.js";
 
 /** What a clause picks to do its job with: Jest in "use Jest for unit tests". */
@@ -8,17 +9,17 @@ export interface Means {
   isName: boolean;
 }
 
-const PICKS = wordSet("use uses prefer choose chose adopt adopted pick with using via through as");
+const CHOOSING_WORDS = wordSet("use uses prefer choose chose adopt adopted pick with using via through as");
 /** After these, a place is the choice and not the scope: "store sessions in Redis", unlike "run the tests in CI". */
-export const PLACES =
+export const PLACING_VERBS =
   /^(?:(?:store|keep|live|save|host|put|come|go|write|name|switch|move|standardi[sz]e)(?:s|d|e[sd])?|kept|written|(?:deploy|publish)\w*)$/;
 
 export function meansOf(words: readonly Word[]): Means | undefined {
-  const isPlaced = words.some(({ text }) => PLACES.test(text));
+  const isPlaced = words.some(({ text }) => PLACING_VERBS.test(text));
   const isNamed = (word?: Word): boolean => /[A-Z]|[a-z]\d|_/.test(word?.written ?? "");
   const start = words.findIndex(
     ({ text }, at) =>
-      PICKS.has(text) ||
+      CHOOSING_WORDS.has(text) ||
       (isPlaced && /^(?:in|on|to|from)$/.test(text)) ||
       (/^(?:is|are)$/.test(text) && isNamed(words[at + 1])),
   );

@@ -1,4 +1,5 @@
-import { rootOf, wordSet } from "./vocabulary.js";
+import { wordSet } from "@mem/core/internal";
+import { rootOf } from "./vocabulary.js";
 import { isNumber, type Word } from "./words.js";
 
 /** An amount that a statement sets. */

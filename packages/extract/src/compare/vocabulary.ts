@@ -1,9 +1,6 @@
 // General English, and words that every software project uses. Nothing here belongs to one topic.
+import { wordSet } from "@mem/core/internal";
 import { stem } from "@mem/core/internal/text";
-
-export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.split(/\s+/));
-}
 
 /** One stem for British and American spellings, and for an adverb and its adjective. */
 export function rootOf(word: string): string {

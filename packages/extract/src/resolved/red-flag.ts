@@ -1,4 +1,5 @@
 import type { Memory } from "@mem/core";
+import { PROHIBITION } from "@mem/core/internal";
 import { candidateIdsOf } from "../candidates/history.js";
 import { tokensOf } from "./code.js";
 
@@ -107,7 +108,7 @@ export function readRedFlag(memory: Memory): RedFlag {
     snippets: [...snippets.values()],
     isAboutTests: /\b(?:test(?:s|ing)?|specs|fixtures?|e2e|flaky)\b/i.test(`${title} ${tags.join(" ")}`),
     blamedWord: BLAMED_WORD.exec(title)?.[1],
-    isGeneral: /^(?:never|avoid|always|do not|don't)\b/i.test(title),
+    isGeneral: new RegExp(String.raw`^(?:always|${PROHIBITION})\b`, "i").test(title),
   };
 }
 

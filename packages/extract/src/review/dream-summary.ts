@@ -1,8 +1,7 @@
 import { type Config, type FileChange, maskSecrets, type Storage } from "@mem/core";
-import { baseName, joinPath, readText, slugify } from "@mem/core/internal";
+import { baseName, joinPath, oneLine, readText, slugify } from "@mem/core/internal";
 import { SUMMARY_MARK } from "../candidates/history.js";
 import type { Extraction, ItemResult } from "../extraction.js";
-import { oneLine } from "../work-file.js";
 import { isSummaryPath } from "../work-item/list-items.js";
 import type { CandidateOutcome, ReviewPlan } from "./review-plan.js";
 

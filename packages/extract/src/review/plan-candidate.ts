@@ -1,8 +1,9 @@
 import { MemError, type Memory, type MemoryInput, type Question } from "@mem/core";
+import { oneLine } from "@mem/core/internal";
 import { CANDIDATES_KEY, candidateKey } from "../candidates/history.js";
 import type { Lesson } from "../compare/relate.js";
 import type { Candidate, NearMemory } from "../extraction.js";
-import { oneLine, placeOf } from "../work-file.js";
+import { placeOf } from "../work-file.js";
 import type { CandidateDecision, Settlement } from "./decisions.js";
 import type { CandidateOutcome } from "./review-plan.js";
 import { conflictQuestion, finishKeepingBoth, type Ledger, matchSettlements, settle } from "./settle.js";

@@ -1,7 +1,7 @@
 import { maskSecrets } from "@mem/core";
+import { MASK } from "@mem/core/internal";
 import type { Evidence, WorkFile } from "../work-file.js";
 
-const MASK = "[REDACTED]";
 // A private key is the only secret that spans lines.
 const KEY_START = /(?=-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY)/;
 

@@ -1,7 +1,7 @@
 import type { Storage } from "@mem/core";
+import { GLOBAL_DIGEST_FILE } from "@mem/core/internal";
 import type { Session } from "../database/session.js";
 
-const DIGEST_FILE = "global-digest.json";
 const MOST_LESSONS = 2000;
 const MOST_BYTES = 512 * 1024;
 const ENVELOPE_BYTES = 64;
@@ -28,6 +28,6 @@ export async function writeDigest(session: Session, state: Storage): Promise<voi
     lessons.push(lesson);
   }
   const bytes = Buffer.from(`${JSON.stringify({ version: 1, lessons })}\n`);
-  const current = await state.read(DIGEST_FILE);
-  if (!current || !bytes.equals(current)) await state.update(DIGEST_FILE, () => bytes);
+  const current = await state.read(GLOBAL_DIGEST_FILE);
+  if (!current || !bytes.equals(current)) await state.update(GLOBAL_DIGEST_FILE, () => bytes);
 }

@@ -1,3 +1,4 @@
+import { GLOBAL_DIGEST_FILE } from "@mem/core/internal";
 import { setCosine, sharedCount } from "@mem/core/internal/text";
 import { createSearchIndex, tokenize } from "@mem/core/text";
 import { recordsOf, textOf } from "../json-values.js";
@@ -5,7 +6,6 @@ import type { EventContext } from "../loop/event-context.js";
 import { plainLine } from "../plain-line.js";
 import { readState } from "../state/state-files.js";
 
-const DIGEST_FILE = "global-digest.json";
 const MOST_LESSONS = 3;
 const CANDIDATES = 20;
 const LONGEST_QUERY = 2000;
@@ -14,7 +14,7 @@ const LEAST = { sharedTerms: 2, cosine: 0.25 };
 
 /** The lessons of the user's other projects that clearly bear on a prompt, from the digest that `mem global sync` writes. */
 export async function globalLessons({ state, project }: EventContext, prompt: string): Promise<string | undefined> {
-  const lessons = recordsOf((await readState<{ lessons: unknown }>(state, DIGEST_FILE)).lessons)
+  const lessons = recordsOf((await readState<{ lessons: unknown }>(state, GLOBAL_DIGEST_FILE)).lessons)
     .filter(({ main_root, title }) => main_root !== project.mainRoot && typeof title === "string")
     .map(({ project, title, description }) => ({
       project: textOf(project) ?? "another project",

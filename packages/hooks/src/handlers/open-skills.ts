@@ -1,5 +1,5 @@
 import type { Diagnostic, Storage } from "@mem/core";
-import { joinPath, sha256Hex } from "@mem/core/internal";
+import { joinPath, SKILL_FOLDERS, sha256Hex } from "@mem/core/internal";
 import { createGuards, discoverSkills, type Guards, type Skill } from "@mem/router";
 import { createSkillLifecycle, type SkillLifecycle } from "@mem/skill-lifecycle";
 import { type Configured, mayHoldFiles } from "../loop/event-context.js";
@@ -57,7 +57,7 @@ export async function doesTheOpposite(deps: Configured, skill: Skill, task: stri
 
 /** The drafts that have steps to follow, and no installed skill of their name. */
 export async function findDrafts(deps: Configured, installed: readonly Skill[]): Promise<Skill[]> {
-  if (!(await mayHoldFiles(deps.storage, "skills/auto-draft"))) return [];
+  if (!(await mayHoldFiles(deps.storage, SKILL_FOLDERS.draft))) return [];
   return (await openLifecycle(deps).candidates())
     .filter(
       ({ name, stage, needsProcedure }) =>

@@ -1,6 +1,17 @@
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import { defined, type Json, recordOf, textOf } from "../json-values.js";
-import { additionalContext, commonFields, withSystemMessage } from "./adapter.js";
+import { additionalContext, commonFields, type HostAdapter, withSystemMessage } from "./adapter.js";
+
+/** The events whose reply Claude Code passes on to the model. */
+export const CLAUDE_SPEAKS_ON: HostAdapter["speaksOn"] = [
+  "SessionStart",
+  "SubagentStart",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "Stop",
+];
 
 const IGNORED = [
   "InstructionsLoaded",

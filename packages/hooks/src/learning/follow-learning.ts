@@ -1,6 +1,14 @@
 import { shortHash } from "@mem/core/internal";
 import { type History, readCorrection } from "@mem/learn";
-import { concerns, episodeName, followCall, isEdit, noteEdit, shellCallOf, type Watch } from "@mem/learn/internal";
+import {
+  episodeName,
+  followCall,
+  isEdit,
+  mayAffectLearning,
+  noteEdit,
+  shellCallOf,
+  type Watch,
+} from "@mem/learn/internal";
 import { parseShell } from "@mem/triggers/internal";
 import type { HookEvent } from "../hook-event.js";
 import { recordOf } from "../json-values.js";
@@ -54,7 +62,7 @@ async function afterTool(
   if (typeof input.command !== "string" || interrupted || backgroundTaskId) return {};
   const sighting = sightingOf(context, event, event.tool_use_id);
   const call = shellCallOf({ name, input, output: outputOf(response), error: Boolean(exit_code) }, sighting);
-  if (!call || !concerns((await context.session()).learning ?? {}, call, watches)) return {};
+  if (!call || !mayAffectLearning((await context.session()).learning ?? {}, call, watches)) return {};
 
   const mended = await context.updateSession((session) => {
     const learning = learningOf(session);

@@ -1,3 +1,4 @@
+import { SKILL_FOLDERS } from "@mem/core/internal";
 import type { HookDecision, HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
 import { pruneSessions } from "../state/activity.js";
@@ -56,7 +57,7 @@ async function onStart(
   }
   await pruneSessions(context.state, context.project.mainRoot, context.now());
   if (matcher.count > 0 && !context.keepsNothing) await noteWatching(context);
-  const hasDrafts = context.config.hooks.skillDrafts && (await mayHoldFiles(context.storage, "skills/auto-draft"));
+  const hasDrafts = context.config.hooks.skillDrafts && (await mayHoldFiles(context.storage, SKILL_FOLDERS.draft));
   if (hasDrafts) await use((handlers) => handlers.tendDrafts(context));
   return [];
 }

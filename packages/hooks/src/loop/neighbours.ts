@@ -1,10 +1,10 @@
-import { CONFIG_PATH } from "@mem/core/internal";
+import { CONFIG_PATH, TRIGGER_STORES } from "@mem/core/internal";
 import type { HookEvent } from "../hook-event.js";
 import { textOf } from "../json-values.js";
 import type { Dependencies } from "./event-context.js";
 import { type OpenProject, openProject, type Program } from "./open-project.js";
 
-const SIGNS_OF_RULES = [CONFIG_PATH, ".workflow/synapsys", ".claude/synapsys"];
+const SIGNS_OF_RULES = [CONFIG_PATH, ...TRIGGER_STORES];
 
 /** The folders whose own rules bear on an event: where the shell is, where the session began, and where a file is. */
 export function foldersOf({ project, startedIn }: Dependencies, events: readonly HookEvent[]): string[] {

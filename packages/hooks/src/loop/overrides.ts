@@ -1,5 +1,5 @@
 import type { Match } from "@mem/triggers";
-import { oneLine } from "@mem/triggers/internal";
+import { shortLine } from "@mem/triggers/internal";
 import { verdictOf } from "./block-policies.js";
 import type { EventContext } from "./event-context.js";
 import { maskedStart } from "./steps.js";
@@ -18,7 +18,7 @@ export async function settleOverrides(
     const verdict = override && ((await verdictOf(onOverride, override)) ?? config.hooks.overrides);
     if (override && verdict === "ask" && abilities.asks)
       questions.push(
-        `The agent wants to go past the rule "${oneLine(override.title)}". Its reason: ${oneLine(override.reason)}`,
+        `The agent wants to go past the rule "${shortLine(override.title)}". Its reason: ${shortLine(override.reason)}`,
       );
     const isRefused = verdict === "block" || (verdict === "ask" && !abilities.asks);
     matches.push(isRefused ? { ...match, matched, enforce: "block" } : match);
@@ -31,5 +31,5 @@ export function toOverridden({ memory, matched }: Match): OverriddenBlock {
 }
 
 export function describeOverride({ title, reason }: OverriddenBlock): string {
-  return `mem: the agent went past the rule "${oneLine(title)}". Its reason: ${oneLine(reason)}`;
+  return `mem: the agent went past the rule "${shortLine(title)}". Its reason: ${shortLine(reason)}`;
 }

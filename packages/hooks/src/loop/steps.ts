@@ -1,10 +1,9 @@
 import { maskSecrets } from "@mem/core/internal";
-import { isShellTool } from "@mem/core/internal/shell";
+import { isShellTool, isWritingTool } from "@mem/core/internal/shell";
 import type { HookEvent } from "../hook-event.js";
 import { recordOf, textOf } from "../json-values.js";
 import type { OpenRun, Step } from "../state/session.js";
 
-const WRITING_TOOLS = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
 const MOST_STEPS = 100;
 const LONGEST_TEXT = 500;
 /** Text is masked before it is cut, so that no secret is cut in half and missed. This bounds the masking. */
@@ -13,7 +12,7 @@ const LONGEST_MASKED = 20_000;
 /** The command that a call runs, or the file that it changes, relative to the project if it is inside. */
 export function actionOf({ tool_name = "", tool_input = {} }: HookEvent, root: string): Pick<Step, "command" | "file"> {
   if (isShellTool(tool_name)) return { command: textOf(tool_input.command) };
-  if (!WRITING_TOOLS.includes(tool_name)) return {};
+  if (!isWritingTool(tool_name)) return {};
   const path = textOf(tool_input.file_path ?? tool_input.notebook_path)?.replaceAll("\\", "/");
   const prefix = `${root.replaceAll("\\", "/")}/`;
   return { file: root !== "" && path?.startsWith(prefix) ? path.slice(prefix.length) : path };

@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { compareText } from "@mem/core/internal";
+import { compareText, DAY_MS } from "@mem/core/internal";
 import { PROJECTS_FOLDER, projectFolder, readState, sessionsFolder, updateState } from "./state-files.js";
 
 /** How often one trigger memory acted. */
@@ -36,7 +36,6 @@ export interface KnownProject {
 }
 
 const MOST = { triggers: 1000, overrides: 100, sessions: 200, sessionDays: 14, prunedAtOnce: 50 };
-const DAY_MS = 86_400_000;
 
 /** Adds `more` to `total`, keeping the latest entries within the bounds. */
 export function addActivity(total: Partial<Activity>, more: Partial<Activity>): void {

@@ -1,3 +1,4 @@
+import { DO_NOT } from "@mem/core/internal";
 import { masked } from "../text.js";
 import { mayBeLasting } from "./cues.js";
 
@@ -28,7 +29,7 @@ const LASTING = [
   String.raw`\bwhy (?:(?:are|did)n'?t ?(?:you|we)|(?:are|do) you (?:still|keep|always))\b|^shouldn'?t (?:this|that|you|we)\b|${LEAD}(?:stop \w+ing|you keep \w+ing)\b`,
   // It is a rule in form.
   String.raw`${LEAD}(?:(?:you|we) (?:should|must|need to) )?(?:always|never) (?!mind)[a-z]+\b(?<!ed|[^s]s)`,
-  String.raw`${LEAD}we (?:only|always|never|don'?t|do not) (?:use|do|commit|push|run|write|merge|release)\b|\b(?:i|we) prefer\b|\bwe use \S+(?: here|,? not\b)`,
+  String.raw`${LEAD}we (?:only|always|never|${DO_NOT}) (?:use|do|commit|push|run|write|merge|release)\b|\b(?:i|we) prefer\b|\bwe use \S+(?: here|,? not\b)`,
   String.raw`${LEAD}(?:do not|don'?t|make sure)\b.{0,80}\b(?:ever|every|whenever|any ?more|again|because|as (?:that|it)|in this (?:repo|project))\b`,
   String.raw`${LEAD}(?:use \S+(?: \S+)?,? (?:not|instead of|rather than) |(?:don'?t|do not) use\b)`,
 ];

@@ -1,10 +1,11 @@
+import { NEGATION } from "@mem/core/internal";
 import { tokenize } from "@mem/core/text";
 import { shortName } from "../text.js";
 import type { SeenCorrection } from "./history.js";
 import { countConversations, type Lesson, toSighting } from "./lesson.js";
 
 const SAME_POINT = 0.6;
-const NEGATION = /\b(?:never|not|no|stop)\b|n't/i;
+const NEGATED = new RegExp(String.raw`${NEGATION}|\bstop\b`, "i");
 
 /** One lesson for each thing that the user said, in their latest words. */
 export function correctionLessons(corrections: readonly SeenCorrection[]): Lesson[] {
@@ -14,7 +15,7 @@ export function correctionLessons(corrections: readonly SeenCorrection[]): Lesso
     const same = groups.find(
       (group) =>
         overlap(group.words, words) >= SAME_POINT &&
-        NEGATION.test(group.members[0]?.text ?? "") === NEGATION.test(said.text),
+        NEGATED.test(group.members[0]?.text ?? "") === NEGATED.test(said.text),
     );
     if (same) same.members.push(said);
     else groups.push({ words, members: [said] });

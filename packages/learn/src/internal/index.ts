@@ -4,6 +4,13 @@ export { addToHistory, emptyHistory, episodeName, type SeenCorrection } from "..
 export type { WatchedLesson } from "../history/lesson.js";
 export { errorKey } from "../history/mistake-lessons.js";
 export { lessonsOf } from "../learner.js";
-export { type CallState, concerns, type Episode, followCall, noteEdit, type Watch } from "../mistakes/follow-calls.js";
+export {
+  type CallState,
+  type Episode,
+  followCall,
+  mayAffectLearning,
+  noteEdit,
+  type Watch,
+} from "../mistakes/follow-calls.js";
 export { riskOf } from "../mistakes/risk.js";
 export { isEdit, shellCallOf } from "../mistakes/tools.js";

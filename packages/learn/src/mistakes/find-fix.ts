@@ -1,7 +1,7 @@
 import { code } from "../text.js";
 import { NO_PATH } from "./blame.js";
 import { type Command, headOf, isFlag, likeness, mentions, onlyLooks, without } from "./commands.js";
-import { type Attempt, avoid, type Fix, retryOf, SYSTEM_TOOL } from "./fix.js";
+import { type Attempt, avoidanceKey, type Fix, retryOf, SYSTEM_TOOL } from "./fix.js";
 import { otherArguments } from "./other-arguments.js";
 import { setUpFirst } from "./set-up-first.js";
 
@@ -63,7 +63,7 @@ function otherRunner({ command, error, rejected, isNext }: Attempt, retry: Comma
   if (dropped.length > 0 && dropped.length <= 4) {
     const runs = [...dropped, other];
     const title = `Run ${code(headOf(retry.words, 2))} directly, without ${code(dropped)} before it`;
-    return { ...common, key: avoid(runs), title, adds: [], warns: { runs } };
+    return { ...common, key: avoidanceKey(runs), title, adds: [], warns: { runs } };
   }
   if (
     onlyLooks(command) ||
@@ -145,7 +145,7 @@ function otherProgram({ command, rejected, failed, worked, isNext }: Attempt): F
   const runs = [...new Set([program, rejected])];
   const fault = rejected === program ? "is not available" : "is not supported";
   const title = `${code(runs)} ${fault} here: ${other ? `use ${code(adds)}` : "do without it"}`;
-  return { key: avoid(runs), title, about: "machine", isSure: true, adds, warns: { runs } };
+  return { key: avoidanceKey(runs), title, about: "machine", isSure: true, adds, warns: { runs } };
 }
 
 /** The agent went on without what does not exist. This stands until a later call shows a better way. */
@@ -161,5 +161,5 @@ export function doWithout(attempt: Attempt): Fix | undefined {
   const runs = [...before, rejected.replace(/=.*/s, "")];
   const title = `${code(runs)} is not ${isProgram ? "available" : "supported"} here: do without it`;
   const about = isProgram || SYSTEM_TOOL.test(program) ? "machine" : "project";
-  return { key: avoid(runs), title, about, isSure: true, adds: [], warns: { runs } };
+  return { key: avoidanceKey(runs), title, about, isSure: true, adds: [], warns: { runs } };
 }

@@ -65,6 +65,6 @@ export function retryOf({ command, worked }: Pick<Attempt, "command" | "worked">
 }
 
 /** `/bin/cat` and `cat` are one program. */
-export function avoid(runs: readonly string[]): string {
+export function avoidanceKey(runs: readonly string[]): string {
   return `avoid ${runs.join(" ").replace(/^\/\S*\//, "")}`;
 }

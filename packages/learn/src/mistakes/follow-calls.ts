@@ -108,8 +108,10 @@ export function noteEdit(state: CallState): void {
 }
 
 /** A cheap test of whether `followCall` could find or change anything. */
-export function concerns(state: CallState, call: ShellCall, watches: readonly Watch[]): boolean {
-  return Boolean(state.open?.length || readError(call.output, call.error) || due(state, call, watches).length > 0);
+export function mayAffectLearning(state: CallState, call: ShellCall, watches: readonly Watch[]): boolean {
+  return Boolean(
+    state.open?.length || readError(call.output, call.error) || dueWatches(state, call, watches).length > 0,
+  );
 }
 
 /** Takes in one finished shell call. An episode is given when it fails, and again when a later call settles it. */
@@ -122,7 +124,7 @@ export function followCall(
   const found: CallFindings = { episodes: [], passes: [] };
   if (neverFinished(call.output)) return found;
   const error = readError(call.output, call.error);
-  const watched = error || call.error ? [] : due(state, call, watches);
+  const watched = error || call.error ? [] : dueWatches(state, call, watches);
   if (!error && watched.length === 0 && !state.open?.length) return found;
 
   const whole = masked(call.command, Number.POSITIVE_INFINITY);
@@ -192,7 +194,7 @@ function isExperiment({ command, rejected }: Blame, { namesCause }: ErrorLine): 
   return isScratch(command) || (isUnderTest(command) && (rejected !== undefined || !namesCause));
 }
 
-function due({ settled }: CallState, { command }: ShellCall, watches: readonly Watch[]): Watch[] {
+function dueWatches({ settled }: CallState, { command }: ShellCall, watches: readonly Watch[]): Watch[] {
   return watches.filter(
     ({ key, runs, unless }) =>
       !settled?.includes(key) &&

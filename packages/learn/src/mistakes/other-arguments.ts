@@ -1,6 +1,6 @@
 import { code } from "../text.js";
 import { type Command, headOf, isFlag, mentions, onlyLooks, without } from "./commands.js";
-import { type Attempt, avoid, type Fix, SYSTEM_TOOL } from "./fix.js";
+import { type Attempt, avoidanceKey, type Fix, SYSTEM_TOOL } from "./fix.js";
 
 /** Flags that make a check pass by running less of it or mending it, or that only change what is printed. */
 const RUNS_LESS =
@@ -21,7 +21,7 @@ export function otherArguments(attempt: Attempt, retry: Command): Fix | undefine
     const advice = [...variables, ...(adds.length > 0 ? [...start, ...adds] : headOf(retry.words))];
     const way = adds.length + variables.length > 0 ? `use ${code(advice)}` : `run ${code(advice)} without it`;
     const title = `${code(runs)} is not supported here: ${way}`;
-    return { key: avoid(runs), title, about, isSure: true, adds: [...adds, ...variables], warns: { runs } };
+    return { key: avoidanceKey(runs), title, about, isSure: true, adds: [...adds, ...variables], warns: { runs } };
   }
   if (
     rejected &&
@@ -32,7 +32,7 @@ export function otherArguments(attempt: Attempt, retry: Command): Fix | undefine
     const runs = [...headOf(command.words), rejected];
     const adds = [...headOf(retry.words), rejected];
     const title = `${code(runs)} is not supported here: use ${code(adds)}`;
-    return { key: avoid(runs), title, about, isSure: true, adds, warns: { runs } };
+    return { key: avoidanceKey(runs), title, about, isSure: true, adds, warns: { runs } };
   }
   if (
     rejected ||

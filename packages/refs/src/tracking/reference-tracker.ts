@@ -1,5 +1,5 @@
 import { createConfig, type Diagnostic, MemError, type Memory, maskSecrets, type Storage } from "@mem/core";
-import { foldKey, formatDay, readText, TRACKER_SUFFIX, trackerPath, updateText } from "@mem/core/internal";
+import { foldKey, formatDay, oneLine, readText, TRACKER_SUFFIX, trackerPath, updateText } from "@mem/core/internal";
 import {
   assertMemoriesEnabled,
   CONVERSATION_KEY,
@@ -152,9 +152,8 @@ function toReferrer(source: ReferenceSource | undefined, { unitOfWork }: Setting
     const message = `cruxMemories.unitOfWork cannot be "${kind}" in a tracker. Use a word such as "spec".`;
     throw new MemError("invalid_config", message);
   }
-  const oneLine = maskSecrets(context ?? "")
-    .replace(/\s+/g, " ")
-    .trim();
-  const note = oneLine.slice(0, LONGEST_CONTEXT).replace(/[\ud800-\udbff]$/, "");
+  const note = oneLine(maskSecrets(context ?? ""))
+    .slice(0, LONGEST_CONTEXT)
+    .replace(/[\ud800-\udbff]$/, "");
   return { kind, id: maskSecrets(id.trim()), count: 1, last: today, ...(note && { context: note }) };
 }

@@ -1,5 +1,5 @@
 import type { Config, Memory } from "@mem/core";
-import { isMemoryPath, isRecord, isTriggerKey } from "@mem/core/internal";
+import { DAY_MS, isMemoryPath, isRecord, isTriggerKey } from "@mem/core/internal";
 import type { Tracker } from "@mem/core/internal/formats";
 import { dayField } from "./memory-fields.js";
 
@@ -16,7 +16,6 @@ export interface Watched {
 /** The days since a memory's last use on which a use would have been seen. */
 export type IdleDays = (memory: Memory, tracker: Tracker | undefined) => number;
 
-const DAY_MS = 86_400_000;
 /** A longer silence means that nobody was working, or that mem was not there. */
 const LONGEST_PAUSE = 30;
 

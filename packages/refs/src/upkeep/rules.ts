@@ -1,5 +1,5 @@
 import { MemError, type Memory, maskSecrets, type Storage } from "@mem/core";
-import { baseName } from "@mem/core/internal";
+import { baseName, oneLine } from "@mem/core/internal";
 import { quoteYaml } from "@mem/core/internal/formats";
 
 /** Where and how to write a rule. */
@@ -54,8 +54,4 @@ function cursorFrontMatter({ title }: Memory, paths: readonly string[]): string 
   const globs = paths.length === 0 ? [] : [`globs: ${paths.join(",")}`];
   const description = `description: ${quoteYaml(maskSecrets(oneLine(title)))}`;
   return ["---", description, ...globs, `alwaysApply: ${paths.length === 0}`, "---", "", ""].join("\n");
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ");
 }

@@ -1,5 +1,5 @@
 import { type Config, createConfig, type Run, type Storage } from "@mem/core";
-import { applyChanges, baseName, fileError, folderOf, readText } from "@mem/core/internal";
+import { applyChanges, baseName, fileError, folderOf, readText, SKILL_FOLDERS } from "@mem/core/internal";
 import { MEMENTO_FOLDER } from "@mem/core/internal/experience";
 import { checkedChoice, checkedName, invalid } from "../log/check-input.js";
 import { followLog } from "../log/follow-log.js";
@@ -143,5 +143,11 @@ export function createGuards({ storage, state, run, mainRoot, config }: GuardsOp
 }
 
 function ownFiles({ cruxMemories: { storage, referenceTracking } }: Config): string[] {
-  return [MEMENTO_FOLDER, referenceTracking.trackingDir, storage.indexFile, "skills/auto", "skills/auto-draft"];
+  return [
+    MEMENTO_FOLDER,
+    referenceTracking.trackingDir,
+    storage.indexFile,
+    SKILL_FOLDERS.promoted,
+    SKILL_FOLDERS.draft,
+  ];
 }

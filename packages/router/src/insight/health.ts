@@ -1,7 +1,6 @@
-import { compareText, formatDay } from "@mem/core/internal";
+import { compareText, DAY_MS, formatDay, percent } from "@mem/core/internal";
 import type { Experience, OutcomeStatus, TaskSignature } from "@mem/core/internal/experience";
 import { type FollowedLog, knownInOrder } from "../log/follow-log.js";
-import { DAY_MS } from "../route/route.js";
 import type { Skill } from "../skills/discover-skills.js";
 import {
   describeTasks,
@@ -75,7 +74,6 @@ function skillHealth(skill: string, runs: readonly Experience[]): SkillHealth {
 }
 
 function riskOf({ skill, trend, recent }: SkillHealth): Health["risks"] {
-  const percent = (rate: number): string => `${Math.round(rate * 100)}%`;
   if (trend.direction === "declining") {
     return [
       {

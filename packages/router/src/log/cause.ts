@@ -1,10 +1,11 @@
+import { DO_NOT } from "@mem/core/internal";
 import type { Cause, Verdict } from "@mem/core/internal/experience";
 
 const TOOL = String.raw`["'\x60]?([\w][\w.+-]{0,63})["'\x60]?`;
 const PATH = String.raw`["'\x60]?([\w.@/][\w.@/+-]{0,200})["'\x60]?`;
 const QUOTED_PATH = String.raw`["'\x60]([^"'\x60\n]{1,200})["'\x60]`;
 const START = String.raw`(?<![\w.@/+-])`;
-const NEVER = "(?:don't|do not|never|must not|shouldn't|should not|not supposed to)(?: have| ever)?";
+const NEVER = `(?:${DO_NOT}|never|must not|shouldn't|should not|not supposed to)(?: have| ever)?`;
 
 /** Messages of common tools, and what people say. The first match wins. */
 const PATTERNS: readonly [Cause["kind"], string][] = [

@@ -30,7 +30,7 @@ export const BM25 = { k1: 1.5, b: 0.7, mention: 0.7, crowding: 0.2 };
 const FAILURE_TARGET = -0.3;
 
 /** The rows while they are worked out. */
-export class Table {
+export class FeatureTable {
   readonly cells: Float64Array;
 
   constructor(rows: number) {
@@ -79,7 +79,7 @@ export class Table {
 }
 
 /** The place of a feature among a model's keys, or -1. */
-export function placeOf(keys: Int32Array, key: number): number {
+export function indexOfKey(keys: Int32Array, key: number): number {
   let from = 0;
   for (let to = keys.length; from < to; ) {
     const middle = (from + to) >>> 1;

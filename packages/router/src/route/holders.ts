@@ -1,5 +1,5 @@
 /** How many skills have each feature, in 256ths. It is a hash table in one array, so that a cache can keep it as it is. */
-export class Holders {
+export class SkillCounts {
   /** Changes with every count, so that what was worked out from them can be kept until then. */
   version = 0;
 

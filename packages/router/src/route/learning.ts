@@ -1,7 +1,7 @@
 import type { Skill } from "../skills/discover-skills.js";
 import { COLUMN, ROW } from "./feature-table.js";
 import { featuresOf, keyOf, letterTriples, weightOf } from "./features.js";
-import { type Holders, rarityAmong } from "./holders.js";
+import { rarityAmong, type SkillCounts } from "./holders.js";
 import { compareRuns, compareWords, type Feature, Match } from "./match.js";
 import type { Models } from "./models.js";
 import { NEUTRAL, type Strategy } from "./route.js";
@@ -13,7 +13,7 @@ const SHORTLIST = { byFit: 8, byRule: 2 };
 /** The evidence that it takes to move the experience score halfway from neutral. */
 const DOUBT = 0.2;
 
-const knownStrengths = new WeakMap<SkillModel, { holders: Holders; version: number; strengths: Float64Array }>();
+const knownStrengths = new WeakMap<SkillModel, { holders: SkillCounts; version: number; strengths: Float64Array }>();
 
 /** Scores each skill by the chance that it is the right one, from its description and its runs. */
 export function learningStrategy(skills: readonly Skill[], { all, holders, descriptions }: Models): Strategy {

@@ -1,4 +1,4 @@
-import { COLUMN, placeOf, ROW } from "./feature-table.js";
+import { COLUMN, indexOfKey, ROW } from "./feature-table.js";
 import type { SimilarRun } from "./route.js";
 import type { SkillModel } from "./skill-model.js";
 
@@ -56,7 +56,7 @@ export function compareWords(
     const [part, idf] = [(weight * rarity ** 0.8) / length, weight * rarity ** 1.3];
     for (const match of matches) {
       const { keys, rows } = match.model;
-      const row = placeOf(keys, key) * ROW;
+      const row = indexOfKey(keys, key) * ROW;
       if (row < 0) continue;
       match.bm25 += idf * (rows[row + COLUMN.frequency] as number);
       match.stated += idf * (rows[row + COLUMN.stated] as number);
@@ -69,7 +69,7 @@ export function compareWords(
   }
   for (const { key, rarity } of triples) {
     for (const match of matches) {
-      const row = placeOf(match.model.keys, key) * ROW;
+      const row = indexOfKey(match.model.keys, key) * ROW;
       if (row >= 0) match.spelled += rarity * (match.model.rows[row + COLUMN.stated] as number);
     }
   }
@@ -90,7 +90,7 @@ export function compareRuns(
     const { keys, cells } = match.model;
     const asked = new Float32Array(keys.length);
     for (const { key, weight, rarity } of features) {
-      const place = placeOf(keys, key);
+      const place = indexOfKey(keys, key);
       if (place >= 0) asked[place] = (weight * rarity) / length;
     }
     const strengths = strengthsOf(match.model);

@@ -1,8 +1,9 @@
+import { DAY_MS } from "@mem/core/internal";
 import { type Experience, SCALES, type Scale, type TaskSignature } from "@mem/core/internal/experience";
 import type { FollowedLog } from "../log/follow-log.js";
 import type { Skill } from "../skills/discover-skills.js";
 import type { Descriptions } from "./descriptions.js";
-import { DAY_MS, EPSILON, INFERRED_WEIGHT, NEUTRAL, outcomeValue, type SimilarRun, type Strategy } from "./route.js";
+import { EPSILON, INFERRED_WEIGHT, NEUTRAL, outcomeValue, type SimilarRun, type Strategy } from "./route.js";
 
 const SIMILAR_FROM = 0.5;
 const DAILY_DECAY = 0.95;

@@ -4,7 +4,7 @@ import type { FollowedLog } from "../log/follow-log.js";
 import type { Skill } from "../skills/discover-skills.js";
 import { type Descriptions, indexDescriptions } from "./descriptions.js";
 import { COLUMN, ROW } from "./feature-table.js";
-import { Holders } from "./holders.js";
+import { SkillCounts } from "./holders.js";
 import { addToLatest, type RoutedRun, toRouted } from "./latest-runs.js";
 import { buildModel, type SkillModel } from "./skill-model.js";
 
@@ -12,7 +12,7 @@ import { buildModel, type SkillModel } from "./skill-model.js";
 export interface Models {
   /** In the catalogue's order. */
   all: readonly SkillModel[];
-  holders: Holders;
+  holders: SkillCounts;
   descriptions: Descriptions;
   /** The log's damaged lines. */
   diagnostics: Diagnostic[];
@@ -23,7 +23,7 @@ export type ModelSource = (day: number) => Promise<Models | undefined>;
 
 /** Keeps the models in memory, and builds a skill's again when its runs or the day have changed. */
 export function modelsOfLog(skills: readonly Skill[], log: FollowedLog): ModelSource {
-  const [all, holders, descriptions] = [[] as SkillModel[], new Holders(), indexDescriptions(skills)];
+  const [all, holders, descriptions] = [[] as SkillModel[], new SkillCounts(), indexDescriptions(skills)];
   const sources: { entries: readonly Experience[]; day: number }[] = [];
   const routed = new WeakMap<Experience, RoutedRun>();
   return async (day) => {
@@ -44,7 +44,7 @@ export function modelsOfLog(skills: readonly Skill[], log: FollowedLog): ModelSo
   };
 }
 
-export function swapShares(holders: Holders, before: SkillModel | undefined, after: SkillModel): void {
+export function swapShares(holders: SkillCounts, before: SkillModel | undefined, after: SkillModel): void {
   const count = ({ keys, rows }: SkillModel, sign: number): void => {
     for (let place = 0; place < keys.length; place++)
       holders.add(keys[place] as number, sign * (rows[place * ROW + COLUMN.share] as number));

@@ -1,4 +1,5 @@
 import type { Config, Diagnostic, Storage } from "@mem/core";
+import { DAY_MS } from "@mem/core/internal";
 import type { TaskSignature } from "@mem/core/internal/experience";
 import { checkedChoice, checkedText, maskedList } from "../log/check-input.js";
 import { overridden } from "../log/experience-log.js";
@@ -12,7 +13,7 @@ import { type Descriptions, indexDescriptions } from "./descriptions.js";
 import { learningStrategy } from "./learning.js";
 import { mementoStrategy } from "./memento.js";
 import { type ModelSource, modelsOfLog } from "./models.js";
-import { DAY_MS, type Route, type Scored, type Strategy, toRoute } from "./route.js";
+import { type Route, type Scored, type Strategy, toRoute } from "./route.js";
 import { applyRules } from "./rules.js";
 
 /** Options of one route. */

@@ -75,7 +75,6 @@ export interface Scored {
 
 export type Strategy = (query: Query) => Scored;
 
-export const DAY_MS = 86_400_000;
 export const NEUTRAL = 0.5;
 /** Runs seeded from history count for less than observed ones. */
 export const INFERRED_WEIGHT = 0.7;

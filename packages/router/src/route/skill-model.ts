@@ -1,12 +1,13 @@
+import { DAY_MS } from "@mem/core/internal";
 import { evidenceWeight } from "../log/evidence.js";
 import { taskOf } from "../log/signature.js";
-import { BM25, COLUMN, type Example, ROW, Table } from "./feature-table.js";
+import { BM25, COLUMN, type Example, FeatureTable, ROW } from "./feature-table.js";
 import { expanded, featuresOf, keyOf, letterTriples, weightOf } from "./features.js";
 import type { RoutedRun } from "./latest-runs.js";
-import { DAY_MS, INFERRED_WEIGHT, outcomeValue, type ShownRun } from "./route.js";
+import { INFERRED_WEIGHT, outcomeValue, type ShownRun } from "./route.js";
 
 /** A remembered run, with how much it still counts, from 0 to 1. Its features are `cells` up to `end`. */
-export interface Remembered {
+export interface WeightedRun {
   run: ShownRun;
   time: number;
   weight: number;
@@ -23,7 +24,7 @@ export interface SkillModel {
   /** The features of each remembered run in turn, as places in `keys`. */
   cells: Uint32Array;
   /** Oldest first. */
-  memory(): Remembered[];
+  memory(): WeightedRun[];
   successes: number;
   /** The length of the description and the successful tasks taken together. */
   profileLength: number;
@@ -54,7 +55,7 @@ export function buildModel(
   const [words, triples, tasks] = [expanded(terms), letterTriples(terms), runs.map(readRun)];
   const starts = new Map<number, number>();
   const most = tasks.reduce((sum, { keys }) => sum + keys.length, words.length + triples.length);
-  const table = new Table(most);
+  const table = new FeatureTable(most);
   const rowOf = (name: string, key = keyOf(name)): number => {
     let start = starts.get(key);
     if (start === undefined) {
@@ -107,7 +108,7 @@ export function buildModel(
   }
 
   let end = 0;
-  const memory = examples.map(({ features, weight, value }, i): Remembered => {
+  const memory = examples.map(({ features, weight, value }, i): WeightedRun => {
     const { id, ts, skill, status, signature, time } = runs[i] as RoutedRun;
     end += features.length;
     return { run: { id, ts, skill, status, signature: { keywords: signature.keywords } }, time, weight, value, end };
@@ -122,7 +123,7 @@ export function buildModel(
 
 function inOrderOfKeys(
   starts: ReadonlyMap<number, number>,
-  table: Table,
+  table: FeatureTable,
   examples: readonly Example[],
   cellCount: number,
 ): Pick<SkillModel, "keys" | "rows" | "cells"> {

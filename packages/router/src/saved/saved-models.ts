@@ -3,7 +3,7 @@ import { fileChecksum, MemError } from "@mem/core/internal";
 import { logDiagnostics } from "@mem/core/internal/experience";
 import type { OwnLogOptions } from "../log/own-log.js";
 import { indexDescriptions } from "../route/descriptions.js";
-import { Holders } from "../route/holders.js";
+import { SkillCounts } from "../route/holders.js";
 import { type ModelSource, type Models, swapShares } from "../route/models.js";
 import { buildModel, type SkillModel } from "../route/skill-model.js";
 import type { Skill } from "../skills/discover-skills.js";
@@ -52,7 +52,7 @@ export function savedModels(
     );
     const { models, holders }: SavedModels = kept
       ? await readModels(modelFiles, kept.models)
-      : { models: skills.map(() => undefined), holders: new Holders() };
+      : { models: skills.map(() => undefined), holders: new SkillCounts() };
     const runs = new Map(next.runs);
     const all: SkillModel[] = [];
     let room = next.log.stamp === undefined ? 0 : most.runs;

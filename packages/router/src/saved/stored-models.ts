@@ -1,4 +1,4 @@
-import { Holders } from "../route/holders.js";
+import { SkillCounts } from "../route/holders.js";
 import type { ModelFiles, ModelPlaces } from "./model-files.js";
 import { aligned } from "./packed-model.js";
 
@@ -11,7 +11,7 @@ export interface SavedModel {
 
 export interface SavedModels {
   models: (SavedModel | undefined)[];
-  holders: Holders;
+  holders: SkillCounts;
 }
 
 const MOST_RECENT = 16;
@@ -22,7 +22,7 @@ export async function readModels(modelFiles: ModelFiles, saved: ModelPlaces): Pr
     aligned(await modelFiles.read(saved.recent)),
   ];
   return {
-    holders: new Holders(new Int32Array(recent.buffer, recent.byteOffset, saved.holdersBytes >> 2)),
+    holders: new SkillCounts(new Int32Array(recent.buffer, recent.byteOffset, saved.holdersBytes >> 2)),
     models: saved.places.map((place) => {
       if (!place) return undefined;
       const [isRecent, start, end, from] = place;

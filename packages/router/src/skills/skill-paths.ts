@@ -1,9 +1,16 @@
 import type { Config } from "@mem/core";
-import { HOST_SKILL_FOLDERS } from "@mem/core/internal";
+import { HOST_SKILL_FOLDERS, SKILL_FOLDERS } from "@mem/core/internal";
 
 /** The project's skill folders. Of two skills with one name, the one in the earlier folder counts. */
 export function projectSkillFolders(config: Config | undefined): string[] {
-  return [...new Set([...(config?.router.skillDirs ?? []), "skills/manual", "skills/auto", ...HOST_SKILL_FOLDERS])];
+  return [
+    ...new Set([
+      ...(config?.router.skillDirs ?? []),
+      SKILL_FOLDERS.manual,
+      SKILL_FOLDERS.promoted,
+      ...HOST_SKILL_FOLDERS,
+    ]),
+  ];
 }
 
 /** A skill's name as one safe path segment. Ordinary names stay as they are. */

@@ -1,5 +1,15 @@
 import { type Config, createConfig, type Diagnostic, MemError, type Storage, type StorageEntry } from "@mem/core";
-import { applyChanges, CONFIG_PATH, decodeLeniently, folderOf, LIMITS, memoryRoots, plural } from "@mem/core/internal";
+import {
+  applyChanges,
+  CONFIG_PATH,
+  decodeLeniently,
+  folderOf,
+  LIMITS,
+  memoryRoots,
+  plural,
+  SKILL_FOLDERS,
+  TRIGGER_STORES,
+} from "@mem/core/internal";
 import { EXPERIENCE_PATH, MEMENTO_FOLDER } from "@mem/core/internal/experience";
 import { findSkills } from "@mem/hooks/internal/handlers";
 import { findLoggedText, projectSkillFolders, withdrawLoggedText } from "@mem/router/internal";
@@ -76,7 +86,7 @@ async function ownFiles(storage: Storage, config: Config): Promise<StorageEntry[
   const files = [CONFIG_PATH, SEEN_RULES_PATH, places.indexFile, ".gitattributes", ".gitignore"];
   const folders = [
     ...[...memoryRoots(places), places.archiveDir, referenceTracking.trackingDir, MEMENTO_FOLDER],
-    ...[".workflow/synapsys", ".claude/synapsys", "skills/auto-draft", "skills/archive-draft"],
+    ...[...TRIGGER_STORES, SKILL_FOLDERS.draft, SKILL_FOLDERS.archived],
     ...projectSkillFolders(config),
   ];
   // Other checks report a folder that cannot be read.

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { RunResult } from "@mem/core";
+import { TRIGGER_STORES } from "@mem/core/internal";
 import type { Host } from "@mem/hooks";
 import { BUILT_IN_HOSTS } from "@mem/hooks/internal";
 import type { Machine } from "../machine.js";
@@ -20,7 +21,7 @@ export async function fireTestEvent(
   const folder = mkdtempSync(join(tmpdir(), "mem-doctor-"));
   try {
     const [cwd, home] = [join(folder, "project"), join(folder, "home")];
-    const store = join(cwd, ".workflow/synapsys");
+    const store = join(cwd, TRIGGER_STORES[0]);
     for (const path of [store, join(cwd, ".git"), home]) mkdirSync(path, { recursive: true });
     writeFileSync(join(store, ".synapsys.json"), "{}");
     writeFileSync(join(store, "test.md"), MEMORY);

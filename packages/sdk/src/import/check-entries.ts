@@ -1,5 +1,5 @@
 import { type Condition, MemError, maskSecrets, type When } from "@mem/core";
-import { isRecord, messageOf, parseBoolean, readWhen } from "@mem/core/internal";
+import { isRecord, messageOf, oneLine, parseBoolean, readWhen } from "@mem/core/internal";
 import { createMatcher, createTriggerMemory, type HookPayload, type Matcher } from "@mem/triggers";
 import { parseExample } from "@mem/triggers/internal";
 import * as z from "zod";
@@ -126,9 +126,7 @@ function toRule({ file: path, from, to, when, title }: RuleEntry, files: readonl
     throw invalid("when holds a secret. Name the command or the path without it.");
   const rule = ruleAt(file, first, stated.at(-1) ?? first);
   const canBlock = [when].flat().some(({ runs, edits }) => runs?.length || edits?.length);
-  const worded = maskSecrets(title ?? "")
-    .replace(/\s+/g, " ")
-    .trim();
+  const worded = oneLine(maskSecrets(title ?? ""));
   return { ...rule, when, title: worded || rule.title, isAgents: true, suggestsBlock: rule.suggestsBlock && canBlock };
 }
 

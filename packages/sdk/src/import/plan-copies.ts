@@ -1,5 +1,5 @@
 import type { Memory, MemoryOperation, MemoryPatch } from "@mem/core";
-import { isTriggerKey, shortHash } from "@mem/core/internal";
+import { isTriggerKey, NEGATION, shortHash } from "@mem/core/internal";
 import { similarity } from "@mem/core/text";
 import type { ImportedField } from "@mem/hooks/internal/handlers";
 import { blocks } from "../memories/entry.js";
@@ -15,6 +15,7 @@ export interface Copy {
 type Part = (typeof PARTS)[number];
 type Files = Record<string, string> | undefined;
 
+const CODE_OR_NEGATION = new RegExp(`\`[^\`]*\`|${NEGATION}|\\bavoid\\b`, "gi");
 const PARTS = ["title", "description", "body", "when"] as const;
 const SAME_MEANING = 0.7;
 
@@ -80,7 +81,7 @@ export function isChangedByPerson({ memory, imported }: Copy, part: Part): boole
 
 /** A mended typo keeps the agent's answer. Another command or another verdict does not. */
 function saysTheSame(rule: Rule, { description }: Memory): boolean {
-  const essence = (text: string): string => String(text.match(/`[^`]*`|\b(?:not?|never|avoid)\b|n't/gi)).toLowerCase();
+  const essence = (text: string): string => String(text.match(CODE_OR_NEGATION)).toLowerCase();
   return (
     essence(rule.description) === essence(description) && similarity(rule.description, description) >= SAME_MEANING
   );

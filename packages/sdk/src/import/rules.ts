@@ -1,4 +1,5 @@
 import { maskSecrets, type When } from "@mem/core";
+import { oneLine } from "@mem/core/internal";
 import { hashLines, type Passage } from "@mem/hooks/internal";
 import { deriveWhen, type RuleText, splitRules } from "@mem/triggers/internal/rules";
 import type { RuleFile } from "./read-rule-files.js";
@@ -79,10 +80,12 @@ function toRule({ path, lines, scope, named }: RuleFile, written: RuleText): Rul
 
 /** Emphasis and link targets say nothing to a model. Code spans stay as they are. */
 function plain(markdown: string): string {
-  return markdown
-    .replace(/(`[^`]*`)|\*\*(?![/*])|\[([^[\]]{1,200})\]\([^\s()]{1,500}\)/g, (_, code, label) => code ?? label ?? "")
-    .replace(/\s+/g, " ")
-    .trim();
+  return oneLine(
+    markdown.replace(
+      /(`[^`]*`)|\*\*(?![/*])|\[([^[\]]{1,200})\]\([^\s()]{1,500}\)/g,
+      (_, code, label) => code ?? label ?? "",
+    ),
+  );
 }
 
 function firstSentence(text: string, after: number): string {

@@ -1,5 +1,5 @@
 import type { Config, FileChange, Storage } from "@mem/core";
-import { joinPath, readText, TRACKER_SUFFIX } from "@mem/core/internal";
+import { joinPath, oneLine, readText, SKILL_FOLDERS, TRACKER_SUFFIX } from "@mem/core/internal";
 import { EXPERIENCE_PATH, MEMENTO_FOLDER } from "@mem/core/internal/experience";
 import { SEEN_RULES_PATH } from "../import/seen-rules.js";
 
@@ -16,10 +16,10 @@ export async function planGitFiles(storage: Storage, config: Config): Promise<Fi
     `/${EXPERIENCE_PATH}`,
     `/${SEEN_RULES_PATH}`,
     `/${joinPath(literal(archiveDir), "rem-*.md")}`,
-    "/skills/auto-draft/*/meta.json",
-    "/skills/archive-draft/*/meta.json",
-    "/skills/auto/*/meta.json",
-    "/skills/auto/*/promotion.json",
+    `/${SKILL_FOLDERS.draft}/*/meta.json`,
+    `/${SKILL_FOLDERS.archived}/*/meta.json`,
+    `/${SKILL_FOLDERS.promoted}/*/meta.json`,
+    `/${SKILL_FOLDERS.promoted}/*/promotion.json`,
     // An index that is already tracked stays so, whatever `.gitignore` says.
     `/${literal(indexFile)}`,
   ];
@@ -33,7 +33,7 @@ export async function planGitFiles(storage: Storage, config: Config): Promise<Fi
 
 async function addLines(storage: Storage, path: string, heading: string, wanted: string[]): Promise<FileChange[]> {
   const before = (await readText(storage, path)) ?? null;
-  const present = new Set(before?.split("\n").map((line) => line.trim().replace(/\s+/g, " ")));
+  const present = new Set(before?.split("\n").map(oneLine));
   // `!path` is a team's decision to track that file.
   const missing = wanted.filter((line) => ![line, `!${line}`, `!${line.slice(1)}`].some((form) => present.has(form)));
   if (missing.length === 0) return [];

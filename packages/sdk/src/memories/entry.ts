@@ -1,5 +1,5 @@
 import { MemError, type Memory } from "@mem/core";
-import { byRank, compareText } from "@mem/core/internal";
+import { byRank, compareText, oneLine } from "@mem/core/internal";
 import type { Evidence } from "@mem/learn";
 import { createMatcher, type Match } from "@mem/triggers";
 import { canBlock, eventsOf, isBriefed, planBriefing } from "@mem/triggers/internal";
@@ -89,10 +89,10 @@ export async function findMemory(store: JoinedStore, name: string): Promise<Memo
 }
 
 export function foldTitle(title: string): string {
-  return title
-    .normalize()
-    .toLowerCase()
-    .replace(/`|[.。]\s*$/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
+  return oneLine(
+    title
+      .normalize()
+      .toLowerCase()
+      .replace(/`|[.。]\s*$/g, ""),
+  );
 }

@@ -1,5 +1,5 @@
 import { type Diagnostic, MemError, maskSecrets, type When } from "@mem/core";
-import { isRecord, messageOf, readWhen } from "@mem/core/internal";
+import { isRecord, messageOf, oneLine, readWhen } from "@mem/core/internal";
 import type { Model } from "@mem/extract";
 import { createTriggerMemory } from "@mem/triggers";
 import type { Choices, Crystallizer } from "@mem/triggers/crystallize";
@@ -93,7 +93,7 @@ function checkedMoment(entry: Record<string, unknown>): NoteWhen {
 function examplesIn(value: unknown): string[] {
   const texts = [value].flat().filter((example) => typeof example === "string");
   return texts
-    .map((text) => text.replace(/\s+/g, " ").trim().slice(0, 500))
+    .map((text) => oneLine(text).slice(0, 500))
     .filter(Boolean)
     .slice(0, 3);
 }

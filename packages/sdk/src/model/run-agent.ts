@@ -2,6 +2,7 @@ import { mkdtemp, rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MemError, maskSecrets, type RunResult } from "@mem/core";
+import { oneLine } from "@mem/core/internal";
 import type { ModelRequest } from "@mem/extract";
 import { createFsStorage, createRun } from "@mem/fs-store";
 import type { Environment } from "../machine.js";
@@ -62,9 +63,7 @@ export async function runAgent(
 }
 
 function failure({ name, login }: Agent, { exitCode, stdout, stderr }: RunResult, error?: string): MemError {
-  const words = maskSecrets(error ?? (stderr.trim() || stdout))
-    .replace(/\s+/g, " ")
-    .trim();
+  const words = oneLine(maskSecrets(error ?? (stderr.trim() || stdout)));
   const said = words.slice(-400).replace(/\.$/, "") || `it ended with ${exitCode ?? "a signal"}`;
   return new MemError(
     "model_failed",

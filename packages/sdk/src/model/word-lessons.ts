@@ -1,5 +1,5 @@
 import { type Diagnostic, MemError, maskSecrets, type When } from "@mem/core";
-import { isRecord, readWhen } from "@mem/core/internal";
+import { isRecord, oneLine, readWhen } from "@mem/core/internal";
 import type { Model } from "@mem/extract";
 import { learnedOf, openPersonalFolder, readJournal, standingLessons } from "@mem/hooks/internal/handlers";
 import { type Episode, episodeName, type SeenCorrection } from "@mem/learn/internal";
@@ -64,7 +64,7 @@ function quoted(episode: Episode | SeenCorrection): string {
 }
 
 function wordsIn(entry: Record<string, unknown>): { title: string; description: string; when?: When } {
-  const lineOf = (value: unknown): string => (typeof value === "string" ? value.replace(/\s+/g, " ").trim() : "");
+  const lineOf = (value: unknown): string => (typeof value === "string" ? oneLine(value) : "");
   const title = lineOf(entry.title);
   const description = lineOf(entry.description) || title;
   if (title === "" || title.length > LONGEST.title || description.length > LONGEST.description)

@@ -1,10 +1,10 @@
+import { DAY_MS } from "@mem/core/internal";
 import { readActivity } from "@mem/hooks/internal";
 import { learnedOf, noteDropped, openPersonalFolder, readJournal, standingLessons } from "@mem/hooks/internal/handlers";
 import type { Lesson } from "@mem/learn";
 import type { Workspace } from "../workspace.js";
 import { type LearningOverview, top } from "./report-data.js";
 
-const DAY_MS = 86_400_000;
 const WEEKS = 26;
 
 export async function gatherLearning({ deps }: Workspace): Promise<LearningOverview> {

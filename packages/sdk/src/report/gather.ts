@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { type Diagnostic, MemError } from "@mem/core";
-import { formatDay, MEMORY_TYPES } from "@mem/core/internal";
+import { DAY_MS, formatDay, MEMORY_TYPES } from "@mem/core/internal";
 import { readActivity } from "@mem/hooks/internal";
 import { createReferenceTracker, type MemoryPair } from "@mem/refs";
 import { sleep } from "../memories/retire.js";
@@ -10,7 +10,7 @@ import type { Workspace } from "../workspace.js";
 import { gatherLearning } from "./gather-learning.js";
 import { type MemoryOverview, type ReportData, type SkillOverview, type TriggerOverview, top } from "./report-data.js";
 
-const WEEK_MS = 7 * 86_400_000;
+const WEEK_MS = 7 * DAY_MS;
 const WEEKS = 26;
 
 type Gathered<Overview> = Promise<[overview: Overview, diagnostics: Diagnostic[]]>;

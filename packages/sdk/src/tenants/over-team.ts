@@ -23,6 +23,7 @@ import {
   TRIGGER_STORES,
   within,
 } from "@mem/core/internal";
+import { MEMENTO_FOLDER } from "@mem/core/internal/experience";
 
 /** A tenant's files, with the team's showing through. Every write goes to the tenant's own. */
 export interface Layers {
@@ -33,7 +34,7 @@ export interface Layers {
 }
 
 /** Other tenants, and the record of what the team itself did. */
-const PRIVATE_FOLDERS = [TENANTS_FOLDER, ".claude/memento", ...DRAFT_FOLDERS];
+const PRIVATE_FOLDERS = [TENANTS_FOLDER, MEMENTO_FOLDER, ...DRAFT_FOLDERS];
 const ALIAS = /\.team(?=(?:\.memory(?:\.crux)?)?\.md$)/i;
 
 function isShared(path: string): boolean {

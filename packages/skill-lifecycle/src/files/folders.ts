@@ -1,9 +1,9 @@
 import { MemError, type Storage } from "@mem/core";
-import { compareText, fileError } from "@mem/core/internal";
+import { compareText, fileError, SKILL_FOLDERS } from "@mem/core/internal";
 import { shortSha256 } from "../hash.js";
 import { ATTEMPTS } from "../workspace.js";
 
-const STAGING = "skills/.staging";
+const STAGING = SKILL_FOLDERS.staging;
 const TRASH = `${STAGING}/trash`;
 const IGNORE_FILE = `${STAGING}/.gitignore`;
 const MAX_FILES = 1000;

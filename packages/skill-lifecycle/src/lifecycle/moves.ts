@@ -1,3 +1,4 @@
+import { DAY_MS } from "@mem/core/internal";
 import { holdsFiles, moveFolder } from "../files/folders.js";
 import type { StoredSkill } from "../files/load-skills.js";
 import { type MetaPatch, updateMeta } from "../files/meta.js";
@@ -5,8 +6,6 @@ import { formatTime } from "../json-fields.js";
 import { FOLDERS, PROMOTION_FILE, type Workspace } from "../workspace.js";
 import { movedMeanwhile, nameTaken } from "./promote.js";
 import { type Publication, unpublish } from "./publish.js";
-
-const DAY_MS = 86_400_000;
 
 export function idleDays({ now }: Workspace, { meta }: StoredSkill): number {
   const active = Math.max(...[meta.created, meta.lastUsed, meta.reopened].map((time) => time?.getTime() ?? 0));

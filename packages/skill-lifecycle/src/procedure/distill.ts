@@ -1,7 +1,7 @@
 import { maskSecrets } from "@mem/core";
+import { shorten } from "@mem/core/internal";
 import type { Procedure, ToolCall } from "../input/completion.js";
 import { type CallKind, hasFailed, kindOf, subjectOf } from "../input/tool-calls.js";
-import { shorten } from "./skill-text.js";
 
 const MAX_CALLS = 500;
 const MAX_STEPS = 40;

@@ -1,5 +1,5 @@
 import { MemError, maskSecrets } from "@mem/core";
-import { normalizeText } from "@mem/core/internal";
+import { normalizeText, oneLine, shorten } from "@mem/core/internal";
 import { editFrontMatter, NO_STEPS_YET, type SkillFile, withFieldsQuoted } from "@mem/core/internal/formats";
 import type { Procedure } from "../input/completion.js";
 import { nameWords, slugOf } from "../recognize/names.js";
@@ -61,12 +61,8 @@ export function withValidFrontMatter(text: string, file: SkillFile, name: string
   return editFrontMatter(cleared, file.path, Object.fromEntries(changes)).trimStart();
 }
 
-export function shorten(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
-}
-
 function cleanDescription(description: string): string {
-  return shorten(cleanText(description).replace(/\s+/g, " "), LONGEST_DESCRIPTION);
+  return shorten(oneLine(cleanText(description)), LONGEST_DESCRIPTION);
 }
 
 function cleanItems(items: readonly string[]): string[] {

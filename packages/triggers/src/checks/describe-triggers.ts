@@ -1,4 +1,5 @@
 import type { CheckedCondition } from "@mem/core/internal";
+import { oneLine } from "@mem/core/internal";
 import { splitSpec } from "../patterns/syntax.js";
 import type { TriggerMemory } from "../trigger-memory.js";
 import { conditionsOf } from "../when/conditions.js";
@@ -58,7 +59,7 @@ function describePatterns(memory: TriggerMemory): string[] {
 }
 
 function sampled(pattern: string): string[] {
-  const samples = samplesOf(pattern.replaceAll("\\w*", "")).map((sample) => sample.replace(/\s+/g, " ").trim());
+  const samples = samplesOf(pattern.replaceAll("\\w*", "")).map(oneLine);
   return samples.length > 0 && !samples.includes("") ? samples : [pattern];
 }
 

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@mem/core";
-import { maskSecrets } from "@mem/core/internal";
+import { maskSecrets, oneLine } from "@mem/core/internal";
 import { createMatcher } from "../match/create-matcher.js";
 import { type EventText, readEvent } from "../match/read-event.js";
 import type { HookPayload, Match, MatcherOptions } from "../match/types.js";
@@ -102,7 +102,7 @@ function addSample(samples: string[], { event, text, targets, payload }: EventTe
   if (samples.length >= MOST_SAMPLES) return;
   const label = targets.length > 0 ? `${payload.tool_name}: ` : event === "UserPromptSubmit" ? "" : `${event}: `;
   const whole = maskSecrets((targets[0]?.texts[0] ?? text).slice(0, MASKED_LENGTH));
-  const line = (label + whole).replace(/\s+/g, " ").trim();
+  const line = oneLine(label + whole);
   const sample = line.length > LONGEST_SAMPLE ? `${line.slice(0, LONGEST_SAMPLE - 1)}…` : line;
   if (!samples.includes(sample)) samples.push(sample);
 }

@@ -1,6 +1,7 @@
+import { oneLine } from "@mem/core/internal";
 import type { Match } from "../match/types.js";
 import { type Delivery, type DeliveryOptions, type Ledger, ledgerKey } from "./plan-delivery.js";
-import { defuse, oneLine, proseOf, titleOf } from "./render.js";
+import { defuse, proseOf, shortLine, titleOf } from "./render.js";
 
 const LONGEST_BRIEFING = 1500;
 const OPENING = "Notes saved for this project, which always apply.";
@@ -20,10 +21,10 @@ export function planBriefing(
   howToCite = "",
   footer?: DeliveryOptions["footer"],
 ): Delivery {
-  const noteOn = ({ memory }: Match): string => oneLine(footer?.(memory) ?? "").replace(/.+/, " ($&)");
+  const noteOn = ({ memory }: Match): string => shortLine(footer?.(memory) ?? "").replace(/.+/, " ($&)");
   const due = matches.filter(({ memory }) => !ledger[ledgerKey("briefed", memory)]);
   const opening = `${OPENING} ${howToCite}`.trimEnd();
-  const lines = new Map(due.map((match) => [match, `- ${defuse(oneLine(titleOf(match.memory)) + noteOn(match))}`]));
+  const lines = new Map(due.map((match) => [match, `- ${defuse(shortLine(titleOf(match.memory)) + noteOn(match))}`]));
   const closingFor = (count: number): string[] => (count > 0 ? [`${count} more did not fit here.`] : []);
   const size = (all: string[]): number => all.reduce((sum, line) => sum + 1 + line.length, opening.length);
 
@@ -41,7 +42,7 @@ export function planBriefing(
   for (const match of due) next[ledgerKey("briefed", match.memory)] = 1;
   const delivered = [...lines].map(([match, line]): Delivery["delivered"][number] => {
     const { name, memory } = match;
-    const whole = `- ${defuse(proseOf(memory).join(" — ").replace(/\s+/g, " ") + noteOn(match))}`;
+    const whole = `- ${defuse(oneLine(proseOf(memory).join(" — ")) + noteOn(match))}`;
     if (whole.length - line.length > room) return { name, form: "summary", memory };
     room -= whole.length - line.length;
     lines.set(match, whole);

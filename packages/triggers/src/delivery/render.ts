@@ -1,3 +1,4 @@
+import { oneLine, shorten } from "@mem/core/internal";
 import type { Match } from "../match/types.js";
 import type { TriggerMemory } from "../trigger-memory.js";
 
@@ -26,9 +27,9 @@ export function proseOf({ title = "", description, body }: TriggerMemory): strin
 }
 
 export function renderEntry({ memory, enforce }: Match, form: DeliveryForm, footer?: string): string {
-  if (form === "reminder") return wrap(memory, `Still applies: ${oneLine(titleOf(memory))}`, "");
+  if (form === "reminder") return wrap(memory, `Still applies: ${shortLine(titleOf(memory))}`, "");
   const text =
-    form === "full" ? proseOf(memory) : [...proseOf({ ...memory, body: "" }).map(oneLine), `source: ${memory.path}`];
+    form === "full" ? proseOf(memory) : [...proseOf({ ...memory, body: "" }).map(shortLine), `source: ${memory.path}`];
   const nudge = enforce === "suggest" ? "Consider what this memory recommends before you make such a call again." : "";
   return wrap(memory, [...text, nudge, footer].filter(Boolean).join("\n"), "\n");
 }
@@ -36,18 +37,18 @@ export function renderEntry({ memory, enforce }: Match, form: DeliveryForm, foot
 /** Why a call was denied. It always fits: a body that is too long gives way to the file's path. */
 export function renderBlock(match: Match, budget: number): string {
   const { name, memory, matched } = match;
-  const verdict = `This call was blocked by the memory "${defuse(oneLine(name))}".`;
+  const verdict = `This call was blocked by the memory "${defuse(shortLine(name))}".`;
   const isOwn = memory.store === "global" || memory.store === "shared";
   const file = isOwn ? memory.path : memory.path.replace(/^.*[/\\](?=\.\w+[/\\]synapsys[/\\])/, "");
   const quoted = [matched.pretoolSubstring, matched.contentSubstring ?? matched.contentPattern]
     .filter((text) => text !== undefined)
-    .map((text) => JSON.stringify(oneLine(text)));
+    .map((text) => JSON.stringify(shortLine(text)));
   const cause = matched.unchecked
     ? `It could not be checked: ${matched.unchecked}.`
     : `It matched ${quoted.join(" and ") || `every call of ${matched.pretoolPattern}`}.`;
   const closing = [
     verdict,
-    defuse(`${cause} The rule is ${isOwn ? "the user's own" : "this project's"}, from ${oneLine(file)}.`),
+    defuse(`${cause} The rule is ${isOwn ? "the user's own" : "this project's"}, from ${shortLine(file)}.`),
     matched.unchecked
       ? "Make the call in smaller steps."
       : "Do what it says instead, and do not look for another way round.",
@@ -63,7 +64,7 @@ export function renderOmitted(count: number): string {
 
 /** The tag marks the text as a stored note. A name is given only where it is not the title over again. */
 function wrap({ name, title }: TriggerMemory, text: string, padding: string): string {
-  const label = title ? "" : ` name="${oneLine(name).replace(/[&"<>]/g, (char) => `&#${char.charCodeAt(0)};`)}"`;
+  const label = title ? "" : ` name="${shortLine(name).replace(/[&"<>]/g, (char) => `&#${char.charCodeAt(0)};`)}"`;
   return `<memory${label}>${padding}${defuse(text)}${padding}</memory>`;
 }
 
@@ -73,7 +74,6 @@ export function defuse(text: string): string {
   return text.replace(/<(?=[\s/\\\u00ad\u200b-\u200f\u2060\ufeff]*(?:memory|system-reminder)(?![\w.-]))/gi, "&lt;");
 }
 
-export function oneLine(text: string): string {
-  const line = text.replace(/\s+/g, " ").trim();
-  return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
+export function shortLine(text: string): string {
+  return shorten(oneLine(text), LONGEST_LINE);
 }

@@ -3,7 +3,7 @@ export { parseShell } from "@mem/core/internal/shell";
 export { parseExample, testExamples } from "../checks/examples.js";
 export { isBriefed, planBriefing } from "../delivery/briefing.js";
 export { ledgerKey } from "../delivery/plan-delivery.js";
-export { defuse, oneLine, titleOf } from "../delivery/render.js";
+export { defuse, shortLine, titleOf } from "../delivery/render.js";
 export { formatTriggerMemory } from "../files/format-trigger-memory.js";
 export { describeMatched } from "../match/describe-matched.js";
 export { type RestoredMatcher, restoreMatcherFrom } from "../match/packed.js";

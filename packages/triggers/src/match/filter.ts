@@ -30,7 +30,7 @@ export function bitmapShift(bitmap: Int32Array): number {
 }
 
 /** Gives the ids of the memories that could fire on an event, ascending. Its time does not depend on their number. */
-export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (occasion: EventText) => number[] {
+export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (eventText: EventText) => number[] {
   const shift = bitmapShift(bitmap);
   let hits: Set<number> | undefined;
 
@@ -78,20 +78,20 @@ export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (oc
     if (lengths & lengthBit(2)) probe(mixKey(channel, 0, low & 0xffff));
   }
 
-  function scanCall(occasion: EventText): void {
-    const offset = occasion.event === "PostToolUse" ? AFTER_TOOL : 0;
+  function scanCall(eventText: EventText): void {
+    const offset = eventText.event === "PostToolUse" ? AFTER_TOOL : 0;
     let readsJson = mayHave(keyOfName(JSON_READERS, "*"));
-    for (const { tools, texts, written } of occasion.targets) {
+    for (const { tools, texts, written } of eventText.targets) {
       for (const tool of tools) {
-        probe(keyOfName(occasion.event, tool));
+        probe(keyOfName(eventText.event, tool));
         readsJson ||= mayHave(keyOfName(JSON_READERS, tool));
       }
       for (const text of texts) scan(CHANNEL.subject + offset, text);
       if (offset === 0 && written !== undefined) scan(CHANNEL.content, written);
     }
-    if (readsJson && used[CHANNEL.json + offset] !== 0) scan(CHANNEL.json + offset, occasion.json.text);
+    if (readsJson && used[CHANNEL.json + offset] !== 0) scan(CHANNEL.json + offset, eventText.json.text);
     if (offset === 0 || used[CHANNEL.content + offset] === 0) return;
-    for (const { text } of occasion.output) scan(CHANNEL.content + offset, text);
+    for (const { text } of eventText.output) scan(CHANNEL.content + offset, text);
   }
 
   function takeCandidates(): number[] {
@@ -103,10 +103,10 @@ export function openFilter({ used, gates, bitmap, keys, ids }: FilterTable): (oc
     return found.length === 1 ? found : [...new Set(found)].sort((a, b) => a - b);
   }
 
-  return (occasion) => {
-    probe(keyOfName(occasion.event, "*"));
-    if (occasion.targets.length > 0) scanCall(occasion);
-    else scan(occasion.event === "Stop" ? CHANNEL.stop : CHANNEL.prompt, occasion.text);
+  return (eventText) => {
+    probe(keyOfName(eventText.event, "*"));
+    if (eventText.targets.length > 0) scanCall(eventText);
+    else scan(eventText.event === "Stop" ? CHANNEL.stop : CHANNEL.prompt, eventText.text);
     return takeCandidates();
   };
 }

@@ -12,7 +12,7 @@ import type { Matched, Outcome, Reason } from "./types.js";
 export function judge(rule: Rule, trial: Trial): Outcome {
   const slowBefore = trial.slow.length;
   const outcome = check(rule, trial);
-  const { event, targets } = trial.occasion;
+  const { event, targets } = trial.eventText;
   if (!outcome.reason?.startsWith("no-") || event !== "PreToolUse" || !canBlock(rule.memory)) return outcome;
   const open = trial.slow.slice(slowBefore).find(({ isAnswered }) => !isAnswered);
   if (open) return { matched: { unchecked: `the pattern "${open.pattern.slice(0, 200)}" is too slow for this call` } };
@@ -25,14 +25,14 @@ export function judge(rule: Rule, trial: Trial): Outcome {
 
 function check(rule: Rule, trial: Trial): Outcome {
   const { memory } = rule;
-  const { event } = trial.occasion;
+  const { event } = trial.eventText;
   const matched: Matched = {};
   const conditions = rule.conditions.filter((condition) => listensTo(condition, event));
   const hasPatterns = memory.events.includes(event);
   if (!hasPatterns && conditions.length === 0) return { reason: "events-exclude", matched };
   if (memory.disabled) return { reason: "disabled", matched };
   if (isExpired(memory, trial.now)) return { reason: "expired", matched };
-  if (!isForAgent(memory, trial.occasion.payload.agent_type)) return { reason: "other-agent", matched };
+  if (!isForAgent(memory, trial.eventText.payload.agent_type)) return { reason: "other-agent", matched };
   const named = conditions.length > 0 && judgeWhen(rule, conditions, trial);
   if (named && (!named.reason || !hasPatterns)) return named;
   if (event === "SessionStart") return { reason: memory.triggerSession ? undefined : "no-session-trigger", matched };
@@ -44,7 +44,7 @@ function check(rule: Rule, trial: Trial): Outcome {
 /** A call fires if any of its targets does. Otherwise the reason is that of a target that a spec did hit. */
 export function judgeCall(rule: Rule, trial: Trial): Outcome {
   let nearest: Outcome = { reason: "no-pretool-match", matched: {} };
-  for (const target of trial.occasion.targets) {
+  for (const target of trial.eventText.targets) {
     const matched: Matched = {};
     const reason = checkTarget(rule, trial, target, matched);
     if (!reason) return { matched };
@@ -54,12 +54,12 @@ export function judgeCall(rule: Rule, trial: Trial): Outcome {
 }
 
 /** What a firing memory does to this event. It notes an override in `matched`. */
-export function enforcementOf({ memory }: Rule, { occasion }: Trial, matched: Matched): Enforcement {
-  if (occasion.event !== "PreToolUse") return "advise";
+export function enforcementOf({ memory }: Rule, { eventText }: Trial, matched: Matched): Enforcement {
+  if (eventText.event !== "PreToolUse") return "advise";
   if (memory.enforce !== "block") return memory.enforce;
   if (!canBlock(memory)) return "advise";
   const marker = `synapsys:override=${memory.name}`;
-  for (const text of stringsIn(occasion.payload.tool_input)) {
+  for (const text of stringsIn(eventText.payload.tool_input)) {
     for (const after of text.split(marker).slice(1)) {
       const reason = /^\s+reason=\\?"([^"]*?)\\?"/.exec(after)?.[1]?.trim() ?? "";
       if (reason.length < 10) continue;
@@ -72,7 +72,7 @@ export function enforcementOf({ memory }: Rule, { occasion }: Trial, matched: Ma
 
 function checkPrompt(rule: Rule, trial: Trial, matched: Matched): Reason | undefined {
   const { triggerPrompt, excludePrompt, excludePreset } = rule.memory;
-  const views = [{ text: trial.occasion.text }];
+  const views = [{ text: trial.eventText.text }];
   const hit = triggerPrompt && rule.find(trial, triggerPrompt, "message", views);
   if (!hit) return "no-prompt-match";
   matched.promptToken = hit.token;
@@ -88,7 +88,7 @@ function checkPrompt(rule: Rule, trial: Trial, matched: Matched): Reason | undef
 
 function checkStop(rule: Rule, trial: Trial, matched: Matched): Reason | undefined {
   const { triggerStopResponse } = rule.memory;
-  const views = [{ text: trial.occasion.text }];
+  const views = [{ text: trial.eventText.text }];
   if (triggerStopResponse) {
     const hit = rule.find(trial, triggerStopResponse, "message", views);
     if (!hit) return "no-stop-response-match";
@@ -99,7 +99,7 @@ function checkStop(rule: Rule, trial: Trial, matched: Matched): Reason | undefin
 
 function checkTarget(rule: Rule, trial: Trial, target: Target, matched: Matched): Reason | undefined {
   const { memory } = rule;
-  const before = trial.occasion.event === "PreToolUse";
+  const before = trial.eventText.event === "PreToolUse";
   const skipPrinted = !(memory.matchPrinted ?? memory.enforce !== "block");
   const needsHit = before || memory.triggerPretool.length > 0;
   const hits: Iterable<CallHit> = needsHit ? hitsIn(rule, trial, target, skipPrinted) : [{}];
@@ -149,7 +149,7 @@ function checkWritten(rule: Rule, trial: Trial, { written }: Target, matched: Ma
 function checkResult(rule: Rule, trial: Trial, matched: Matched): Reason | undefined {
   const { triggerPosttoolContent, triggerPosttoolContentNot, triggerPosttoolExit: wanted } = rule.memory;
   if (triggerPosttoolContent.length > 0) {
-    const { output } = trial.occasion;
+    const { output } = trial.eventText;
     const hit = rule.findContent(trial, triggerPosttoolContent, output);
     if (!hit) return "no-content-match";
     matched.posttoolContentPattern = hit.pattern;
@@ -159,7 +159,7 @@ function checkResult(rule: Rule, trial: Trial, matched: Matched): Reason | undef
     if (veto) return "negative-excludes";
   }
   if (wanted === undefined) return undefined;
-  const code = trial.occasion.exitCode;
+  const code = trial.eventText.exitCode;
   if (code === undefined) return "no-exit-match";
   matched.posttoolExit = code;
   return (wanted === "nonzero" ? code !== 0 : code === (wanted === "zero" ? 0 : Number(wanted)))

@@ -26,8 +26,8 @@ export function openMatcher(
     return rule;
   }
 
-  function begin(occasion: EventText, explains = false): Trial {
-    return { occasion, now, explains, slow: [], ...noEffort() };
+  function begin(eventText: EventText, explains = false): Trial {
+    return { eventText, now, explains, slow: [], ...noEffort() };
   }
 
   function report({ slow }: Trial): void {
@@ -40,25 +40,25 @@ export function openMatcher(
 
   return {
     match(payload) {
-      const occasion = readEvent(payload, options);
+      const eventText = readEvent(payload, options);
       const matches: Match[] = [];
-      if (!occasion) return matches;
-      const trial = begin(occasion);
-      for (const id of candidatesOf(occasion)) {
+      if (!eventText) return matches;
+      const trial = begin(eventText);
+      for (const id of candidatesOf(eventText)) {
         const rule = ruleAt(id);
         const { reason, matched } = judge(rule, trial);
         if (reason) continue;
         const { memory } = rule;
         const enforce = enforcementOf(rule, trial, matched);
-        matches.push({ name: memory.name, event: occasion.event, enforce, matched, memory });
+        matches.push({ name: memory.name, event: eventText.event, enforce, matched, memory });
       }
       report(trial);
       return matches;
     },
 
     explain(payload) {
-      const occasion = readEvent(payload, options);
-      const trial = occasion && begin(occasion, true);
+      const eventText = readEvent(payload, options);
+      const trial = eventText && begin(eventText, true);
       const verdicts = Array.from({ length: count }, (_, id): Verdict => {
         const rule = ruleAt(id);
         const { memory } = rule;
@@ -75,10 +75,10 @@ export function openMatcher(
     },
 
     armed(payload) {
-      const occasion = readEvent(payload, options);
-      if (occasion?.event !== "PreToolUse") return [];
-      const trial = begin(occasion);
-      const waiting = candidatesOf(occasion)
+      const eventText = readEvent(payload, options);
+      if (eventText?.event !== "PreToolUse") return [];
+      const trial = begin(eventText);
+      const waiting = candidatesOf(eventText)
         .map(ruleAt)
         .filter(({ memory }) => awaitsTool(memory) && !memory.disabled && !isExpired(memory, now))
         .filter(({ memory }) => isForAgent(memory, payload.agent_type))

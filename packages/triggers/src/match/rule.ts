@@ -8,7 +8,7 @@ import type { Target } from "./tool-call.js";
 
 /** One event on its way through the rules. */
 export interface Trial extends Effort {
-  occasion: EventText;
+  eventText: EventText;
   now: () => Date;
   /** Whether a precise reason is worth a further search. */
   explains: boolean;
@@ -88,7 +88,7 @@ export class Rule {
       if (inContext) views = views.filter(({ isExcerpt }) => !isExcerpt);
       // `^(?!.*/vendor/)` counts on the slash that a path from the root lacks.
       if (inContext && target.path && /\(\?!\.[*+]\\?\//.test(pattern)) views = withoutTails(views);
-      if (onJson) views = [...views, trial.occasion.json];
+      if (onJson) views = [...views, trial.eventText.json];
       // A path holds no quotes, so `\.ts"` can only mean the end of its JSON string.
       else if (target.path && pattern.includes('"'))
         views = views.flatMap(({ text }) => [{ text }, { text: `"${text}"` }]);

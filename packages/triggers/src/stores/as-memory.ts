@@ -1,5 +1,5 @@
 import type { Memory, MemoryPatch } from "@mem/core";
-import { checkTriggerFields, isMemoryType, isRecord, MemError } from "@mem/core/internal";
+import { checkTriggerFields, isMemoryType, isRecord, MemError, oneLine } from "@mem/core/internal";
 import { toManifest } from "../crystallize/manifest/convert.js";
 import type { ParsedTrigger } from "../files/build-memory.js";
 import { setBody, setField } from "../files/edit-trigger-file.js";
@@ -18,7 +18,7 @@ export function asMemory(rule: TriggerMemory, place: Pick<Memory, "slug" | "path
   const isRetired = rule.disabled || isExpired(rule, now);
   const memory: Memory = {
     ...place,
-    title: description.replace(/\s+/g, " ") || name,
+    title: oneLine(description) || name,
     description: firstParagraph(body).slice(0, LONGEST_DESCRIPTION),
     type: isRetired ? "archived" : isMemoryType(type) && type !== "archived" ? type : "learning",
     scope: "base",

@@ -20,6 +20,7 @@ import {
   maskSecrets,
   memoryRoots,
   readText,
+  SAFE_NAME,
   slugify,
   trackerPath,
 } from "@mem/core/internal";
@@ -45,8 +46,6 @@ export interface JoinedStoreOptions {
 
 type Change = Exclude<MemoryOperation, { action: "create" }>;
 
-const SAFE_SLUG = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}._-]{0,119}$/u;
-
 /** Search keeps its index for as long as it is given the same objects. */
 const views = new WeakMap<TriggerMemory, Memory>();
 
@@ -65,7 +64,7 @@ export function joinStores({ files, stores, storage, root, config, now }: Joined
     const loaded = await readTriggerStores(stores, parseCachedFor(storage));
     const taken = new Set(own.memories.map(({ slug }) => slug));
     const memories = loaded.memories.map((rule) => {
-      const slug = freeName(SAFE_SLUG.test(rule.name) ? rule.name : slugify(rule.name) || "rule", taken, rule.store);
+      const slug = freeName(SAFE_NAME.test(rule.name) ? rule.name : slugify(rule.name) || "rule", taken, rule.store);
       taken.add(slug);
       const known = rule.expires === undefined ? views.get(rule) : undefined;
       if (known?.slug === slug) return known;

@@ -1,3 +1,4 @@
+import { TRIGGER_STORE_PARENTS } from "@mem/core/internal";
 import type { StoreKind } from "../trigger-memory.js";
 import { nodePath } from "./node-path.js";
 
@@ -34,7 +35,7 @@ export function storeLocations({ cwd, home, root = cwd, mainRoot = root }: Store
   const { basename, resolve, sep } = nodePath();
   const locations: StoreLocation[] = [];
   const add = (kind: StoreKind, base: string, name: string): void => {
-    for (const parent of [".workflow", ".claude"]) {
+    for (const parent of TRIGGER_STORE_PARENTS) {
       const folder = `${parent}/${name}`;
       // Every hook event comes here, and `join` would normalize each of these resolved paths again.
       const dir = (base.endsWith(sep) ? base : base + sep) + folder.replaceAll("/", sep);

@@ -1,12 +1,11 @@
 import type { CheckedCondition } from "@mem/core/internal";
-import { type Invocation, invokes } from "@mem/core/internal/shell";
+import { type Invocation, invokes, isWritingTool } from "@mem/core/internal/shell";
 import type { Rule, Trial } from "../match/rule.js";
 import type { Target } from "../match/tool-call.js";
 import type { Matched, Outcome, Reason } from "../match/types.js";
 
 import { globPattern, holds, wordPatterns } from "./literals.js";
 
-const WRITING_TOOLS = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
 const LONGEST_EXCERPT = 200;
 const MISSES: Readonly<Record<string, Reason>> = {
   UserPromptSubmit: "no-prompt-match",
@@ -16,7 +15,7 @@ const MISSES: Readonly<Record<string, Reason>> = {
 
 /** Runs the conditions that listen to this event. When none fires, the reason is that of one that came near. */
 export function judgeWhen(rule: Rule, conditions: readonly CheckedCondition[], trial: Trial): Outcome {
-  let nearest: Outcome = { reason: MISSES[trial.occasion.event], matched: {} };
+  let nearest: Outcome = { reason: MISSES[trial.eventText.event], matched: {} };
   for (const condition of conditions) {
     for (const outcome of outcomesOf(rule, condition, trial)) {
       if (!outcome.reason) return outcome;
@@ -27,18 +26,18 @@ export function judgeWhen(rule: Rule, conditions: readonly CheckedCondition[], t
 }
 
 function* outcomesOf(rule: Rule, condition: CheckedCondition, trial: Trial): Generator<Outcome> {
-  const { occasion } = trial;
-  if (occasion.event === "SessionStart") yield { matched: { when: "always" } };
-  else if (occasion.event === "UserPromptSubmit") {
+  const { eventText } = trial;
+  if (eventText.event === "SessionStart") yield { matched: { when: "always" } };
+  else if (eventText.event === "UserPromptSubmit") {
     const hasWord = (pattern: string): boolean =>
-      Boolean(rule.find(trial, pattern, "message", [{ text: occasion.text }]));
+      Boolean(rule.find(trial, pattern, "message", [{ text: eventText.text }]));
     const phrase = condition.asks.find((asked) => wordPatterns(asked).every(hasWord));
     if (phrase) yield { matched: { when: `asks ${phrase}` } };
-  } else if (occasion.event === "PostToolUse") {
-    const error = condition.fails.find((text) => occasion.output.some((view) => holds(view.text, text)));
+  } else if (eventText.event === "PostToolUse") {
+    const error = condition.fails.find((text) => eventText.output.some((view) => holds(view.text, text)));
     if (error) yield { matched: { when: `fails ${error}` } };
   } else {
-    for (const target of occasion.targets) {
+    for (const target of eventText.targets) {
       yield* target.shell ? onCommand(rule, condition, target.shell) : onWrite(rule, condition, target, trial);
     }
   }
@@ -79,7 +78,7 @@ function isInCompanion({ setUp, runners, pipedTo }: Invocation, literal: string)
 }
 
 function* onWrite(rule: Rule, condition: CheckedCondition, target: Target, trial: Trial): Generator<Outcome> {
-  const place = target.tools.some((tool) => WRITING_TOOLS.includes(tool)) ? target.path?.(rule.folder) : undefined;
+  const place = target.tools.some(isWritingTool) ? target.path?.(rule.folder) : undefined;
   if (!place) return;
   const { path, isFromRoot } = place;
   const fits = (glob: string): boolean =>

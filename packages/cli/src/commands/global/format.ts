@@ -1,3 +1,4 @@
+import { oneLine, percent, shorten } from "@mem/core/internal";
 import type { GlobalHealth, SearchResult } from "@mem/global";
 import { plural, table, wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
@@ -10,8 +11,8 @@ export function formatResults(results: readonly SearchResult[]): string {
   const entries = results.map(({ project, type, title, description, file }, i) => {
     const lead = `${i + 1}. `;
     const indent = " ".repeat(lead.length);
-    const summary = description === title ? [] : [wrap(indent + shorten(description, 300), columns())];
-    const heading = `${lead}${bold(shorten(title, 200))}  ${cyan(project)} ${dim(shorten(type, 40))}`;
+    const summary = description === title ? [] : [wrap(indent + shortCell(description, 300), columns())];
+    const heading = `${lead}${bold(shortCell(title, 200))}  ${cyan(project)} ${dim(shortCell(type, 40))}`;
     return [heading, ...summary, indent + dim(file)].join("\n");
   });
   return entries.join("\n\n");
@@ -22,7 +23,7 @@ export function formatHealth({ projects, types, skills }: GlobalHealth): string 
   const known = projects.map(({ project, notes, memories, runs, successRate, lastUpdated }) => [
     project,
     ...[notes, memories, runs].map(String),
-    percent(successRate),
+    percentOrDash(successRate),
     lastUpdated?.slice(0, 10) ?? "-",
   ]);
   const used = skills
@@ -38,7 +39,7 @@ export function formatHealth({ projects, types, skills }: GlobalHealth): string 
     .filter(({ atRisk }) => atRisk)
     .map(({ skill, totalUses, successRate, recentSuccessRate }) => {
       const runs = Math.min(totalUses, 10);
-      const overall = totalUses > runs ? `, and succeeds in ${percent(successRate)} overall` : "";
+      const overall = totalUses > runs ? `, and succeeds in ${percentOrDash(successRate)} overall` : "";
       return `${skill}: fell short in ${Math.round(runs * (1 - recentSuccessRate))} of the last ${plural(runs, "run")}${overall}`;
     });
   const sections = {
@@ -55,11 +56,10 @@ export function formatHealth({ projects, types, skills }: GlobalHealth): string 
 }
 
 /** One line of at most `length` characters. */
-export function shorten(text: string, length: number): string {
-  const line = text.replace(/\s+/g, " ");
-  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+export function shortCell(text: string, length: number): string {
+  return shorten(oneLine(text), length);
 }
 
-function percent(rate: number | undefined): string {
-  return rate === undefined ? "-" : `${Math.round(rate * 100)}%`;
+function percentOrDash(rate: number | undefined): string {
+  return rate === undefined ? "-" : percent(rate);
 }

@@ -3,7 +3,7 @@ import type { Reply } from "../../command.js";
 import { plural, table } from "../../terminal/layout.js";
 import { print, printAside, printJson } from "../../terminal/output.js";
 import { dim, yellow } from "../../terminal/style.js";
-import { shorten } from "./format.js";
+import { shortCell } from "./format.js";
 
 export interface SqlFlags {
   format: "table" | "json" | "csv";
@@ -28,7 +28,7 @@ export function replyWithRows(result: SqlResult, { format, json: asJson }: SqlFl
 
 function formatTable({ columns, rows }: SqlResult): string {
   const cell = (value: SqlValue): string =>
-    value === null ? dim("NULL") : shorten(typeof value === "string" ? value : JSON.stringify(value), WIDEST_CELL);
+    value === null ? dim("NULL") : shortCell(typeof value === "string" ? value : JSON.stringify(value), WIDEST_CELL);
   const cells = rows.map((row) => row.map(cell));
   return `${table(cells, columns)}\n${dim(plural(rows.length, "row"))}`;
 }

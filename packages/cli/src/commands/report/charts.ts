@@ -1,9 +1,10 @@
 // Charts are placed in percent, so they fill any width while their labels keep their size.
+import { DAY_MS, percent } from "@mem/core/internal";
 import type { OutcomeStatus, WeekTally } from "@mem/router";
 import { type Content, type Html, html } from "./html.js";
-import { count, dayLabel, percent, type Tone } from "./parts.js";
+import { count, dayLabel, type Tone } from "./parts.js";
 
-const WEEK_MS = 7 * 86_400_000;
+const WEEK_MS = 7 * DAY_MS;
 /** Pixels from the top of the weekly chart. */
 const PLOT = { top: 12, bottom: 162, runsBottom: 224, runsHeight: 40, labels: 244, height: 250 };
 const DATE_LABELS = 4;

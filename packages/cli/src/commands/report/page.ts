@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { percent } from "@mem/core/internal";
 import { type ReportData, top } from "@mem/sdk/internal";
 import { type Content, Html, html } from "./html.js";
 import { learningSection } from "./learning-section.js";
 import { memorySection } from "./memory-section.js";
-import { card, count, dayLabel, list, percent, row, runs, section } from "./parts.js";
+import { card, count, dayLabel, list, row, runs, section } from "./parts.js";
 import { skillSection } from "./skill-section.js";
 import { STYLES } from "./styles.js";
 import { triggerSection } from "./trigger-section.js";

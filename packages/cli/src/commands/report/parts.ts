@@ -5,7 +5,6 @@ import { type Content, type Html, html } from "./html.js";
 export type Tone = "accent" | "faint" | "good" | "warn" | "bad";
 
 export const count = (value: number): string => value.toLocaleString("en-US");
-export const percent = (rate: number): string => `${Math.round(rate * 100)}%`;
 
 export const runs = (value: number): string => `${count(value)} ${value === 1 ? "run" : "runs"}`;
 

@@ -1,8 +1,9 @@
+import { percent } from "@mem/core/internal";
 import type { SkillOverview } from "@mem/sdk/internal";
 import { plural } from "../../terminal/layout.js";
 import { bar, outcomeStrip, weeklyChart } from "./charts.js";
 import { type Html, html } from "./html.js";
-import { badge, card, count, empty, legend, list, percent, row, runs, section } from "./parts.js";
+import { badge, card, count, empty, legend, list, row, runs, section } from "./parts.js";
 
 const TRENDS = { improving: badge("good", "improving"), declining: badge("bad", "declining"), stable: false } as const;
 

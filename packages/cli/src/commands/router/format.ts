@@ -20,10 +20,6 @@ export function toJson(value: unknown): unknown {
   );
 }
 
-export function percent(rate: number): string {
-  return `${Math.round(rate * 100)}%`;
-}
-
 export function inColor(status: OutcomeStatus, text: string = status): string {
   return { success: green, partial: yellow, failure: red, abandoned: red, unknown: dim }[status](text);
 }

@@ -1,3 +1,4 @@
+import { percent } from "@mem/core/internal";
 import type { Health, OutcomeStatus, SkillHealth } from "@mem/router";
 import type { Command } from "commander";
 import { action, type Reply } from "../../command.js";
@@ -5,7 +6,7 @@ import type { Context } from "../../context.js";
 import { plural, table, wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { dim, green, red } from "../../terminal/style.js";
-import { block, formatTally, inColor, paragraphs, percent, toJson, typed } from "./format.js";
+import { block, formatTally, inColor, paragraphs, toJson, typed } from "./format.js";
 
 const SHOWN = 10;
 const SHOWN_DEAD = 30;

@@ -1,3 +1,4 @@
+import { percent } from "@mem/core/internal";
 import { formatRun } from "@mem/core/internal/experience";
 import type { Profile } from "@mem/router";
 import type { Command } from "commander";
@@ -5,7 +6,7 @@ import { action, type Reply, wholeNumber } from "../../command.js";
 import type { Context } from "../../context.js";
 import { plural, table } from "../../terminal/layout.js";
 import { bold, dim } from "../../terminal/style.js";
-import { block, formatTally, inColor, indented, paragraphs, percent, toJson } from "./format.js";
+import { block, formatTally, inColor, indented, paragraphs, toJson } from "./format.js";
 
 export function addProfile(program: Command): void {
   program

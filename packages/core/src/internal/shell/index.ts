@@ -3,4 +3,4 @@ export { changedPaths } from "../../shell/changed-paths.js";
 export { argumentForms, type Invocation, invokes, type ShellText } from "../../shell/invocation.js";
 export { parseShell } from "../../shell/parse-shell.js";
 export { type CommandLine, readCommandLine } from "../../shell/read-line.js";
-export { isShellTool } from "../../shell/tools.js";
+export { isShellTool, isWritingTool } from "../../shell/tools.js";

@@ -1,3 +1,4 @@
+import { PROHIBITION } from "@mem/core/internal";
 import { STOP_WORDS } from "@mem/core/internal/text";
 import { maskAsides } from "./mask.js";
 import { verbOf } from "./verbs.js";
@@ -8,6 +9,7 @@ const BEFORE_NOUN =
   /^(?:the|a|an|of|for|in|on|with|without|to|from|by|at|as|and|or|no|any|each|every|its|their|our|all|new|per|via|vs|into|\d+|.*['’]s)$/i;
 const OPENS_OBJECT =
   /^(?:the|a|an|to|in|on|with|from|into|it|its|their|them|no|not|every|all|only|when|if|as|up|out|back|at|after|before|that|[`"~\d].*)$/i;
+const OPENS_AS_RULE = new RegExp(`^(?:always|${PROHIBITION}) `, "i");
 const ARTICLE = /^(?:the|an?|its|their|every|each|itself)$/;
 const SUBORDINATOR = /^(?:that|which|who|where|when|while|if|because|since|so|unless|after|before|until)$/i;
 const ADVERB = /^(?:always|never|only|just|also|then|first|still|now|already|\w{3,}ly)$/i;
@@ -64,7 +66,7 @@ function hasSubjectAndVerb(words: readonly string[]): boolean {
 /** "Pin the version", "Never push to main", "When it fails, retry once". */
 export function isInstruction(text: string): boolean {
   const words = wordsOf(mainClause(text));
-  if (/^(?:do not|don['’]t|never|always|avoid) /i.test(words.join(" "))) return true;
+  if (OPENS_AS_RULE.test(words.join(" "))) return true;
   const [first = "", ...rest] = ADVERB.test(words[0] ?? "") ? words.slice(1) : words;
   if (
     !isCommonWord(first) &&

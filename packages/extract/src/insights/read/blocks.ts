@@ -1,3 +1,4 @@
+import { oneLine } from "@mem/core/internal";
 import type { Nodes, Paragraph, Table } from "mdast";
 import { chunksOf } from "./chunks.js";
 import { startsWithLabel } from "./labels.js";
@@ -101,7 +102,7 @@ function* rowsOf({ children: [head, ...rows] }: Table, { offset }: WalkPosition)
 }
 
 function plainText(node: Nodes): string {
-  return inlineText(node, 0).replace(BOLD_MARKS, "").replace(/\s+/g, " ").trim();
+  return oneLine(inlineText(node, 0).replace(BOLD_MARKS, ""));
 }
 
 function inlineText(node: Nodes, depth: number): string {

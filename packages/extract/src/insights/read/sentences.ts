@@ -1,4 +1,4 @@
-import { oneLine } from "../../work-file.js";
+import { oneLine } from "@mem/core/internal";
 import { isReport } from "../english/grammar.js";
 import { maskAsides } from "../english/mask.js";
 import { hasCue } from "../weigh/cues.js";

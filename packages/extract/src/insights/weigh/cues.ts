@@ -1,3 +1,4 @@
+import { DO_NOT, PROHIBITION } from "@mem/core/internal";
 import { maskCode } from "../english/mask.js";
 
 const words = (...lines: string[]): RegExp => new RegExp(`\\b(?:${lines.join("|")})(?!\\w)`, "i");
@@ -28,7 +29,10 @@ const CUES = {
   technique: words("work(?:s|ed)? (?:well|best|better)|effective|paid off|best practice"),
   target:
     /\b(?:target|achieved|benchmark|SLA|budget)\b[^.]{0,60}\d ?(?:%|ms\b|s\b|[kmg]b\b|seconds|minutes|\w+ ?(?:\/|per ))|\d ?(?:%|ms|s)\b[^.]{0,40}\b(?:target|achieved)\b/i,
-  prohibition: /^(?:never|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b|[;:—] (?:never|do not|don't)\b/i,
+  prohibition: new RegExp(
+    String.raw`^(?:${PROHIBITION})\b|\b(?:must|should) (?:not|never)\b|[;:—] (?:never|${DO_NOT})\b`,
+    "i",
+  ),
   hedge: words(
     "may|might|maybe|perhaps|probably|(?:un)?likely|possibl[ey]|potential(?:ly)?|suspect\\w*|hypothes\\w+|seems?|appears?|could be|(?:we|I) (?:think|thought|believe\\w*|assume\\w*)",
   ),

@@ -1,3 +1,4 @@
+import { PROHIBITION } from "@mem/core/internal";
 import { isClause, pointsBack } from "../english/grammar.js";
 import { codeSpans, maskAsides } from "../english/mask.js";
 import type { Passage, Sentence } from "../read/passage.js";
@@ -6,7 +7,10 @@ import { hasCue } from "./cues.js";
 const LESSON_LIST = /\b(?:lessons?|learn(?:ed|t|ings?)|insights?|takeaways?|gotchas?|pitfalls?)\b/i;
 const LEARNED =
   /\b(?:we|I)(?:'ve| have| also)? (?:learn(?:ed|t)|discovered|found (?:out|that)|reali[sz]ed)\b|^(?:it )?turn(?:s|ed) out\b|^(?:learn(?:ed|t)|discovered) that\b|^TIL\b|\bwork(?:s|ed)(?: \w+)? because\b/i;
-const ADVICE = /^(?:[^,]{1,60}, )?(?:(?:we|you) (?:should |must )?)?(?:avoid|never|always|do not|don't|prefer)\b/i;
+const ADVICE = new RegExp(
+  String.raw`^(?:[^,]{1,60}, )?(?:(?:we|you) (?:should |must )?)?(?:${PROHIBITION}|always|prefer)\b`,
+  "i",
+);
 const REASON = /\b(?:because|since|otherwise|or else)\b|[:;—] (?:it|they|that) /i;
 const RULE = /\b(?:must|should) (?:always|never)\b|\bfundamental\b|\banti-pattern\b|\b(?:causes|breaks)\b/i;
 const ALTERNATIVE = /\binstead\b(?! of)/i;

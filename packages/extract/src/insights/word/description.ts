@@ -1,7 +1,7 @@
 import type { Role } from "../read/labels.js";
 import type { Group } from "../weigh/pick.js";
 import { isJoined, type Reading } from "../weigh/reading.js";
-import { shorten, tidy, withoutEnding } from "./tidy.js";
+import { shortenAtWord, tidy, withoutEnding } from "./tidy.js";
 
 const ROOM = 600;
 const THIN = 160;
@@ -12,7 +12,7 @@ const SELF_LABELLED = /^(?:fix(?:ed)?|resolved|the (?:root )?(?:fix|cause))\b/i;
 export function describe([main, ...restatements]: Group): string {
   const text = retell(main);
   const fuller = text.length < THIN && !isJoined(main.passage) && restatements.find(({ passage }) => isJoined(passage));
-  return shorten(fuller ? `${text} ${retell(fuller)}` : text, ROOM);
+  return shortenAtWord(fuller ? `${text} ${retell(fuller)}` : text, ROOM);
 }
 
 function retell({ passage: { lead, sentences }, core }: Reading): string {

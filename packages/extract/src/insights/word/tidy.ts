@@ -1,3 +1,4 @@
+import { oneLine } from "@mem/core/internal";
 import { capitalize, isCommonWord } from "../english/grammar.js";
 import { replaceInProse } from "../english/mask.js";
 
@@ -14,7 +15,7 @@ const OPENING_LABEL =
 /** A sentence without labels, symbols and pointers into its source. */
 export function tidy(text: string): string {
   const bare = replaceInProse(replaceInProse(replaceInProse(text, POINTER, ""), NUMBERED_MODIFIER, ""), SYMBOLS, "");
-  const sentence = bare.replace(/\s+/g, " ").trim();
+  const sentence = oneLine(bare);
   const unlabelled = sentence.replace(OPENING_LABEL, "");
   // An author who opens a sentence in lower case with an unknown word is most often spelling a name.
   return unlabelled !== sentence || isCommonWord(sentence.split(" ")[0] ?? "") ? capitalize(unlabelled) : sentence;
@@ -25,7 +26,7 @@ export function withoutEnding(text: string): string {
 }
 
 /** At most `length` characters, cut after a word. */
-export function shorten(text: string, length: number): string {
+export function shortenAtWord(text: string, length: number): string {
   if (text.length <= length) return text;
   const end = text.lastIndexOf(" ", length - 1);
   return `${withoutEnding(text.slice(0, end > 0 ? end : length - 1))}…`;

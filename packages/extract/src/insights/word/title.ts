@@ -8,7 +8,7 @@ import { hasCue, isSpecific, signCount } from "../weigh/cues.js";
 import { isOffered } from "../weigh/declared.js";
 import type { Weighed } from "../weigh/pick.js";
 import { isJoined } from "../weigh/reading.js";
-import { shorten, tidy, withoutEnding } from "./tidy.js";
+import { shortenAtWord, tidy, withoutEnding } from "./tidy.js";
 
 /** Below this chance, a passage that its author did not offer as a lesson is too often none. */
 const SURE = 0.6;
@@ -56,7 +56,7 @@ export function excerptOf(weighed: Weighed): string {
     Number(opens) -
     2 * Number(pointsBack(text) || SECONDARY.includes(role) || role === "fix");
   const [best] = optionsOf(weighed).sort((a, b) => merit(b) - merit(a));
-  return shorten(best?.text ?? tidy(weighed.text), LONGEST_TITLE);
+  return shortenAtWord(best?.text ?? tidy(weighed.text), LONGEST_TITLE);
 }
 
 function optionsOf({ passage, core }: Weighed): Option[] {

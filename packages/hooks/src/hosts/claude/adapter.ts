@@ -1,7 +1,7 @@
 import type { HookEvent } from "../../hook-event.js";
 import { type Json, recordOf, recordsOf, textOf } from "../../json-values.js";
 import type { HostAdapter } from "../adapter.js";
-import { claudeStyleEvents, claudeStyleReply, toolFields } from "../claude-style.js";
+import { CLAUDE_SPEAKS_ON, claudeStyleEvents, claudeStyleReply, toolFields } from "../claude-style.js";
 
 export const claudeAdapter: HostAdapter = {
   id: "claude",
@@ -16,15 +16,7 @@ export const claudeAdapter: HostAdapter = {
     return [{ ...call, ...claudeResult(call.tool_name, failed ? payload.error : payload.tool_response, failed) }];
   },
   toReply: claudeStyleReply,
-  speaksOn: [
-    "SessionStart",
-    "SubagentStart",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Stop",
-  ],
+  speaksOn: CLAUDE_SPEAKS_ON,
   cap: { size: 10_000, unit: "characters" },
   announcesSkills: true,
   describesSkillsIn: [".claude/skills", ".claude/plugins"],

@@ -2,7 +2,7 @@ import type { HookEvent } from "../../hook-event.js";
 import { defined, type Json, recordOf, textOf } from "../../json-values.js";
 import { asMcpCalls, type HostAdapter } from "../adapter.js";
 import { matchAsPatch } from "../apply-patch.js";
-import { claudeStyleEvents, claudeStyleReply } from "../claude-style.js";
+import { CLAUDE_SPEAKS_ON, claudeStyleEvents, claudeStyleReply } from "../claude-style.js";
 import { patchOf, TOOLS, toCalls, toResult } from "./tools.js";
 
 /** A payload in camel case names no event, so its fields have to tell. The first that is there decides. */
@@ -80,15 +80,7 @@ export const copilotAdapter: HostAdapter = {
     const nested = claudeStyleReply(name, decision);
     return defined({ ...recordOf(nested?.hookSpecificOutput), hookEventName: undefined, ...nested });
   },
-  speaksOn: [
-    "SessionStart",
-    "SubagentStart",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Stop",
-  ],
+  speaksOn: CLAUDE_SPEAKS_ON,
   cap: { size: 10_000, unit: "bytes" },
   describesSkillsIn: SKILL_FOLDERS,
   asks: true,

@@ -1,7 +1,8 @@
+import { PROHIBITION } from "@mem/core/internal";
 import { unique } from "./patterns.js";
 
 const COMMENT = /(?:^|\s)(?:\/\/|#|--|\/\*)\s.*/;
-const BAD = /❌|\b(?:bad|wrong|incorrect|avoid|never|don['’]?t|do not|instead of)\b/i;
+const BAD = new RegExp(String.raw`❌|\b(?:bad|wrong|incorrect|${PROHIBITION}|instead of)\b`, "i");
 const GOOD = /✅|\b(?:good|right|correct|prefer(?:red)?|do|use|better)\b/i;
 const CALL = /(?<![\w.])[A-Za-z_]\w{1,40}(?:(?:\.|::)\w{1,40}){1,3}\(|\.\w{4,40}\(|\b\w{3,40}!\(/g;
 

@@ -1,3 +1,4 @@
+import { PROHIBITION } from "@mem/core/internal";
 import type { Sentence } from "./sentences.js";
 
 const LONGEST_FULL_BODY = 20;
@@ -11,8 +12,10 @@ const LOOKS_BACK =
 const AFTER_TOOL = /^\W{0,4}after\b/i;
 const TOOL_FAILURE =
   /^\W{0,4}(?:when|whenever|if) (?!(?:the |a )?user)[^,]{0,80}\b(?:blocked|denied|rejected|fails?|errors|times out|exits|crashes)\b/i;
-const RULE =
-  /\b(?:never|always|must|not|no|don['’]?t|avoid|use[sd]?|prefer|before|after|only|block|require[sd]?|needs?|should|warning|instead|run|check)\b/i;
+const RULE = new RegExp(
+  String.raw`\b(?:${PROHIBITION}|always|must|not|no|use[sd]?|prefer|before|after|only|block|require[sd]?|needs?|should|warning|instead|run|check)\b`,
+  "i",
+);
 
 /** The classifier matrix: the events at which a note is worth delivering. */
 export function classifyEvents(facts: {

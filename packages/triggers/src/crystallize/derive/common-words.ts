@@ -1,6 +1,6 @@
+import { wordSet } from "@mem/core/internal";
 import { STOP_WORDS, stem } from "@mem/core/internal/text";
 import { EVERYDAY_WORDS } from "./everyday-words.js";
-import { wordSet } from "./patterns.js";
 
 /** Words that so many prompts hold that lint rule R2 refuses them as triggers. */
 export const NEVER_TRIGGERS = wordSet(`

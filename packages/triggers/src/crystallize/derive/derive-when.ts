@@ -1,5 +1,5 @@
 import type { Condition } from "@mem/core";
-import { maskSecrets } from "@mem/core/internal";
+import { DO_NOT, maskSecrets, PROHIBITION } from "@mem/core/internal";
 import type { RuleText } from "../rules/split-rules.js";
 import { findActivities } from "./activities.js";
 import { wrongCalls } from "./bad-examples.js";
@@ -34,9 +34,11 @@ interface Setting {
   wrong?: string[];
 }
 
-const FORBIDDING_LEAD =
-  /^\W*(?:never|do not|don['’]?ts?|avoid|forbidden|prohibited|banned|anti-?patterns?)(?: \w+){0,2}\W*$/i;
-const OUTRIGHT = /\b(?:never|do not|don['’]?t|must not|forbidden|banned|prohibited)\b|^\W*no\b/i;
+const FORBIDDING_LEAD = new RegExp(
+  String.raw`^\W*(?:${PROHIBITION}|don['’]?ts|forbidden|prohibited|banned|anti-?patterns?)(?: \w+){0,2}\W*$`,
+  "i",
+);
+const OUTRIGHT = new RegExp(String.raw`\b(?:never|${DO_NOT}|must not|forbidden|banned|prohibited)\b|^\W*no\b`, "i");
 const IN_MESSAGE =
   /\b(?:commits|commit (?:message|subject|trailer|title|bod|prefix|style)|(?:PR|pull request) (?:title|description|bod))/i;
 const QUALIFIED = /\b(?:unless|without|except|if|when|until)\b/i;

@@ -1,3 +1,4 @@
+import { PROHIBITION } from "@mem/core/internal";
 import type { CallCondition } from "./call-condition.js";
 
 /** Work that a rule names in words, and the calls that do it. With `containing` alone, those write it in source code. */
@@ -10,7 +11,7 @@ export interface Activity extends CallCondition {
 const PR = "(?:PR|MR|pull request|merge request)";
 const CHANGE = String.raw`\b(?:edit|modif|chang|touch|(?:re)?writ|alter|delet)\w* (?:[\w-]+ ){0,3}`;
 /** What follows names an activity only after "never", "before" and the like: "push" may be a notification. */
-const VERB = String.raw`(?<=\b(?:never|not|don['’]?t|avoid|always|before|after|when|whenever|without|than|instead of) (?:you |we |an? |any |each |every |\w+ly )?(?:[\w-]+(?:/|,? or |, )){0,3})`;
+const VERB = String.raw`(?<=\b(?:${PROHIBITION}|not|always|before|after|when|whenever|without|than|instead of) (?:you |we |an? |any |each |every |\w+ly )?(?:[\w-]+(?:/|,? or |, )){0,3})`;
 
 // Each entry is a line with the words, and a line with the calls. "!" marks a mistake.
 const TABLE = String.raw`

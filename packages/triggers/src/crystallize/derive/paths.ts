@@ -1,6 +1,6 @@
+import { PROHIBITION, wordSet } from "@mem/core/internal";
 import type { CallCondition } from "./call-condition.js";
 import { isCommonWord, isFiller } from "./common-words.js";
-import { wordSet } from "./patterns.js";
 import { leadUpTo, type Sentence, type Stance, stanceAt } from "./sentences.js";
 
 /** A file, folder or kind of file that a rule mentions. */
@@ -20,8 +20,10 @@ const EVERYDAY = /^(?:package\.json|(?:readme|claude|agents|memory)\.md|(?:src|l
 const CHANGING =
   /\b(?:edit|modif|chang|touch|(?:over|re)?writ|alter|updat|add|creat|put|hand-edit)\w*(?: [\w-]+){0,5}$/i;
 /** Said of a file anywhere in its rule, these forbid a change to it. */
-const PROTECTED =
-  /\b(?:never|not|don['’]?t|avoid) (?:be )?(?:\w+ly |hand-)?(?:edit|modif|chang|touch)\w*(?! (?:\w+ ){0,3}·)|\b(?:is|are) (?:auto-?)?(?:generated|overwritten|read-only|frozen|vendored)\b|\bleave .{1,60} alone\b|(?:変更|編集)しない|(?:不要|禁止)(?:手动)?(?:修改|编辑)/i;
+const PROTECTED = new RegExp(
+  String.raw`\b(?:${PROHIBITION}|not) (?:be )?(?:\w+ly |hand-)?(?:edit|modif|chang|touch)\w*(?! (?:\w+ ){0,3}·)|\b(?:is|are) (?:auto-?)?(?:generated|overwritten|read-only|frozen|vendored)\b|\bleave .{1,60} alone\b|(?:変更|編集)しない|(?:不要|禁止)(?:手动)?(?:修改|编辑)`,
+  "i",
+);
 /** These make a change to it the moment for the rule. */
 const COUPLED =
   /\bin sync\b|\b(?:update|change) both\b|\bupdate\b|\b(?:should|add|register|regenerate)\b|\b(?:must|always)\b/i;

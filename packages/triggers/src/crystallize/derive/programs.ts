@@ -1,4 +1,4 @@
-import { wordSet } from "./patterns.js";
+import { wordSet } from "@mem/core/internal";
 
 /** Programs that an agent runs all day. Naming one says little until a subcommand or a flag narrows it. */
 export const EVERYDAY_PROGRAMS = wordSet(`

@@ -1,7 +1,9 @@
-import { wordSet } from "../derive/patterns.js";
+import { PROHIBITION, wordSet } from "@mem/core/internal";
 
-const DIRECTIVE =
-  /\b(?:never|always|must|should|shall|do not|don['’]?t|avoid|prefer(?:red)?|instead|rather than|required?|requires|forbidden|prohibited|banned|deprecated|not allowed|make sure|ensure|needs? to|ha(?:ve|s) to|only|before|please|auto-?generated)\b|[,(] ?not |[❌✅🚫⛔⚠]|必ず|禁止|ください|こと。?$|ない|する。?$|必须|不要|不得|请|应|避免|使用|确保|반드시|금지|하세요|한다/iu;
+const DIRECTIVE = new RegExp(
+  String.raw`\b(?:${PROHIBITION}|always|must|should|shall|prefer(?:red)?|instead|rather than|required?|requires|forbidden|prohibited|banned|deprecated|not allowed|make sure|ensure|needs? to|ha(?:ve|s) to|only|before|please|auto-?generated)\b|[,(] ?not |[❌✅🚫⛔⚠]|必ず|禁止|ください|こと。?$|ない|する。?$|必须|不要|不得|请|应|避免|使用|确保|반드시|금지|하세요|한다`,
+  "iu",
+);
 const ORDERS = wordSet(`
   add annotate apply ask assert build bump call check choose clean comment commit create declare define delete document
   edit enable export extract fix follow format generate give group guard handle implement import include install keep

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@mem/core";
-import { baseName, maskSecrets } from "@mem/core/internal";
+import { baseName, maskSecrets, oneLine } from "@mem/core/internal";
 import { type AutoMemoryFolder, type AutoMemoryNote, readAutoMemoryNotes } from "@mem/core/internal/auto-memory";
 import { AUTO_MEMORY_SOURCE } from "./machine.js";
 
@@ -20,7 +20,7 @@ export async function readNotes(
     notes: notes.map((note) => ({
       ...note,
       name: memoryName(note),
-      description: maskSecrets(note.description).replace(/\s+/g, " "),
+      description: oneLine(maskSecrets(note.description)),
       body: maskSecrets(note.body),
       source: `${AUTO_MEMORY_SOURCE}${note.project}/${note.file}`,
     })),
