@@ -16,7 +16,11 @@ export default {
       entry: ["examples/*.mjs", "scripts/**/*.{ts,mjs}", "vitest.shared.config.ts"],
       project: ["scripts/**", "examples/*.mjs", "examples/support/**"],
       // The root repeats the packages' dependencies for an install from git; scripts/architecture.test.ts checks that.
-      ignoreDependencies: [...Object.keys(manifest.dependencies), "@anthropic-ai/claude-agent-sdk", "typedoc-plugin-missing-exports"],
+      ignoreDependencies: [
+        ...Object.keys(manifest.dependencies),
+        "@anthropic-ai/claude-agent-sdk",
+        "typedoc-plugin-missing-exports",
+      ],
     },
     "packages/*": { paths, project, entry: ["src/index.ts", "src/!(internal)/index.ts", ...tests] },
     "packages/cli": { paths, project, entry: ["src/hook/{main,handlers,opencode}.ts", ...tests] },

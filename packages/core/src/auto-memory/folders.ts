@@ -58,7 +58,7 @@ export async function listNoteFiles({ storage, path }: AutoMemoryFolder): Promis
   return entries.filter((entry) => /\.md$/i.test(entry.path) && !isIndex(entry.path));
 }
 
-export function isIndex(path: string): boolean {
+function isIndex(path: string): boolean {
   return baseName(path).toLowerCase() === INDEX_FILE.toLowerCase();
 }
 

@@ -26,7 +26,7 @@ export function formatVerdict(
   return JSON.stringify({ id, ts, skill, corrects, task_signature, ...verdictFields(verdict) });
 }
 
-export function signatureFields({ intent, scale, domain, keywords }: TaskSignature): TaskSignature {
+function signatureFields({ intent, scale, domain, keywords }: TaskSignature): TaskSignature {
   return { intent, scale, domain, keywords };
 }
 

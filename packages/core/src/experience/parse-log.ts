@@ -5,7 +5,7 @@ import { EXPERIENCE_PATH, type Experience, type Verdict } from "./experience.js"
 import { type OwnLines, withOwnText } from "./own-text.js";
 import { type ParsedLine, parseLine } from "./parse-line.js";
 
-export const LOG_LIMITS = { fileBytes: 256 * 1024 * 1024, lineCharacters: 1024 * 1024, diagnostics: 100 } as const;
+const LOG_LIMITS = { fileBytes: 256 * 1024 * 1024, lineCharacters: 1024 * 1024, diagnostics: 100 } as const;
 
 const PIECE_BYTES = 1 << 19;
 

@@ -13,7 +13,7 @@ export interface YamlOrigin {
 }
 
 /** A top-level key, with the 0-based lines of the YAML text that it covers. */
-export interface YamlEntry {
+interface YamlEntry {
   key: string;
   firstLine: number;
   lastLine: number;

@@ -4,7 +4,7 @@ import { Profile, profileOf } from "./profile.js";
 import { judge, titlesMeet } from "./relate.js";
 import { canonicalText } from "./words.js";
 
-export interface Neighbour<T> {
+interface Neighbour<T> {
   lesson: T;
   relation: Relation;
   reason: string;

@@ -1,5 +1,5 @@
 export { RESOLUTIONS } from "../candidates/near-memories.js";
-export { createLessonIndex, type LessonIndex, type Neighbour } from "../compare/lesson-index.js";
+export { createLessonIndex } from "../compare/lesson-index.js";
 export { loadFinder } from "../insights/load-finder.js";
 export type { Weights } from "../insights/weigh/features.js";
 export { callModel, jsonIn } from "../model/ask.js";

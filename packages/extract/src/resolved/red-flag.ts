@@ -7,7 +7,7 @@ import { tokensOf } from "./code.js";
  * What a red flag says about a piece of code: it is `bad`, a `replacement` or an `addition` cures the problem, it is
  * the `place` of the problem, or it is merely `involved`.
  */
-export type Role = "bad" | "replacement" | "addition" | "place" | "involved";
+type Role = "bad" | "replacement" | "addition" | "place" | "involved";
 
 export interface Snippet {
   written: string;

@@ -42,7 +42,7 @@ export interface HostLayout extends HostFiles {
 }
 
 /** The files that an installation writes. */
-export interface HostFiles {
+interface HostFiles {
   hooksFile: string;
   mcpFile: string;
   skillsFolder: string;

@@ -12,7 +12,7 @@ export { quoteForPosix } from "../install/shell-quoting.js";
 export { isMemOff, learnMode } from "../learning/settings.js";
 export { describeOutdated, findPassage, hashFile, hashLines } from "../loop/basis.js";
 export { type BlockPolicies, checkPolicies } from "../loop/block-policies.js";
-export type { Configured, Dependencies, FastStorage, LearnMode } from "../loop/event-context.js";
+export type { Configured, Dependencies, FastStorage } from "../loop/event-context.js";
 export { findStores } from "../loop/find-stores.js";
 export { handleEvents } from "../loop/handle-events.js";
 export { handlePayload } from "../loop/handle-payload.js";
@@ -20,13 +20,11 @@ export { LIBRARY_PROGRAM } from "../loop/library-program.js";
 export type { Passage } from "../loop/stored-rule.js";
 export { type CitedMemory, type DeliveredMemory, type OverriddenBlock, toDelivered } from "../loop/told.js";
 export {
-  type Activity,
-  type KnownProject,
   readActivity,
   readKnownProjects,
   rememberProject,
 } from "../state/activity.js";
-export { clearFaults, type KeptFault, keepFaults, readFaults, toFault } from "../state/faults.js";
+export { clearFaults, keepFaults, readFaults, toFault } from "../state/faults.js";
 export type { LearnedLesson } from "../state/session.js";
 export { readState, updateState } from "../state/state-files.js";
 export { readUserSettings, writeUserSettings } from "../state/user-settings.js";

@@ -3,7 +3,7 @@ import { compareText, DAY_MS } from "@mem/core/internal";
 import { PROJECTS_FOLDER, projectFolder, readState, sessionsFolder, updateState } from "./state-files.js";
 
 /** How often one trigger memory acted. */
-export interface TriggerCount {
+interface TriggerCount {
   name: string;
   /** Deliveries, in full or as a reminder. */
   fired: number;
@@ -14,7 +14,7 @@ export interface TriggerCount {
 }
 
 /** A block that the agent went past, with the reason that it gave. */
-export interface LoggedOverride {
+interface LoggedOverride {
   name: string;
   reason: string;
   /** Milliseconds since 1970. */

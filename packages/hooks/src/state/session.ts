@@ -43,7 +43,7 @@ export interface Session extends Partial<Activity> {
 export type SkillRequest =
   { kind: "steps"; name: string; calls: string[] } | { kind: "same"; name: string; others: string[] };
 
-export interface OfferedSkill {
+interface OfferedSkill {
   name: string;
   path: string;
 }

@@ -78,7 +78,7 @@ export type Strategy = (query: Query) => Scored;
 export const NEUTRAL = 0.5;
 /** Runs seeded from history count for less than observed ones. */
 export const INFERRED_WEIGHT = 0.7;
-export const WEAKEST_MATCH = 0.4;
+const WEAKEST_MATCH = 0.4;
 const CLOSE_CALL = 0.05;
 const FAINTEST_ALTERNATIVE = 0.005;
 const SHOWN_SIMILAR = 5;

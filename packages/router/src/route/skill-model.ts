@@ -7,7 +7,7 @@ import type { RoutedRun } from "./latest-runs.js";
 import { INFERRED_WEIGHT, outcomeValue, type ShownRun } from "./route.js";
 
 /** A remembered run, with how much it still counts, from 0 to 1. Its features are `cells` up to `end`. */
-export interface WeightedRun {
+interface WeightedRun {
   run: ShownRun;
   time: number;
   weight: number;

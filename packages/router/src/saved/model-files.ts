@@ -8,7 +8,7 @@ import { joined } from "./packed-model.js";
  * One version of a file. The token, which its first bytes repeat, tells it from another process's version, and its
  * stamp shows any other change. A checksum would cost more than the routing does.
  */
-export type FileVersion = [name: string, token: number, stamp: string];
+type FileVersion = [name: string, token: number, stamp: string];
 
 /**
  * The skills' packed models lie in two files, so that a route reads two and a new run rewrites only the small one.

@@ -2,7 +2,7 @@ import { SkillCounts } from "../route/holders.js";
 import type { ModelFiles, ModelPlaces } from "./model-files.js";
 import { aligned } from "./packed-model.js";
 
-export interface SavedModel {
+interface SavedModel {
   packed: Uint8Array;
   /** The token of the runs that it was built from. */
   from: number;

@@ -53,7 +53,7 @@ export async function drainQueue(workspace: Workspace, diagnostics: Diagnostic[]
   }
 }
 
-export function roomForDrafts({ settings }: Workspace, { skills }: LoadedSkills): number {
+function roomForDrafts({ settings }: Workspace, { skills }: LoadedSkills): number {
   return settings.maxQueueSize - skills.filter(({ stage }) => stage === "draft").length;
 }
 

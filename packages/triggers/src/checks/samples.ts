@@ -6,7 +6,7 @@ const LONGEST_SAMPLE = 400;
 const STAND_INS = [..." a0x-_/.A!"];
 
 /** The structure of a pattern, or `undefined` when it is invalid or too unusual. */
-export function treeOf(pattern: string): Term[][] | undefined {
+function treeOf(pattern: string): Term[][] | undefined {
   return patternProblem(pattern) ? undefined : parsePattern(searchForm(pattern));
 }
 

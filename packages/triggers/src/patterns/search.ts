@@ -32,7 +32,7 @@ export interface Effort {
   stalled: Pattern[];
 }
 
-export interface Found {
+interface Found {
   at: number;
   text: string;
   /** The text of the first group. */

@@ -84,7 +84,7 @@ export function hasCue(text: string, cue: Cue): boolean {
 }
 
 /** The cues that mark a lesson. */
-export const SIGNS = ["cause", "failure", "contrast", "rule", "discovery", "gain"] as const;
+const SIGNS = ["cause", "failure", "contrast", "rule", "discovery", "gain"] as const;
 
 export function signCount(text: string): number {
   return SIGNS.filter((cue) => hasCue(text, cue)).length;

@@ -2,7 +2,7 @@ import type { RunResult } from "@mem/core";
 import type { Environment } from "../../machine.js";
 
 /** How to start an agent for one answer. */
-export interface Launch {
+interface Launch {
   args: string[];
   env?: Record<string, string>;
   /** Written to the temporary folder first, by their paths in it. */

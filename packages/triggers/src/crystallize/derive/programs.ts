@@ -54,7 +54,7 @@ export const SUBCOMMANDS = wordSet(`
   switch sync system tag test tidy uninstall up update upgrade volume worktree`);
 
 /** Tools that do one job, so that choosing one rules out the others. */
-export const RIVALS: readonly (readonly string[])[] = [
+const RIVALS: readonly (readonly string[])[] = [
   ["npm", "pnpm", "yarn", "bun"],
   ["pip", "uv", "poetry", "pipenv", "conda"],
   ["docker", "podman"],

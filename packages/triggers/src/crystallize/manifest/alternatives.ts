@@ -3,7 +3,7 @@ const WRAPPER = /^\\b\((?:\?:)?(.*)\)\\b$/s;
 const INFLECTION = /(?:s\?|\\w\*)$/;
 
 /** The branches of a pattern's own alternation: `a|b(c|d)` gives `a` and `b(c|d)`. */
-export function branchesOf(pattern: string): string[] | undefined {
+function branchesOf(pattern: string): string[] | undefined {
   const branches = [""];
   let depth = 0;
   for (const [part] of pattern.matchAll(PART)) {
