@@ -28,4 +28,5 @@ export type { OwnLogOptions } from "./log/own-log.js";
 export { extractSignature } from "./log/signature.js";
 export type { Band, RankedSkill, Route, SimilarTask } from "./route/route.js";
 export { createRouter, type RouteOptions, type Router, type RouterOptions } from "./router.js";
-export { type DiscoverOptions, discoverSkills, type Skill } from "./skills/discover-skills.js";
+export { discoverSkills, type Skill } from "./skills/discover-skills.js";
+export type { DiscoverOptions } from "./skills/sources.js";

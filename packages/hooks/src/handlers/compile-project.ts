@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@mem/core";
 import { HOME_SKILL_FOLDERS, SKILL_FOLDERS } from "@mem/core/internal";
-import {PLUGIN_FOLDERS, projectSkillFolders} from "@mem/router/internal";
+import { PLUGIN_FOLDERS, projectSkillFolders } from "@mem/router/internal";
 import type { TriggerStore } from "@mem/triggers";
 import { type RestoredMatcher, updateMatcher } from "@mem/triggers/internal";
 import type { LastGoodRules, ProjectFacts } from "../loop/cache-file.js";

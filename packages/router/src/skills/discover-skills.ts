@@ -1,9 +1,9 @@
-import type { Config, Diagnostic, Storage } from "@mem/core";
+import type { Diagnostic } from "@mem/core";
 import { baseName, folderOf, toDiagnostic } from "@mem/core/internal";
 import { parseCachedFor } from "@mem/core/internal/formats";
 import type { Report } from "./plugins.js";
 import { readSource, type SkillHead } from "./read-source.js";
-import { type Source, skillSources } from "./sources.js";
+import { type DiscoverOptions, type Source, skillSources } from "./sources.js";
 
 /** A skill that tasks can be routed to. */
 export interface Skill {
@@ -21,18 +21,6 @@ export interface Skill {
   userOnly?: boolean;
   /** It came with mem, so it is not reported as dead. */
   builtIn?: boolean;
-}
-
-/** Options of `discoverSkills`. */
-export interface DiscoverOptions {
-  /** Rooted at the project. */
-  storage: Storage;
-  /** Rooted at the user's home, and following links. Default: personal skills and plugins are left out. */
-  home?: Storage;
-  /** Where a host's usual path, such as `.claude/skills`, really is in `home`. Default: nothing was moved. */
-  locate?: (path: string) => string;
-  /** Supplies `router.skillDirs`. Default: only the usual places. */
-  config?: Config;
 }
 
 /**

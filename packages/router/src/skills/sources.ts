@@ -1,8 +1,19 @@
-import type { Storage } from "@mem/core";
+import type { Config, Storage } from "@mem/core";
 import { baseName, type FastStorage, HOME_SKILL_FOLDERS, MemError } from "@mem/core/internal";
-import type { DiscoverOptions } from "./discover-skills.js";
 import { type PluginFolder, pluginFolders, type Report } from "./plugins.js";
 import { projectSkillFolders } from "./skill-paths.js";
+
+/** Options of `discoverSkills`. */
+export interface DiscoverOptions {
+  /** Rooted at the project. */
+  storage: Storage;
+  /** Rooted at the user's home, and following links. Default: personal skills and plugins are left out. */
+  home?: Storage;
+  /** Where a host's usual path, such as `.claude/skills`, really is in `home`. Default: nothing was moved. */
+  locate?: (path: string) => string;
+  /** Supplies `router.skillDirs`. Default: only the usual places. */
+  config?: Config;
+}
 
 /** One folder to look for skills in. */
 export interface Source extends PluginFolder {
