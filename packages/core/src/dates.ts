@@ -34,7 +34,7 @@ export function parseDay(spelling: string): string | undefined {
  * at midnight. `undefined` for a time that cannot be placed, such as one in `CST`, which names several zones.
  */
 export function parseTimestamp(spelling: string): string | undefined {
-  // Logs hold this form by the hundred thousand.
+  // A fast path for the ISO form, which a log can hold a hundred thousand times.
   if (ISO_MOMENT.test(spelling))
     return Number.isNaN(Date.parse(spelling)) ? undefined : spelling.replace("Z", "+00:00");
   const day = parseDay(spelling);

@@ -10,7 +10,10 @@ export interface Diagnostic {
   message: string;
 }
 
-/** A storage that is down is no bad file, so its error is thrown on: part of a store must not pass for the whole. */
+/**
+ * An error about one file, as a diagnostic. An outage is thrown again, so that part of a store never passes for all of
+ * it.
+ */
 export function toDiagnostic(file: string, error: unknown): Diagnostic {
   if (MemError.is(error) && error.code.startsWith("storage_") && error.file === undefined) throw error;
   if (!MemError.is(error)) return { file, code: "unreadable_file", message: messageOf(error) };

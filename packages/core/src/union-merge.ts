@@ -10,7 +10,7 @@ export function uncounted(
   const missing = sides.map((side) => {
     const known = new Set(side);
     const others = sides.flatMap((other) => {
-      // What comes before the first shared id has only dropped out of a full list.
+      // A full list drops its oldest ids, so the other branch's ids before the first shared one are old, not new.
       const start = side.length < window ? 0 : other.findIndex((id) => known.has(id));
       return start < 0 ? [] : other.slice(start);
     });

@@ -51,7 +51,7 @@ export async function extract(options: ExtractOptions): Promise<Extraction> {
   return { ...extraction, diagnostics: [...extraction.diagnostics, ...(stored?.diagnostics ?? [])] };
 }
 
-/** An item that is refused costs only itself. */
+/** Extracts each item in turn. One that is refused does not stop the others. */
 async function extractEach(items: readonly UnreadItem[], run: Run): Promise<Extraction> {
   const parts: Extraction[] = [];
   const failed: ItemResult[] = [];
@@ -67,7 +67,7 @@ async function extractEach(items: readonly UnreadItem[], run: Run): Promise<Extr
   }
   const joined = joinItems(parts, failed, run.config.cruxMemories.unitOfWork);
   if (!run.candidates) return joined;
-  // Each submitted candidate was held against every item, and one of them is enough.
+  // Each submitted candidate was checked against every item. It is rejected only if all of them rejected it.
   const refusals = parts.filter(({ question }) => !question).map(({ rejected }) => rejected);
   const isRefusedByAll = (title: string): boolean =>
     refusals.every((list) => list.some((each) => each.title === title));

@@ -15,7 +15,7 @@ export function joinItems(parts: readonly Extraction[], failed: readonly ItemRes
   const more = read.flatMap((part) => part.moreCandidates);
   const question = read.length === 0 && parts[0]?.question;
   const status = STATUSES.find((wanted) => parts.some((part) => part.status === wanted));
-  // One item's doubt outweighs another's confidence, since a likely one is forgotten unasked.
+  // When items disagree about a red flag, keep the lower confidence: a "likely" one is deleted without asking.
   const bugs = read
     .flatMap(({ resolvedBugs }) => resolvedBugs)
     .sort((a, b) => a.confidence.localeCompare(b.confidence));
@@ -44,7 +44,7 @@ function joinRepeats(candidates: readonly Candidate[]): Candidate[] {
   const index = createLessonIndex(candidates);
   const open = new Set(candidates);
   const joined = new Map<Candidate, Candidate>();
-  // One that has its words speaks for those that have none.
+  // Worded candidates go first, so that each group of repeats is represented by one of them.
   for (const first of candidates.toSorted((a, b) => Number(a.needsWords ?? 0) - Number(b.needsWords ?? 0))) {
     if (!open.delete(first)) continue;
     const repeats = index

@@ -6,7 +6,7 @@ import { fs } from "./node-fs.js";
 export const LOCK_FOLDER = ".mem-lock";
 
 const CLAIM_NAME = /^(\d+)-[a-z0-9]+$/;
-/** A holder in another container looks dead from here, so even a dead one gets time for one write. */
+/** How long a dead process's claim is left alone. One in another container looks dead from here, and may be writing. */
 const DEAD_AFTER_MS = 250;
 /** A process id can be reused, so a claim this old is broken even if its process seems alive. */
 const STUCK_AFTER_MS = 10_000;

@@ -15,7 +15,7 @@ export function endGroup(child: ChildProcess): void {
   }
 }
 
-/** A group of its own gets none of our signals, so it would outlive us. We listen only while a child runs. */
+/** Ends the child's process group when we end, since it gets none of our signals. We listen only while a child runs. */
 export function endWithThisProcess(child: ChildProcess): void {
   if (running.size === 0) listen("on");
   running.add(child);

@@ -1,4 +1,4 @@
-import { maskSecrets } from "@mem/core/internal";
+import { maskSecrets, shortHash } from "@mem/core/internal";
 
 /** Text is masked before it is cut, so that no secret is cut in half and missed. This bounds the masking. */
 const LONGEST_MASKED = 8000;
@@ -17,9 +17,7 @@ export function code(words: string | readonly string[]): string {
   return `\`${masked(line, 100)}\``;
 }
 
-/** FNV-1a. It names things, and keeps no secret. */
+/** Half of `shortHash` in seven characters, for an agent to type. It keeps no secret. */
 export function shortName(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(36).padStart(7, "0");
+  return Number.parseInt(shortHash(text).slice(8), 16).toString(36).padStart(7, "0");
 }

@@ -94,7 +94,7 @@ export function createPgStorage(options: PgStorageOptions): Storage {
     const known = recent.get(file);
     const current = known ? known.version : await latest(file);
     let next: Uint8Array | undefined;
-    // Only a write checks that the remembered version is still the stored one, so the other outcomes start again.
+    // The cached version may be stale, and only a write detects that. So any other outcome retries with a fresh read.
     const again = (): Promise<boolean> => {
       recent.forget(file);
       return tryUpdate(file, change);

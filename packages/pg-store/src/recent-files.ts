@@ -23,7 +23,7 @@ export function createRecentFiles(): RecentFiles {
     get: (path) => files.get(path),
     forget,
     note(paths, versions) {
-      // Loading a whole store says nothing about what is written next.
+      // Do not cache a bulk read: it would push out the few files that are likely to be written next.
       if (paths.length > MOST.atOnce) return;
       for (const path of paths) {
         forget(path);

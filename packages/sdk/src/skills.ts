@@ -51,7 +51,7 @@ export async function route(
   const drafts = await findDrafts(configured, found.skills);
   const installed = allowed(found.skills, options);
   const skills = options.drafts ? [...installed, ...drafts] : installed;
-  // Hooks route among the drafts too, and the two catalogues would rebuild one saved model by turns.
+  // Each set of skills gets a saved model of its own. With one, this and the hooks would keep rebuilding it.
   const view =
     installed.length < found.skills.length
       ? "-model"

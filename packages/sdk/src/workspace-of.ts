@@ -2,7 +2,7 @@ import { MemError } from "@mem/core";
 import type { Mem } from "./mem.js";
 import type { Workspace } from "./workspace.js";
 
-/** Registered, so that an adapter from another copy of this package finds it too. */
+/** A `Symbol.for` key, so that an adapter from another copy of this package finds it too. */
 const WORKSPACE = Symbol.for("mem.workspace");
 
 export function withWorkspace(workspace: Workspace, mem: Mem): Mem {

@@ -140,7 +140,7 @@ export function isExpired({ expires }: TriggerMemory, now: () => Date): boolean 
   return expires !== undefined && /^\d{4}-\d\d-\d\d/.test(expires) && Date.parse(expires) < now().getTime();
 }
 
-/** A plugin's agent is named `plugin:agent`. */
+/** Whether a memory applies to this agent. A plugin's agent is named `plugin:agent`. */
 export function isForAgent({ agent }: TriggerMemory, agentType: unknown): boolean {
   return (
     agent === undefined ||

@@ -31,6 +31,6 @@ export function saveCode({ script, cache }: Bundle, path: string): void {
     files.sort((a, b) => statSync(b).ctimeMs - statSync(a).ctimeMs);
     for (const old of files.slice(MOST_FILES)) unlinkSync(old);
   } catch {
-    // The next event is only slower for it.
+    // Without the code cache, the next event is only slower.
   }
 }

@@ -9,7 +9,7 @@ import { openUserFolder } from "./user-folder.js";
 
 type Helpers = Pick<typeof import("./handlers.js"), "createRun" | "openTranscript">;
 
-/** The places and means of the loop on this machine. `startedIn` is the folder in which the session began. */
+/** The loop's storages and helpers on this machine. `startedIn` is the folder in which the session began. */
 export function dependenciesFor(
   { cwd, startedIn, scope }: { cwd: string; startedIn: string | undefined; scope: HookScope },
   folders: UserFolders | undefined,

@@ -43,7 +43,7 @@ export function sessionProject(cwd: string, startedIn: string | undefined): Proj
   const same = here.find(({ mainRoot }) => mainRoot === started.mainRoot);
   const [nearest] = here;
   const hasConfig = ({ root }: ProjectLocation): boolean => existsSync(join(root, CONFIG_PATH));
-  // A session may begin above the projects that use mem. Its own blocks then hold as a neighbour's do.
+  // If the session began in a folder above the project, use the project. That folder's blocks still apply.
   const isAbove = nearest && !hasConfig(started) && (hasConfig(nearest) || projectsAround(startedIn).length === 0);
   return isAbove ? nearest : (same ?? started);
 }

@@ -46,7 +46,7 @@ function readAll(head: Uint8Array): string {
   );
 }
 
-/** A host may hand over a pipe that does not wait. */
+/** Retries a read or write until the pipe is ready, since a host may hand over a non-blocking one. */
 function whenReady(transfer: () => number): number {
   for (;;) {
     try {

@@ -11,7 +11,7 @@ export type Reaction =
       form: "objection" | "retry" | "fault";
     };
 
-/** People give their verdict first. A pasted error can come later. */
+/** How much of a prompt is read. People give their verdict first, but a pasted error can come later. */
 const READ = { verdict: 240, fault: 2000 };
 const HOST_NOTICE = /^(?:<[\w-]+[ >]|\[request interrupted|caveat:|this session is being continued)/;
 

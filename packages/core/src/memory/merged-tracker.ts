@@ -27,7 +27,9 @@ export function settleTracker(source: string): MarkedTracker {
   return { text: settled ?? lines.join("\n"), marks: [...new Set(sides.flat())] };
 }
 
-/** A writer that leaves no marks shows by two values in a row, or by two sources that share the lines below them. */
+/**
+ * Detects a union merge in a tracker without our marks: two values in a row, or two sources that share the lines below.
+ */
 function looksMerged(lines: readonly string[]): boolean {
   const starts = lines.map(
     (line) => /^(?:last_referenced:|references:|strength:| +(?:- \w+:|count:|last:))/.exec(line)?.[0],
@@ -71,7 +73,9 @@ function settle(lines: readonly string[], moreReferences: number): string | unde
   return `${[...comments, ...linesOf(top), heading, ...sources.flatMap(linesOf)].join("\n")}\n`;
 }
 
-/** Git writes the lines that two new sources have in common once, below the second. */
+/**
+ * Gives each merged source its own fields again. Git writes the lines that two have in common once, below the second.
+ */
 function joinSources(items: readonly Fields[], lastDay: string): Fields[] {
   const usual = { count: "1", last: lastDay };
   for (let i = items.length - 1; i >= 0; i--) {

@@ -42,7 +42,7 @@ interface Context {
 
 type Result = MemoryPlan["results"][number];
 
-/** Later operations see the effect of earlier ones. */
+/** Plans the file changes for these operations, in order. Later operations see the effect of earlier ones. */
 export async function planChanges(operations: readonly MemoryOperation[], context: Context): Promise<MemoryPlan> {
   const { storage, settings, files, today } = context;
   const { agentMemoriesDir, compressionSourceArchive } = settings.storage;

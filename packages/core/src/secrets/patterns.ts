@@ -69,7 +69,7 @@ export const LABELLED_SHAPES: readonly RegExp[] = [
   /(["'](?:Set-)?Cookie: )(?![$<{])[\w.-]{1,60}=(?![$<{])[^\n"']{8,9999}/gi,
 ];
 
-/** Each of those needs one of these, in any letter case. */
+/** A quick test: text without one of these words, in any letter case, cannot match LABELLED_SHAPES. */
 export const LABEL_CUES: readonly string[] =
   "://,.com/,?sig,&sig,-signature=,authorization,bearer ,</,password,identified,|,cookie: ".split(",");
 
@@ -81,5 +81,5 @@ export const PRIVATE_KEY =
 export const SECRET_NAME =
   /(passw(?:or)?d|passphrase|pwd|[_-]pass(?![a-z])|requirepass|_pw(?!d)|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|account|master|license)[_ -]?key|_auth|_key)((?:(?![_-]?(?:passw|secret|token|(?:api|access)[_-]?key)|_key|_pass|_pwd)[\w-]){0,30})(?![\w-])((?:\\?["'`])?\]?\*{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:)(?:\*\*(?= ))?[ \t]{0,20}`?|(?:(?: (?:for|of|on|to)(?: [\w.@-]{1,30}){1,3}?)? (?:is|was|should be)(?: now| actually)?:?| to)? `?)/gi;
 
-/** That needs one of these, in any letter case. */
+/** A quick test: text without one of these words, in any letter case, cannot match SECRET_NAME. */
 export const NAME_CUES: readonly string[] = "pass pw secret token credential key _auth".split(" ");

@@ -5,7 +5,7 @@ import type { FastStorage } from "./on-disk.js";
 import { folderOf, isInside, normalizeFolder, normalizePath } from "./paths.js";
 import type { BatchRequest, Storage, StorageEntry } from "./storage.js";
 
-/** Registered, because some packages carry a copy of this file. */
+/** A `Symbol.for` key, so that the copies of this file that some packages inline agree on it. */
 const ORIGIN: unique symbol = Symbol.for("mem.storage.origin");
 const MOST_BYTES_AT_ONCE = 32 * 1024 * 1024;
 

@@ -19,7 +19,7 @@ export function inTurn<Plan>(
 ): Promise<Plan> {
   const run = async (): Promise<Plan> => {
     for (let attempt = 1; ; attempt++) {
-      // A holder whose planning outlasted its lease asks for longer the next time.
+      // If planning took longer than the lease, the next attempt asks for a longer one.
       const lease = `${LEASE_MS * attempt} ${crypto.randomUUID()}`;
       await take(storage, lease);
       try {
@@ -41,7 +41,10 @@ export function inTurn<Plan>(
   return result;
 }
 
-/** A holder is taken for dead once this waiter has seen it for its whole lease, so no two clocks need agree. */
+/**
+ * Waits for the lease. A holder counts as dead once this process has watched it for a whole lease, so clocks need not
+ * agree.
+ */
 async function take(storage: Storage, lease: string): Promise<void> {
   if (await swap(storage, "", lease)) return;
   let seen = { holder: "", since: 0 };

@@ -40,7 +40,7 @@ export function selectDrafts(drafts: readonly Draft[], setting: Setting): Select
     memories.flatMap((memory) => candidateIdsOf(memory).map((key) => [key, memory.path] as const)),
   );
   const ownPaths = new Set(memories.filter((memory) => isFrom(memory, source)).map(({ path }) => path));
-  // A model, or another version of the finder, words a saved passage anew. Its lines give it away.
+  // A saved passage may come back in other words, from a model or a newer finder. Recognise it by its source lines.
   const keys = new Set(drafts.map(({ id }) => candidateKey(source, id)));
   const reworded = (setting.candidates ? [] : memories)
     .filter((memory) => ownPaths.has(memory.path) && !candidateIdsOf(memory).some((key) => keys.has(key)))
@@ -82,7 +82,7 @@ export function rankDrafts(drafts: readonly ComparedDraft[], typePriority: reado
     -typePriority.indexOf(draft.type),
     Number(draft.measured),
     draft.recurrence,
-    // In three grades, or novelty would never have a tie to break.
+    // Rounded to three grades, so that ties are possible and the next key, novelty, can decide them.
     Math.round(draft.actionability * 2),
     Number(!draft.nearest.some(({ relation }) => relation === "near-duplicate")),
   ];

@@ -38,7 +38,7 @@ export async function readDiff(
   baseline: Baseline,
   changed: ChangedFiles,
 ): Promise<FileDiff[]> {
-  // Against an empty tree all code looks new, which is no evidence of a fix.
+  // Compared with an empty tree, all code looks new, so the diff is no evidence of a fix.
   if (baseline.beforeHistory) return [];
   const patch = await output(git, [
     ...DIFF,

@@ -2,11 +2,14 @@ import { FIELD_OF } from "./fields.js";
 import { type Means, PLACING_VERBS } from "./means.js";
 import { hasContrast, type LessonClaim, likeness, termsOf } from "./subjects.js";
 
-/** "Use Jest for unit tests" against "write unit tests with Vitest". Both claims are endorsed. */
+/**
+ * Whether two lessons recommend different tools for one job: "use Jest for unit tests" and "write unit tests with
+ * Vitest".
+ */
 export function picksAnother(a: LessonClaim, b: LessonClaim, isVouched: boolean): boolean {
   const [ours, theirs] = [a.claim.means, b.claim.means];
   if (!ours || !theirs) return false;
-  // One may only be a detail of the other, or go together with it.
+  // If one lesson's title names the other's choice, the two choices go together and do not compete.
   const mentions = ({ lesson }: LessonClaim, { terms }: Means): boolean =>
     terms.every((term) => lesson.titleTerms.has(term));
   if (mentions(a, theirs) || mentions(b, ours)) return false;

@@ -64,7 +64,7 @@ export function readClaims(text: string, isRedflag: boolean): Claim[] {
   return claims.filter(({ subject, rejected }) => subject.length + rejected.length > 0);
 }
 
-/** Why advice is given does not narrow it: "never use X, because Y" is against X everywhere. */
+/** The clause without its reason, which does not narrow it: "never use X, because Y" is against X everywhere. */
 function withoutReason(clause: readonly Word[]): Word[] {
   const ruleAt = clause.findIndex((word, at) => isRuleWord(word, at) || NEGATORS.has(word.text));
   const subjectAt = clause.findIndex(({ terms }, at) => at > ruleAt && terms.length > 0);

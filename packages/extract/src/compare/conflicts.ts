@@ -19,7 +19,7 @@ import { OPENING_CHOICES, QUESTION_OF } from "./vocabulary.js";
 
 /** Why two lessons cannot both be followed, if they cannot. */
 export function findConflict(existing: Profile, candidate: Profile, isVouched: boolean): string | undefined {
-  // Under one heading, the descriptions are what is claimed.
+  // When the titles are the same, any disagreement is in the descriptions, so compare those.
   const haveOneTitle = existing.canonical.title === candidate.canonical.title;
   const claimsOf = ({ claims, details }: Profile): Claim[] => (haveOneTitle ? details.slice(0, 1) : claims);
   for (const ours of claimsOf(existing)) {
@@ -75,7 +75,7 @@ function isEndorsed({ favours, kind }: Claim): boolean {
   return favours && kind !== "warning";
 }
 
-/** "Use A, not B" against "use B". */
+/** Whether one claim rejects what the other recommends: "use A, not B" against "use B". */
 function turnsDown(a: LessonClaim, b: LessonClaim, isVouched: boolean): boolean {
   const { rejected, subject } = a.claim;
   if (rejected.length === 0 || !a.claim.favours || !isEndorsed(b.claim)) return false;
@@ -108,7 +108,7 @@ function opposes(against: LessonClaim, pro: LessonClaim, isVouched: boolean): bo
     const isAdvised =
       against.claim.namesPractice && endorsed.length > 1 && endorsed.every((term) => practice.includes(term));
     const namesOnlyIt = opening.length > 1 && termsOf(against.claim).every((term) => pro.claim.subject.includes(term));
-    // So must one that faults the very practice that the other advises, where the other adds no remedy to it.
+    // It also conflicts if it faults the very practice that the other lesson advises, and that lesson adds no remedy.
     const isSamePractice = pro.claim.namesPractice
       ? against.claim.subject.slice(0, 3).includes(pro.claim.opener ?? "")
       : opening.every((term) => endorsed.includes(term)) && coverage(endorsed, against.lesson) >= 0.8;

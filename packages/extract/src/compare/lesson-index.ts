@@ -31,7 +31,7 @@ export function createLessonIndex<T extends Lesson>(lessons: readonly T[]): Less
   const lengths = new Float32Array(lessons.length);
   const keyCounts = new Uint16Array(lessons.length);
   for (const [at, lesson] of lessons.entries()) {
-    // Not kept: most lessons never come near a candidate.
+    // Bypass the profile cache: most lessons are never compared in full, so keeping their profiles wastes memory.
     const { terms, titleKeys, length } = new Profile(lesson);
     for (const term of terms.keys()) post(byTerm, term, at);
     for (const key of titleKeys) post(byTitleKey, key, at);

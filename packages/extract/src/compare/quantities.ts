@@ -83,7 +83,7 @@ export function isSameAmount(a: Quantity, b: Quantity): boolean {
   return a.unit === b.unit && Math.abs(a.value - b.value) <= tolerance * Math.max(a.value, b.value);
 }
 
-/** Whether both cannot be the rule. A floor below a ceiling can. */
+/** Whether two amounts contradict each other. A minimum below a maximum does not. */
 export function clashes(a: Quantity, b: Quantity): boolean {
   if (a.unit !== b.unit || isSameAmount(a, b)) return false;
   if (!a.bound || !b.bound || a.bound === b.bound) return true;

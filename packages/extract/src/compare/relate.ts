@@ -11,7 +11,7 @@ export type { Lesson, Relation };
 const NEAR_DUPLICATE = 0.46;
 const NEAR_DUPLICATE_TITLES = 0.6;
 const RELATED = 0.08;
-/** Bare titles have nothing else to bear them out, so they are related by this similarity alone. */
+/** Two lessons with no description are related when their titles are at least this similar. */
 const RELATED_TITLES = 0.3;
 
 /**

@@ -24,7 +24,7 @@ export function haveOneSubject(
   return (most === 1 && least >= 0.8) || addsVerb(a.claim, b.claim) || addsVerb(b.claim, a.claim);
 }
 
-/** "API listens on" beside "API moved to". */
+/** Whether two subjects differ only by a trailing verb, as "API listens on" and "API moved to" do. */
 function addsVerb(longer: Claim, shorter: Claim): boolean {
   const isOneLonger =
     longer.subject.length === shorter.subject.length + 1 && String(longer.scope) === String(shorter.scope);
@@ -42,7 +42,7 @@ export function hasContrast(a: LessonClaim, b: LessonClaim, apartFrom: readonly 
   );
 }
 
-/** Each names a place where it applies, and the other knows little of that place. */
+/** Whether each claim names a scope, such as "in CI", that the other lesson hardly mentions. */
 export function haveOtherScopes(a: LessonClaim, b: LessonClaim, apartFrom: readonly string[] = []): boolean {
   const isElsewhere = ({ claim }: LessonClaim, { lesson }: LessonClaim): boolean => {
     const scope = claim.scope.filter((term) => !apartFrom.includes(term));

@@ -13,12 +13,12 @@ function roots(words: string): ReadonlySet<string> {
   return new Set(words.split(/\s+/).map(rootOf));
 }
 
-/** Each turns its clause around, so two cancel out. */
+/** Words that negate their clause. Two of them cancel out. */
 export const NEGATORS = wordSet(`not never no nothing none nobody cannot off avoid avoids avoided avoiding skip skipped
   skipping disable disabled disabling forbid forbidden ban banned prohibit prohibited disallow disallowed omit omitted
   deprecated discouraged`);
 
-/** These turn a clause around only as its first verb: "stop using X", "do not forget X". */
+/** Words that negate a clause only as its first verb: "stop using X", "do not forget X". */
 export const LEADING_NEGATORS = wordSet("stop forget ditch abandon refrain beware prevent eliminate");
 
 export const RULE_WORDS = wordSet("always must should shall prefer only every require required use enable");

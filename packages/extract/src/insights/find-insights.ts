@@ -20,7 +20,7 @@ import { excerptOf, titleOf } from "./word/title.js";
 
 export { LEANINGS } from "./weigh/features.js";
 
-/** The least chance that is worth a person's time. */
+/** The lowest chance of being a lesson at which a passage is still suggested. */
 const BAR = 0.43;
 const MOST_EVIDENCE = 3;
 
@@ -54,7 +54,7 @@ async function read({ files, remarks = [] }: InsightSources): Promise<{ readings
 }
 
 function insightOf(group: Group, cite: Cite): Insight {
-  // Of the statements of one lesson, the first that has a title speaks for them all.
+  // When several passages state one lesson, the first that has a title represents them.
   const main = group.slice(0, MOST_EVIDENCE).find(titleOf) ?? group[0];
   const tellings: Group = [main, ...group.filter((member) => member !== main).slice(0, MOST_EVIDENCE - 1)];
   const ownTitle = titleOf(main);

@@ -54,7 +54,7 @@ export async function wordLessons(
   }
   const replies = [];
   for (const { text } of prompts.slice(0, allowed)) replies.push(await session.ask(SYSTEM, text, replySchema));
-  // Each reply is in order of value, so their firsts come before their seconds.
+  // Each reply lists its best first. Interleave them: every reply's first, then every reply's second, and so on.
   const placed = replies.flatMap(({ candidates }) => [...candidates.entries()]).sort(([a], [b]) => a - b);
   const unused = new Set(shortlist.map(({ id }) => id));
   return placed.map(([, { id = "", evidence, when, memories, ...words }]) => {

@@ -116,7 +116,7 @@ function isWhereNeeded(remedy: Snippet, presences: readonly Presence[], addedToN
     snippet.role === "involved" && isCulprit(snippet) ? uses : [],
   );
   if (sites.length > 0) return role === "addition" && sites.every(({ around }) => hasPattern(around, tokens));
-  // One more use of something that the file already had shows nothing.
+  // If the file already used it, one more use is no evidence of a fix.
   const useCount = presences.find(({ snippet }) => snippet === remedy)?.uses.length ?? 0;
   const isEverydayWord = /^[a-z]+$/.test(remedy.written);
   return addedToNamedFiles > 0 && useCount <= addedToNamedFiles && !isEverydayWord;

@@ -50,7 +50,9 @@ function issueOf(title: string): Set<string> {
   return terms.size >= 3 ? terms : termsOf(title);
 }
 
-/** "The invoice export leak" is not "the order export leak": a missing term has a stranger in its place. */
+/**
+ * Whether one of the issue's terms is replaced by another: "the invoice export leak" is not "the order export leak".
+ */
 function swapsTerm(issue: ReadonlySet<string>, { clause }: Outcome): boolean {
   const words = readWords(objectOf(clause).replace(new RegExp(FIXED, "gi"), ""));
   const [ours, theirs] = [[...issue], words.flatMap(({ terms }) => (terms.length > 0 ? terms : [""]))];

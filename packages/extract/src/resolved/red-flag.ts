@@ -147,7 +147,7 @@ function roleAt(sentence: string, index: number, previousEnd: number | undefined
   if (cue === "link" && previous === "bad replace") return "replacement";
   if ((cue === "link" || cue === "place") && /^addition (?:wrap|guard)/.test(previous)) return "addition";
   if (cue === "place") return "place";
-  // A bare name under "Solution" is as often the thing to mend as the means.
+  // A bare name under "Solution" may be what needs fixing or what fixes it, so it counts only as involved.
   const isBareName = /^(?:`\w+`|\w+\b(?![(=]|\.\w))/.test(sentence.slice(index));
   return section === undefined || (section === "replacement" && isBareName) ? "involved" : section;
 }

@@ -9,7 +9,7 @@ export interface SourceFile {
 
 /** A word in more files than this is too common to have been dealt with. */
 const MAX_FILES = 200;
-/** These quote red flags. */
+/** mem's own files, which quote red flags and so must not count as code. */
 const OUR_FILES = /(?:^|\/)(?:\.crux\/|\.ai-ignored\/|memory-index\.ya?ml$)/;
 const GREP = ["--literal-pathspecs", "grep", "--untracked", "--no-color", "--no-full-name", "-I", "-z", "-F"];
 

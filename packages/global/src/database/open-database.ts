@@ -77,7 +77,9 @@ async function openOwn(path: string, writes: boolean): Promise<Session> {
   return connect(path, "READ_WRITE");
 }
 
-/** File locks belong to a process, so its own calls must queue, across copies of this package too. */
+/**
+ * Runs this process's tasks on one database one at a time, across copies of this package too: a file lock would not.
+ */
 function inTurn<Result>(path: string, task: () => Promise<Result>): Promise<Result> {
   const shared = globalThis as { [QUEUES]?: Map<string, Promise<unknown>> };
   shared[QUEUES] ??= new Map();

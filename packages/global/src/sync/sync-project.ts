@@ -15,7 +15,7 @@ export interface StoredProject {
 }
 
 const SOURCE_TABLES = ["learnings", "experience", "mem_sources"];
-/** These say nothing about the file, so the next sync tries it again. */
+/** Errors that do not depend on the file's content, so the next sync tries the file again. */
 const PASSING_FAULTS: ReadonlySet<string> = new Set(["unreadable_file", "storage_failed"]);
 const TRY_AGAIN = "";
 const BATCH_BYTES = 4 * 1024 * 1024;

@@ -7,6 +7,6 @@ import { projectCache } from "../loop/project-cache.js";
 export function keepParsed(deps: Dependencies, own?: { storage: Storage; name: string }): void {
   const folder = projectCache(deps, "parsed");
   if (folder && !own) keepParsedIn(deps.storage, deps.cache, folder);
-  // Stamps mean something to the next process only on a disk.
+  // Only file stamps from a disk are still valid in another process, so other storages get no saved cache.
   if (folder && own && deps.state.root) keepParsedIn(own.storage, deps.cache, `${folder}/${own.name}`);
 }

@@ -23,7 +23,7 @@ interface Sources {
   compiled: RestoredMatcher | undefined;
 }
 
-/** Unlike a mistake in a file, these can pass without the file changing. */
+/** Read errors, which can go away without the file changing. */
 const READ_FAILURE = /^(?:storage_|unreadable_file$)/;
 const MOST_FAULTS = 5;
 

@@ -44,7 +44,7 @@ export function whyNoBlock(rule: StoredRule): string | undefined {
   return eventsOf(rule).includes("PreToolUse") ? undefined : "it is to block, but has no trigger on a tool call.";
 }
 
-/** A trigger file's slug depends on the other files, so it counts too. */
+/** Identifies one version of a rule. It includes the slug, which for a trigger file depends on the other files. */
 function digestOf(memory: Memory): number | undefined {
   const stamp = stampOfParsed(isMemoryPath(memory.path) ? memory : ruleOf(memory).memory);
   return stamp === undefined

@@ -92,7 +92,9 @@ export function keepFindings(
   });
 }
 
-/** However a file went, by `mem review`, `mem forget` or by hand, its lesson stays away. */
+/**
+ * Records the lessons whose files were deleted, by `mem review`, `mem forget` or by hand, so they are not saved again.
+ */
 export async function noteDropped(deps: Dependencies, journal: Journal): Promise<void> {
   if (Object.keys(journal.filed).length === 0) return;
   const paths = (await folderOf(deps).list("", { recursive: true })).map(({ path }) => path);
@@ -125,7 +127,7 @@ async function writeFiles(
   const free = lessons.filter(({ keys }) => !keys.some((key) => held.has(key)));
   const { operations, filed, learned } = planFiles(free, files, deps.now());
 
-  // If this is killed half-way, no file that mem itself removed may look dropped.
+  // Clear the record first. Otherwise, after a crash, a file that mem removed would look deleted by the user.
   journal.filed = Object.fromEntries(unreadable);
   await save();
   for (const { folder, store } of folders) {
@@ -139,7 +141,7 @@ function folderOf({ state, project }: Dependencies): Storage {
   return within(state, learnedFolder(project.mainRoot));
 }
 
-/** A part of the wrong shape starts afresh. */
+/** Fills in a saved journal. A part of the wrong shape is replaced by an empty one. */
 function complete({ history, filed, dropped, worded, read, digest }: Partial<Journal>): Journal {
   const listOf = <Item>(items: Item[] | undefined): Item[] => (Array.isArray(items) ? items : []);
   const { episodes, corrections, passes } = history ?? {};

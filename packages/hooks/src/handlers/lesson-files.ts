@@ -33,7 +33,7 @@ export function planFiles(lessons: readonly WatchedLesson[], files: readonly Les
   }
   for (const { folder, memory } of unclaimed) {
     const { keys, kind } = learnedOf(memory);
-    // The history is bounded, and what a person asked for or touched outlives it.
+    // Old history is dropped. Keep the file anyway if a person edited it or it came from their correction.
     if (isTouched(memory) || (kind === "correction" && folder === "lessons")) plan.filed[memory.slug] = keys;
     else plan.operations[folder].push({ action: "forget", slug: memory.slug });
   }
@@ -57,7 +57,7 @@ function planFile(plan: FilePlan, lesson: WatchedLesson, file: LessonFile | unde
   const type = isRetired ? "archived" : "learning";
   const operations = plan.operations[folder];
   if (file?.folder === folder) {
-    // The briefing takes the stronger first.
+    // The briefing ranks by strength, so a lesson seen in more conversations comes earlier.
     const patch = { type, title, description, body, fields, strength: lesson.conversations } as const;
     const isSame = (key: string): boolean => sameJson(old?.fields[key], (fields as Memory["fields"])[key]);
     if (old?.type !== type || !Object.keys(fields).every(isSame)) operations.push({ action: "update", slug, patch });

@@ -11,7 +11,7 @@ import { keepParsed } from "./caches.js";
 import { isPersonal, learnedOf, openPersonalFolder } from "./personal-lessons.js";
 import { basisOf } from "./read-basis.js";
 
-/** Stands for their folder in a diagnostic. */
+/** What a diagnostic names in place of the personal lessons' folder. */
 export const PERSONAL_LESSONS = "your personal lessons";
 
 /** The project's memory files and the trigger stores, as one set. Throws `memories_disabled` when the config says so. */

@@ -1,5 +1,5 @@
-import type { Diagnostic, Storage } from "@mem/core";
-import { joinPath, SKILL_FOLDERS, sha256Hex } from "@mem/core/internal";
+import type { Diagnostic } from "@mem/core";
+import { SKILL_FOLDERS, sha256Hex, within } from "@mem/core/internal";
 import { createGuards, discoverSkills, type Guards, type Skill } from "@mem/router";
 import { createSkillLifecycle, type SkillLifecycle } from "@mem/skill-lifecycle";
 import { type Configured, mayHoldFiles } from "../loop/event-context.js";
@@ -50,7 +50,10 @@ export async function findCandidates(deps: Configured): Promise<Candidate[]> {
   return [...skills, ...drafts.map((draft) => ({ ...draft, isDraft: true }))];
 }
 
-/** Words alone would offer "create a chart" for "delete the chart", and its use would then count for it. */
+/**
+ * Whether a skill does the opposite of the task. Shared words alone would offer "create a chart" for "delete the
+ * chart".
+ */
 export async function doesTheOpposite(deps: Configured, skill: Skill, task: string): Promise<boolean> {
   return !(await openLifecycle(deps).candidates({ task })).some(({ path }) => path === skill.path);
 }
@@ -64,18 +67,4 @@ export async function findDrafts(deps: Configured, installed: readonly Skill[]):
         stage === "draft" && !needsProcedure && !installed.some((skill) => skill.name === name),
     )
     .map(({ name, description, path }) => ({ name, description, path }));
-}
-
-/** One folder of a storage, as a storage of its own. */
-function within(storage: Storage, folder: string): Storage {
-  return {
-    read: (path, options) => storage.read(joinPath(folder, path), options),
-    update: (path, change) => storage.update(joinPath(folder, path), change),
-    append: (path, line) => storage.append(joinPath(folder, path), line),
-    move: (from, to) => storage.move(joinPath(folder, from), joinPath(folder, to)),
-    async list(prefix, options) {
-      const entries = await storage.list(joinPath(folder, prefix), options);
-      return entries.map((entry) => ({ ...entry, path: entry.path.slice(folder.length + 1) }));
-    },
-  };
 }

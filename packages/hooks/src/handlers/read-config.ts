@@ -22,7 +22,7 @@ const CAUTIOUS = {
   learn: "off",
 } as const;
 
-/** A wrong value costs only itself. A file that cannot be read at all gives way to the last good one. */
+/** Reads the config. A wrong value falls back to its default, and an unreadable file to the last good config. */
 export async function readConfig(
   { config, storage }: Dependencies,
   fallback: LastGoodRules | undefined,

@@ -36,7 +36,7 @@ export async function queueRequest(
   });
 }
 
-/** Words the oldest waiting request that is still open. It goes out with text that the model reads anyway. */
+/** The text of the oldest request that is still open. It is sent with text that the model reads anyway. */
 export async function takeSkillRequest(context: EventContext): Promise<string | undefined> {
   const request = await context.updateSession((session) => session.skillRequests?.shift());
   if (!request) return undefined;

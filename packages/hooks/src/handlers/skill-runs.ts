@@ -46,7 +46,7 @@ export async function finishRuns(
   turn: readonly HookEvent[],
   options: { verify: boolean; except?: (run: OpenRun) => boolean },
 ): Promise<string[]> {
-  // Taking them out first means that a repeated Stop logs nothing twice.
+  // Remove the runs from the session first, so that a repeated Stop logs nothing twice.
   const runs = await context.updateSession((session) => {
     const finished = session.runs?.filter((run) => !options.except?.(run)) ?? [];
     session.runs = session.runs?.filter((run) => options.except?.(run));
@@ -110,7 +110,7 @@ async function logRun(
 }
 
 async function correct(context: EventContext, run: LoggedRun, said: Signals, prompt?: string): Promise<void> {
-  // Moving on from a run that broke down is no sign that it worked.
+  // If the run failed for a known cause, it stays a failure even when the user moves on.
   if (!context.config.hooks.skillRuns || (run.brokeDown && said.userProceeded)) return;
   const feedback = said.userCorrected || said.userPraised ? prompt : undefined;
   const signals = { ...run.observed.signals, ...said };

@@ -108,7 +108,10 @@ export function unfinished(stdout: string): Pick<HookEvent, "tool_response" | "e
   return { tool_response: { stdout, interrupted: true }, exit_code: undefined };
 }
 
-/** A host that joins an MCP server's name to its tool's with one `separator` leaves open where the first ends. */
+/**
+ * One call for each way to split `server_tool` at `separator`, since the host does not say where the server's name
+ * ends.
+ */
 export function asMcpCalls(event: HookEvent, joined: string, separator: string): HookEvent[] {
   const words = joined.split(separator);
   return words.slice(1, MOST_WORDS).map((_, i) => ({

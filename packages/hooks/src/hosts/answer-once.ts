@@ -16,7 +16,7 @@ interface Claims {
   claims: { event: string; by: string[]; at: number }[];
 }
 
-/** A host that runs hooks one after the other starts the second within the first's time limit. */
+/** How long a claim on an event lasts. Hooks that run one after the other start within the first one's time limit. */
 const FRESH_MS = 120_000;
 const MOST_CLAIMS = 32;
 const LONGEST_HASHED = 4096;
@@ -43,8 +43,8 @@ export async function claimEvent(
   const take = (): Promise<boolean> =>
     updateState<Claims, boolean>(state, path, (file) => claim(file, nameOf(event), hook, +now())).catch(() => true);
 
-  // Most projects have one hook, which should not pay for a write on each call. It takes part from a session's start,
-  // when every hook shows itself, and goes on doing so only if it has company.
+  // Most projects have one hook, which should not pay for a write on each call. So the project's hook always registers
+  // at the session's start, as every hook does, and claims later events only if another hook registered too.
   if (hook.endsWith(" project") && event.hook_event_name !== "SessionStart") {
     const { hooks } = await readState<Claims>(state, path).catch((): Partial<Claims> => ({}));
     if (!Array.isArray(hooks)) return { noteAnswered: take };

@@ -120,7 +120,10 @@ async function keep(context: EventContext, use: UseHandler): Promise<string[]> {
   return kept?.unworded ?? [];
 }
 
-/** The request goes out with a result or a prompt that the model reads anyway, so it never costs a turn. */
+/**
+ * Saves the findings, and may ask the agent to word them. That request rides on a result or a prompt, and costs no
+ * turn.
+ */
 async function keepAndAsk(
   context: EventContext,
   use: UseHandler,

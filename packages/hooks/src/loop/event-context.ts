@@ -9,7 +9,7 @@ import type { BlockPolicies } from "./block-policies.js";
 
 export type { FastStorage };
 
-/** The places and means that a handler was given, with every default filled in. */
+/** The storages, settings and helpers that a handler was given, with every default filled in. */
 export interface Dependencies extends BlockPolicies {
   storage: FastStorage;
   state: FastStorage;

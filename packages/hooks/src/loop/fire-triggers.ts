@@ -13,7 +13,7 @@ import type { StoredRule } from "./stored-rule.js";
 import { type DeliveredMemory, type Found, type OverriddenBlock, toDelivered } from "./told.js";
 import { wordDelivery } from "./word-delivery.js";
 
-/** More than a reply has room for. */
+/** How many matches are checked for being outdated: more than fit in a reply. */
 const MOST_CHECKED = 100;
 
 interface TriggerDecision extends HookDecision {
@@ -68,7 +68,7 @@ async function search(
   event: HookEvent,
 ): Promise<Found[]> {
   if (config.hooks.search === false || matcher.count === 0) return [];
-  // Only prompts pay for the word lists.
+  // Imported here, so that tool events never load the word lists.
   const { cachedIndex, searchMemories } = await import("./search-prompt.js");
   return searchMemories(matcher, event, now, place && (await cachedIndex(matcher, cache, place)));
 }

@@ -74,7 +74,7 @@ async function onPrompt(
   const { prompt = "" } = event;
   const { runs, awaiting, prompted } = await context.session();
   const texts: (string | undefined)[] = [];
-  // An interrupted turn had no Stop. A skill that this very prompt called has only just started.
+  // Finish the runs of an interrupted turn, which had no Stop, but not a skill that this very prompt started.
   const except = ({ task, toolCalls }: { task: string; toolCalls: number }): boolean =>
     toolCalls === 0 && task === maskedStart(prompt);
   if (runs?.length) await use((handlers) => handlers.finishRuns(context, [], { verify: false, except }));
@@ -82,7 +82,7 @@ async function onPrompt(
   if (context.config.hooks.skillDrafts && /#skill:/i.test(prompt)) {
     texts.push(await use((handlers) => handlers.followDirective(context, prompt)));
   } else if ((followsSkills(context) || context.config.hooks.suggestions) && (await hasSkills(context, facts))) {
-    // Only prompts pay for the router.
+    // Imported here, so that tool events never load the router.
     const { skillsForPrompt } = await import("../offers/skill-prompt.js");
     texts.push(...((await context.attempt(() => skillsForPrompt(context, prompt, facts.revision, use))) ?? []));
   }

@@ -144,7 +144,7 @@ async function decide(
   const cited = said.flatMap((decision) => decision?.cited ?? []);
   const heard = said.flatMap((decision) => decision?.notice ?? []);
   const notes = [...new Set(said.flatMap((decision) => decision?.text || []))].join(SEPARATOR).slice(0, LONGEST_NOTES);
-  // Text at the end of a turn starts another one.
+  // A host treats text sent at Stop as a new prompt, which would start another turn.
   if (mustStop) return { cited, news: heard };
   if (name === "Stop" && context.abilities.answersStopLater && context.speaks)
     return { cited, news: heard, text: await releaseHeldText(context, notes) };

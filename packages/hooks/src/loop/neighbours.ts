@@ -35,7 +35,7 @@ export async function openNeighbours(
     seen.add(project.mainRoot);
     const storage = open({ root: project.root });
     if (!SIGNS_OF_RULES.some((path) => storage.exists?.(path))) continue;
-    // The user's own stores have been tried, against the session's project.
+    // `home` is left out because the user's own stores were already checked with the session's project.
     const other = await openProject({ ...deps, project, storage, home: undefined }, program, folders, report);
     if (other.config.hooks.enabled && other.config.hooks.blocking) opened.push(other);
   }

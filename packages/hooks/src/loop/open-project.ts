@@ -91,7 +91,7 @@ export async function openProject(
     compiled: isCurrent ? matcher : undefined,
   });
   const fresh = restoreMatcherFrom(compiled.matcher, options) as RestoredMatcher;
-  // What was compiled during an outage must not outlast it.
+  // Cache only a complete result. One that lacks unreadable files would hide them after they come back.
   if (isComplete) {
     lastGood.set(deps, { config: compiled.config, matcher: fresh });
     await writeCache(cache, folder, { ...compiled, owner, origin, fingerprint }).catch(report);
@@ -100,7 +100,7 @@ export async function openProject(
   return { ...compiled, matcher: fresh, stores, revision: program.revision, search: searchAt("") };
 }
 
-/** Two storages can give the same stamps for different files, so neither may read what the other cached. */
+/** Identifies a storage in a cache key. Two storages can give the same stamps for different files. */
 function idOf(storage: object): string {
   if (!storageIds.has(storage)) storageIds.set(storage, crypto.randomUUID());
   return storageIds.get(storage) as string;

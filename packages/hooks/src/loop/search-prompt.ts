@@ -29,7 +29,7 @@ export function searchMemories(
   const found: Found[] = [];
   for (const { place, words } of searchPrompt(index, payload.prompt ?? "")) {
     const memory = rules.memoryAt(place);
-    // As a trigger on every prompt, it still answers to its scope, its expiry and its author's vetoes.
+    // Run it through the matcher as a match-all trigger, so that its scope, expiry and exclusions still apply.
     const probe = { ...memory, when: undefined, events: ["UserPromptSubmit" as const], triggerPrompt: "^" };
     const [match] = createMatcher([probe], { now }).match(payload);
     if (match && found.push({ ...match, memory, matched: {}, words }) === MOST_FOUND) break;

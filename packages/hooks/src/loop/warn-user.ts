@@ -30,7 +30,7 @@ export async function warnUser(
   const isShown = noticesOn.includes(event);
   const mayHold = !noticesOn.includes("PreToolUse");
   if (warnings.length === 0 && news.length === 0 && !mayHold) return {};
-  // Text at the end of a turn starts another one.
+  // A host treats text sent at Stop as a new prompt, which would start another turn.
   const isHeard = isShown || (mayHold && context.speaks && !event.endsWith("Stop"));
   const unheard = ({ warned = [] }: Session): Warning[] => warnings.filter((each) => !warned.includes(keyOf(each)));
   const take = (session: Session): string[] => {
@@ -55,7 +55,9 @@ export async function warnUser(
   return isShown ? { notice: lines.join("\n") } : { text: `[mem] Tell the user this: ${lines.join(" ")}` };
 }
 
-/** An outage words itself anew with each event. */
+/**
+ * Identifies a warning, so that it is shown once. An outage's message changes with each event, so it cannot be the key.
+ */
 function keyOf({ kind, code, message }: Warning): string {
   return shortHash(/^(?:storage_|unreadable_file|unexpected)/.test(code) ? "outage" : `${kind} ${message}`);
 }

@@ -5,7 +5,10 @@ import type { Session } from "../state/session.js";
 import type { EventContext } from "./event-context.js";
 import type { Found } from "./told.js";
 
-/** Words what is due within the host's cap, and notes in `session` what the model now knows. `others` goes out with it. */
+/**
+ * Writes the text for the memories that are due, within the host's cap, and notes in `session` what the model now
+ * knows. `others` is sent with it.
+ */
 export function wordDelivery(
   { abilities, config }: EventContext,
   found: readonly Found[],
@@ -19,7 +22,7 @@ export function wordDelivery(
   const briefing = planBriefing(found.filter(isBriefed), session[key], howToCite, footer);
   const closing = briefing.text === "" && howToCite !== "" && !session.toldToCite ? `\n${howToCite}` : "";
 
-  // Search is a guess, which is not worth a reminder.
+  // A memory found by search is only a guess, so it gets no reminder the second time.
   const isNew = ({ memory }: Found): boolean => !briefing.ledger[ledgerKey("shown", memory)];
   const matches = found.filter((match) => !isBriefed(match) && (!match.words || isNew(match)));
   const reminders = (memory: TriggerMemory): boolean => !session.reminded?.includes(memory.path);
@@ -32,7 +35,7 @@ export function wordDelivery(
     delivery = planDelivery({ matches, ledger: briefing.ledger, budget, reminders, footer });
     const text = delivery.block?.reason ?? delivery.text;
     if (sizeOf(text) <= room || budget === 0) break;
-    // The plan counts characters, and these take more than a byte each.
+    // The host's cap is in bytes and the plan's budget in characters, so shrink the budget in proportion.
     budget = Math.floor((Math.min(budget, text.length) * room) / sizeOf(text));
   }
   if (delivery.block) {

@@ -72,7 +72,7 @@ function noting(storage: FastStorage, place: Look[0], looks: Look[]): FastStorag
   async function noted<Result>(path: string, recursive: boolean, look: () => Promise<Result>): Promise<Result> {
     note(path, recursive);
     return look().catch((error) => {
-      // What was found during an outage must not outlast it.
+      // Cache only a complete result. One that lacks unreadable files would hide them after they come back.
       looks.push([place, path, false, undefined]);
       throw error;
     });

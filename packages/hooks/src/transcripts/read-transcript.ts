@@ -43,7 +43,7 @@ export async function* readTranscript(
   yield* turn.end().map(defined);
 }
 
-/** Hosts name their events differently, so a saved payload shows whose it is. */
+/** Reads a saved hook payload. The spelling of its event shows which host sent it. */
 function readPayload(hosts: readonly HostDefinition[], name: string, payload: Json): HookEvent[] {
   const marked = hosts.filter(({ transcripts }) => transcripts?.owns(payload));
   for (const host of [...marked, ...hosts]) {

@@ -20,7 +20,7 @@ const RULE_FILE = String.raw`(?:(?:claude|agents|gemini)\.?md|\bskill\b|\b(?:the
 const ASKS_TO_REMEMBER = String.raw`${LEAD}(?:(?:can|could) you )?(?:remember|memori[sz]e|note for (?:the )?future)(?: (?:that|this|to)\b|[:,]| (?=we|always|never|i\b))[:, ]*`;
 /** Each is a way to say that something holds beyond the task at hand. A new one needs its words in cues.ts. */
 const LASTING = [
-  // It says so.
+  // It says outright that it is meant to last.
   String.raw`\b(?:from now on|going forward|in (?:the )?future,|next time|keep in mind|as a rule|(?:i|we)(?:'ve| have)? (?:already )?told you|how many times)`,
   // It asks for a rule to be written down, or points to one that is.
   String.raw`\b(?:add|put|write|mention|note|update|said|say|says|create|listed|live)\b.{0,60}${RULE_FILE}.{0,80}\b(?:that|when|whenever|before|always|never|only)\b`,

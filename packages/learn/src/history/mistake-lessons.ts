@@ -45,7 +45,7 @@ export function errorKey(episode: Episode): string {
 
 function commonestFix(episodes: readonly Episode[], keyOf = (fix: Fix): string => fix.key): Fix | undefined {
   const all = episodes.flatMap(({ fix }) => fix ?? []).reverse();
-  // A safe way round that the error bears out beats a risky one, however often that was taken.
+  // If any fix is safe and confirmed by the error's text, drop the risky ones, however often they were used.
   const fixes = all.some(({ risk, isSure, adds }) => !risk && isSure && adds.length > 0)
     ? all.filter(({ risk }) => !risk)
     : all;
@@ -104,7 +104,7 @@ function toLesson(key: string, episodes: Episode[], { episodes: all, passes }: H
   };
 }
 
-/** A few words around the cause, as data. Words that speak to their reader are not repeated. */
+/** Quotes a few words around the error's cause, unless they give orders to their reader. */
 function quote(whole: string): string | undefined {
   const line = whole.replace(/^\(eval\):\S* /, "");
   const cause = CAUSE.exec(line) ?? /\w+:? \w+/.exec(line);

@@ -62,7 +62,10 @@ function isQuotedIn(error: string, word: string): boolean {
   return error.split(/["'`]/).some((part, at) => at > 0 && part === word);
 }
 
-/** Errors print `--color=auto` as `color`, and one letter of `-oP` as `P`. */
+/**
+ * Whether an error's word stands for this argument. Errors print `--color=auto` as `color`, and one letter of `-oP` as
+ * `P`.
+ */
 function spells(word: string, name: string): boolean {
   if (word.replace(/^-+|=.*/gs, "") === name) return true;
   return name.length === 1 && isFlag(word) && !word.startsWith("--") && word.includes(name);

@@ -79,12 +79,12 @@ export function editsFiles(line: string): boolean {
   );
 }
 
-/** It prints files or joins other commands. */
+/** Whether the program only prints files or joins other commands. */
 export function isViewer({ words }: Command): boolean {
   return VIEWER.test(words[0] ?? "");
 }
 
-/** It changes nothing, so it neither sets anything up nor is the point of a line. */
+/** Whether the command changes nothing, and so neither sets anything up nor is the point of its line. */
 export function onlyLooks({ words }: Command): boolean {
   return VIEWER.test(words[0] ?? "") || LOOKS_ONLY.test(words.join(" "));
 }

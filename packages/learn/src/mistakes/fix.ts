@@ -64,7 +64,7 @@ export function retryOf({ command, worked }: Pick<Attempt, "command" | "worked">
   return alike.sort((a, b) => score(b) - score(a))[0];
 }
 
-/** `/bin/cat` and `cat` are one program. */
+/** The key of a fix that says to avoid this command. `/bin/cat` and `cat` give the same key. */
 export function avoidanceKey(runs: readonly string[]): string {
   return `avoid ${runs.join(" ").replace(/^\/\S*\//, "")}`;
 }

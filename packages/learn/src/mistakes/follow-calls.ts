@@ -149,7 +149,7 @@ export function followCall(
     if (settled) failure.episode = settled;
     if (isClean && commands.length === 1 && commands[0]?.words[0] === "cd") failure.movedTo = commands[0].words[1];
     if (isClean && !onlyLooked) failure.between.push(line);
-    // Looking around is how a fix is found, so it uses up less of the wait.
+    // A read-only command ages the failure by half a step, since agents look around before they find the fix.
     failure.age += onlyLooked ? 0.5 : 1;
     return !isClosed && failure.age < MOST.age;
   });
@@ -230,7 +230,7 @@ function settle(
   const { namesCause } = episode.error;
   const mayGuess = !episode.fix && (isClean || (reachedCode && namesCause)) && (!edited || namesCause);
   const fix = known ?? (mayGuess ? (smallestChange(attempt) ?? (edited ? undefined : otherWay(attempt))) : undefined);
-  // After an edit, only a change to the call itself that the error bears out can be what mended it.
+  // If files were edited in between, the edit may be the real fix. Credit the call only if the error blames it.
   if (fix && (!edited || blamed.rejected || (episode.error.namesCause && !fix.key.startsWith("first ")))) {
     const isDictated = fix.adds.some(
       (word) =>
@@ -265,7 +265,7 @@ function isNewIn(output: string, word: string, failedLine: string): boolean {
 }
 
 function signatureOf(error: string, { words }: Command): string {
-  // That a path is missing says nothing without the path.
+  // Keep the path in a "no such file" error: without it, all such errors would look alike.
   if (NO_PATH.test(error)) return patternOf(error, { keepsPaths: true });
   const operands = words.slice(headOf(words).length).filter((word) => word.length > 3 && !isFlag(word));
   return patternOf(operands.reduce((line, word) => (mentions(line, word) ? line.replaceAll(word, "*") : line), error));

@@ -39,7 +39,10 @@ export function neverFinished(output: string): boolean {
   return NEVER_RAN.test(output.slice(0, 300));
 }
 
-/** A pipe hides the exit code, so output that was not flagged is read too, with less credit. */
+/**
+ * Finds the line that states a call's error. A pipe hides the exit code, so unflagged output is read too, and trusted
+ * less.
+ */
 export function readError(output: string, isFlagged: boolean): ErrorLine | undefined {
   const text = edgesOf(output);
   if (!isFlagged && !ANY_SIGN.test(text) && !CAUSE.test(text)) return undefined;

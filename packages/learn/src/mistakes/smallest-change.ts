@@ -58,7 +58,7 @@ export function smallestChange({ command, error, worked, isNext }: Attempt): Fix
       : `With ${subject}, ${describe(removed, added)}`,
     about: "project",
     isSure: false,
-    // A wrong name or path is mostly a slip.
+    // A wrong name or path is usually a one-off typo, so it must recur before it becomes a lesson.
     mustRecur: !changesForm,
     adds: added,
     warns: {

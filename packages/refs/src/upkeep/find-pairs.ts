@@ -73,12 +73,12 @@ function indexNeighbours(memories: readonly Memory[]): (place: number) => number
   };
 }
 
-/** The memories of two different agents never meet. */
+/** Whether one agent can see both memories. Two that belong to different agents cannot conflict. */
 function seenTogether(a: Memory, b: Memory): boolean {
   return a.scope === b.scope || a.scope === "base" || b.scope === "base";
 }
 
-/** The user has already chosen to keep both. */
+/** Whether the user has already chosen to keep both. */
 function coexists(memory: Memory, { slug }: Memory): boolean {
   return String(fieldOf(memory, "coexists_with") ?? "")
     .split(",")

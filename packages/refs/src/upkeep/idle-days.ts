@@ -30,7 +30,7 @@ export function countIdleDays(config: Config, trackers: readonly Tracker[], watc
   const cited = trackers.flatMap(citationDays).map(dayNumber);
   const after = (day: number): Period => [day, day + LONGEST_PAUSE];
 
-  // A tracker keeps few dates, so before the hooks' own record begins, counting is taken to have gone on throughout.
+  // A tracker keeps few dates, so for the time before the hooks kept a record, assume that use was counted every day.
   const recordBegins = earliest([end, ...present, ...(watched.since ? [dayNumber(watched.since)] : [])]);
   const earlier: Period[] = config.hooks.enabled && config.hooks.citations ? [[earliest(cited), recordBegins]] : [];
   const forCitations = joined([...earlier, ...present.map(after), ...cited.map(after)]);

@@ -85,7 +85,10 @@ export async function planSleep(context: Context, skip: readonly string[]): Prom
   };
 }
 
-/** A misread date or count could retire a memory that is in use. A compressed twin is no trouble: both files move. */
+/**
+ * The memories that upkeep leaves alone because a file of theirs has a diagnostic: a misread date or count could retire
+ * one that is in use. A compressed twin is no such problem, since both files move.
+ */
 function troubledSlugs(memories: readonly Memory[], diagnostics: readonly Diagnostic[]): string[] {
   const twins = new Set(memories.map(({ path }) => path.replace(/\.md$/i, ".crux.md")));
   return diagnostics

@@ -20,8 +20,8 @@ export function stepUp(
   const sources = new Set(recentReferences.map((referrer) => shortHash(sourceKey(referrer))));
   const listed = [...sources].filter((source) => !counted.has(source)).length;
 
-  // A newcomer cannot stay in a list that is tiny, or full of repeat sources. Its references still reach the total,
-  // and we suppose that each such source cited as often as the top one.
+  // When the capped list is full of repeat sources, a new source is dropped at once and shows only in the total.
+  // Estimate how many such sources there are, supposing that each cited as often as the top one.
   const counts = recentReferences.map(({ count }) => count);
   const unlisted = Math.max(0, references - counts.reduce((sum, count) => sum + count, 0));
   const isClosed = counts.length >= cap && counts.filter((count) => count === 1).length < SOURCES_PER_STEP;

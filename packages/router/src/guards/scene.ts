@@ -62,7 +62,10 @@ export function sceneOf(run: Experience, groups: readonly FailureGroup[], causeC
   return { steps };
 }
 
-/** A success between two failures for want of something, whose commands never mention it, did without it. */
+/**
+ * Whether a run succeeded without the missing tool or file: it lies between two failures, and its commands never
+ * mention it.
+ */
 function managedWithout(run: Experience, { cause, runs }: FailureGroup): boolean {
   const [time, first, last] = [run, runs[0], runs.at(-1)].map((each) => Date.parse(each?.ts ?? "")) as [
     number,

@@ -20,7 +20,7 @@ const IMPACT_STEPS = [
   "Change one domain at a time, and run its tests before you go on.",
 ];
 
-/** What worked says more than a guess at the cause, so it leads the advice where it is known. */
+/** The advice for a failure pattern. What the successful runs did differently comes before any guess at the cause. */
 export function adviceFor(finding: Finding, error: string | undefined, difference: Difference | undefined): Advice {
   const { dimension, value, cause } = finding.pattern;
   const guess = dimension === "error" ? adviceOnError(value) : adviceOnPattern(finding);

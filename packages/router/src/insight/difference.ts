@@ -24,7 +24,7 @@ export function differenceOf(failures: readonly Experience[], runs: readonly Exp
     .filter(({ status, commands, files }) => status === "success" && (commands || files))
     .slice(-MOST.runs);
   const commands = extraCommands(failed.map(callsOf), successes.map(callsOf));
-  // Every task changes files of its own, so one run's say nothing.
+  // Each task changes different files, so a file counts only if several successful runs changed it.
   const changed = new Set(failed.flatMap(({ files = [] }) => files));
   const files = [...new Set(successes.flatMap(({ files = [] }) => files))].filter((file) => {
     const count = successes.filter((run) => run.files?.includes(file)).length;

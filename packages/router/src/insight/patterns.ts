@@ -55,7 +55,7 @@ function finding(
 
 function byCause(runs: readonly Experience[]): Finding[] {
   const failures = runs.filter(wentWrong).length;
-  // Crossing domains is a scale, which is weighed against the successes at that scale.
+  // "cross_domain" describes a task's size, so it is a pattern only when compared with the successes of that size.
   const groups = groupFailures(runs).filter(
     (group) =>
       group.cause.kind !== "cross_domain" ||
@@ -67,7 +67,7 @@ function byCause(runs: readonly Experience[]): Finding[] {
   });
 }
 
-/** Most errors have no cause that a script could check. */
+/** Patterns of runs that share an error line. This covers the many errors that have no recognised cause. */
 function byError(runs: readonly Experience[], caused: readonly Finding[]): Finding[] {
   const failed = runs.filter(wentWrong);
   const explained = new Set(caused.flatMap((found) => found.runs));

@@ -97,7 +97,7 @@ export function followLog(storage: Storage, options: OwnLogOptions = {}, nameOf:
   };
 }
 
-/** Merged logs are not in order of time. */
+/** The runs with a known outcome, sorted by time, which a merged log is not. */
 export function knownInOrder(entries: readonly Experience[]): Experience[] {
   return entries
     .filter(({ status }) => status !== "unknown")

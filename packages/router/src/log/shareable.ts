@@ -43,7 +43,10 @@ export function shareableSignature(
   };
 }
 
-/** Even the name of a missing tool can be a password that a shell took for a command. */
+/**
+ * The cause without a subject that could be private. Even a missing tool's name can be a password that a shell tried to
+ * run.
+ */
 function shareableCause(cause: Cause, words: SkillWords): Cause | undefined {
   const { kind, subject } = cause;
   if (subject === undefined || kind === "check_failed") return { kind };

@@ -89,7 +89,7 @@ function splitLine(line: string, words: SkillWords): SplitLine | undefined {
   return { shared: withTextMark(kept, "withheld"), own: maskedAgain(whole) };
 }
 
-/** The earlier version knew fewer forms of secret. */
+/** Masks a logged line again, since the version that wrote it knew fewer forms of secret. */
 function maskedAgain(line: string): string {
   const masked: unknown = JSON.parse(line, (_, value) => (typeof value === "string" ? maskSecrets(value) : value));
   return isRecord(masked) ? JSON.stringify(masked) : line;

@@ -19,7 +19,7 @@ export function setWordFit(matches: readonly Match[], terms: number): void {
     const [fresh, seasoned] = [untried(match), Math.log(1 + match.model.successes) / 3];
     const cosine = (match.described + match.succeeded) / match.model.profileLength;
     const covered = Math.log(1 + match.covered * Math.min(1, LONG_TASK / terms));
-    // The description speaks for a new skill. A seasoned one matches many words by chance, and is handicapped.
+    // A new skill is judged by its description. One with many runs matches words by chance, and gets a penalty.
     match.fit =
       (1.6 + 2.4 * seasoned) * (match.bm25 / bm25) +
       2.2 * (cosine + match.predicted) +

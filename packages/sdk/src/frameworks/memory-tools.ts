@@ -28,7 +28,7 @@ const WHEN = z
   .strict()
   .describe("What the mistake looks like, in literal text and never regexes");
 
-/** A model that could drop a block could get round any of them. */
+/** Refuses a change that would remove a block. A model that could do that could get round any of them. */
 function keepBlocks({ droppedBlocks: [dropped] }: { droppedBlocks: { title: string }[] }): void {
   if (dropped)
     throw new MemError(

@@ -112,7 +112,7 @@ export async function importRules(workspace: Workspace, options: ImportOptions =
   };
 }
 
-/** A model thinks once: a file that it has answered for is shown again only when a rule in it is new or reworded. */
+/** The files to show a model. One that it has answered for is shown again only when a rule in it is new or reworded. */
 function needAnswers(files: readonly RuleFile[], { memories }: Synced): RuleFile[] {
   return files.filter(({ path }) => {
     const own = memories.filter(({ source }) => source.file === path);

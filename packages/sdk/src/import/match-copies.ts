@@ -31,7 +31,8 @@ export function matchCopies(
   const forgotten = deleted.flatMap((passage) => relocate(files, passage) ?? []).filter((place) => !hasCopy(place));
   const isWanted = (rule: Rule): boolean => !forgotten.some((passage) => overlaps(passage, rule)) || hasCopy(rule);
 
-  // An agent's earlier answer stands until it gives another for those lines. No answer swallows a person's work.
+  // Keep an agent's earlier condition until it answers again for those lines. Never replace a copy that a person
+  // edited.
   const standing = copies.flatMap((copy) => {
     const place = places.get(copy);
     const answers = answered.filter((rule) => place && overlaps(rule, place));
@@ -77,7 +78,7 @@ export function matchCopies(
     return shared >= SAME_RULE ? shared : 0;
   });
 
-  // A person's own words cannot be compared with the rule's, so the place decides.
+  // A copy that a person reworded no longer resembles its rule, so pair the two by their lines.
   pair((rule, copy) => !places.get(copy) && isChangedByPerson(copy, "description") && overlaps(rule, copy.imported));
 
   const order = (rule: Rule): number => files.findIndex(({ path }) => path === rule.file);
@@ -98,7 +99,7 @@ function relocate(files: readonly RuleFile[], passage: Passage): (Passage & { in
   return undefined;
 }
 
-/** Two answers for the same lines under one title would be two memories that say the same. */
+/** Joins the answers for the same lines under one title, which would otherwise be two memories that say the same. */
 function joinTwins(rules: readonly Rule[]): Rule[] {
   const joined = new Map<string, Rule>();
   for (const rule of rules) {

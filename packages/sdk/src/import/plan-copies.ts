@@ -50,7 +50,7 @@ export function planFollowing(rule: Rule, copy: Copy, namedFiles: Files): { oper
     ...(imported.gone && memory.type === "archived" && { type: "core" }),
     fields: {
       ...(written.includes("when") && { when }),
-      // While the rule goes on naming a file that is gone, that is worth saying.
+      // Refresh the named files only when the rule's words change, so that a deleted file is still reported.
       ...(isReworded && { named_files: namedFiles }),
       imported: importedField({ ...rule, from, to }, wrote, agent),
     },
@@ -58,7 +58,10 @@ export function planFollowing(rule: Rule, copy: Copy, namedFiles: Files): { oper
   return { operation: { action: "update", slug: memory.slug, patch }, kept: isReworded || rule.isAgents ? kept : [] };
 }
 
-/** A copy goes with its rule. One that a person worked on is archived instead, and is theirs if they restore it. */
+/**
+ * Deletes the copy of a rule that is gone. One that a person edited is archived instead, and is theirs if they restore
+ * it.
+ */
 export function planRemoval(copy: Copy): MemoryOperation | undefined {
   const { memory, imported } = copy;
   const { slug } = memory;
@@ -79,7 +82,9 @@ export function isChangedByPerson({ memory, imported }: Copy, part: Part): boole
   return hasOwnTriggers || hashPart(memory.fields.when) !== imported.wrote.when;
 }
 
-/** A mended typo keeps the agent's answer. Another command or another verdict does not. */
+/**
+ * Whether an edit left a rule's commands and negations alone, as a typo fix does. The agent's condition is then kept.
+ */
 function saysTheSame(rule: Rule, { description }: Memory): boolean {
   const essence = (text: string): string => String(text.match(CODE_OR_NEGATION)).toLowerCase();
   return (
@@ -92,7 +97,7 @@ function importedField(rule: Rule, wrote: ImportedField["wrote"], agent: Importe
   return { file, from, to, hash, ...(agent && { agent }), ...(named && { named }), wrote };
 }
 
-/** It starts with a letter, so that YAML reads it back as text. */
+/** A short hash of one part of a copy. It starts with a letter, so that YAML reads it back as text. */
 function hashPart(value: unknown): string {
   return `h${shortHash((typeof value === "string" ? value : JSON.stringify(value ?? "")).replace(/\s+/g, "")).slice(0, 6)}`;
 }

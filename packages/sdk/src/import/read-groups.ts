@@ -75,7 +75,7 @@ function pathsOf({ files }: RuleFiles): string[] {
   return files.map(({ path }) => path);
 }
 
-/** `mem refs rule` writes rule files from memories that are already here. */
+/** Whether `mem refs rule` wrote this file from a memory that is already here. */
 function isWrittenFrom(stored: readonly Memory[], path: string): boolean {
   return stored.some(({ slug, fields }) => !fields.imported && path.replace(/\.mdc?$/, "").endsWith(`/rules/${slug}`));
 }

@@ -22,7 +22,7 @@ export interface Survey {
   agents: Host[];
 }
 
-/** A place that cannot be read has nothing to offer, and must not stop the set-up. */
+/** Looks for what the project already has. A folder that cannot be read is skipped, and does not stop the set-up. */
 export async function survey(workspace: Workspace, config: Config): Promise<Survey> {
   const { machine, deps } = workspace;
   const rules = await findRuleFiles(workspace).catch(() => undefined);

@@ -57,7 +57,7 @@ export async function isPersonalName(workspace: Workspace, name: string): Promis
   return (await personalFolderOf(workspace, name)) !== undefined;
 }
 
-/** Where the team has a memory of the same title, that one is meant. */
+/** The personal folder that holds this memory, unless the team has one of that name too, which then wins. */
 async function personalFolderOf(workspace: Workspace, name: string): Promise<PersonalFolder | undefined> {
   const found = await lookUpPersonal(workspace, name).catch(() => undefined);
   return found && !(await lookUp((await workspace.memories()).store, name)) ? found.folder : undefined;

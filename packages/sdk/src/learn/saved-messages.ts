@@ -29,7 +29,7 @@ export async function readSavedMessages(
 
   const all = claudes.length > 0 ? await claudeSteps(claudes) : stepsOf(workspace, entries);
   const steps = all.filter((step) => step.role !== "tool" || !BLOCKED.test(step.output));
-  // Up to the model's first move, a conversation stays the same as it grows.
+  // Without an id, hash the messages up to the model's first reply. Those stay the same as the conversation grows.
   const opening = entries.slice(0, entries.findIndex(({ kind }) => kind !== "user") + 1 || undefined);
   const session = claudes.map(({ session_id }) => session_id).find((id) => typeof id === "string" && id !== "");
   const id = given ?? (session as string | undefined) ?? shortHash(JSON.stringify([opening, claudes[0]]));
@@ -66,7 +66,7 @@ function stepsOf(workspace: Workspace, entries: readonly Entry[]): ConversationS
   });
 }
 
-/** These messages are the rows of Claude Code's transcripts, but for three names. */
+/** Reads the Claude Agent SDK's messages, which are the rows of Claude Code's transcripts with three fields renamed. */
 async function claudeSteps(messages: readonly Record<string, unknown>[]): Promise<ConversationStep[]> {
   const rows = messages.map((message) => ({
     ...message,

@@ -39,7 +39,7 @@ function chosenIn(text: string): string[] {
   return chosen;
 }
 
-/** However a block is worded, it chooses the tool that it names if it refuses to let this other one install. */
+/** The tool that a block prescribes: the one that it names, if it refuses to let this other tool install. */
 export function toolOrderedBy(memory: Memory, instead: string): string | undefined {
   if (!blocks(memory)) return undefined;
   const { agent, ...rule } = ruleOf(memory).memory;

@@ -72,7 +72,7 @@ export function hasDerivedTriggers(holder: LessonWithFields): boolean {
   return (fields.when ?? fields.trigger_pretool) !== undefined && (kept.when ?? kept.trigger_pretool) === undefined;
 }
 
-/** Its fields without the triggers that its wording gives. A derived `when` is always a list. */
+/** A memory's fields without the triggers that were derived from its wording. A derived `when` is always a list. */
 function withoutGuesses(holder: LessonWithFields): Fields {
   const { when, ...fields } = holder.fields ?? {};
   const guesses = [false, true].flatMap((block) => whenFor(holder, { block })).map((guess) => JSON.stringify(guess));

@@ -27,7 +27,7 @@ export interface Recalled {
   diagnostics: Diagnostic[];
 }
 
-/** The search keeps its index, and its embeddings, from one call to the next. */
+/** One search for each workspace, so that its index and embeddings are kept from one call to the next. */
 const searches = new WeakMap<Workspace, { settings: string; latest: Memories; search: Recall }>();
 
 export async function list(workspace: Workspace, options: ListOptions = {}): Promise<MemoryEntry[]> {

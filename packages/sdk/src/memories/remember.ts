@@ -143,7 +143,7 @@ function fromSentence(text: string): NewLesson {
   return { title: whole.split(/\n|(?<=[.!?。])\s+(?=[^a-z])/, 1)[0] ?? whole, description: whole };
 }
 
-/** A misspelt key would otherwise save a lesson that does not do what its author thinks. */
+/** Refuses unknown keys. A misspelt one would otherwise save a lesson that does not do what its author thinks. */
 function checkRequest(method: string, request: MemoryEdit, keys: readonly string[]): void {
   if (!isRecord(request as unknown))
     throw new MemError("invalid_argument", `${method} needs an object that says what to change.`);

@@ -47,7 +47,9 @@ function partsOf({ path, text, scope }: RuleFile): string[] {
   return [...parts, part];
 }
 
-/** Numbers come before masking, because a masked private key loses its line breaks. */
+/**
+ * The lines with their numbers, masked. They are numbered first, because a masked private key loses its line breaks.
+ */
 function numberedLines(text: string): string[] {
   const numbered = text.split(/\r?\n/).map((line, index) => `${index + 1}| ${line}`);
   return maskSecrets(numbered.join("\n"))

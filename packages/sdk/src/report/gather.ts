@@ -15,7 +15,7 @@ const WEEKS = 26;
 
 type Gathered<Overview> = Promise<[overview: Overview, diagnostics: Diagnostic[]]>;
 
-/** Only reads. */
+/** Collects the figures of the report. It writes nothing. */
 export async function gatherReport(workspace: Workspace): Promise<ReportData> {
   const now = workspace.deps.now();
   const [memories, memoryProblems] = await gatherMemories(workspace).catch(unlessTurnedOff);

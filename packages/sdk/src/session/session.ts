@@ -152,7 +152,7 @@ function outcomeOf({ output, error }: ToolResult): Pick<HookEvent, "tool_respons
   };
 }
 
-/** A block cannot hold on a call whose command or path was not found, and the caller must learn of that. */
+/** Tells the caller that a call's command or path was not found, since no block can hold on such a call. */
 function unreadable({ name }: ToolCall, [event]: HookEvent[]): HookFault[] {
   const { tool_name: tool = "", tool_input: input = {} } = event ?? {};
   const lacking =

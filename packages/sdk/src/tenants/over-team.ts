@@ -152,7 +152,7 @@ export function overTeam(home: Storage, folder: string, team: Storage): Layers {
     },
     ...(isBatched && { readMany }),
   };
-  // A file that the plan makes anew is nobody's yet.
+  // Only existing files can be the team's. A new file is the tenant's own.
   const checkChanges: Layers["checkChanges"] = (changes) =>
     refuseTeams(changes.filter(({ before }) => before !== null).map(({ path }) => path));
   return { storage, checkChanges, teamsAmong };

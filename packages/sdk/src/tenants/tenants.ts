@@ -29,7 +29,10 @@ export function openTenants(team: Workspace, memOn: (workspace: Workspace) => Me
   };
 }
 
-/** An id may hold anything, and differ from another only in case. JSON keeps even broken Unicode distinct. */
+/**
+ * A tenant's folder, named by a hash: an id may hold anything, or differ only in case. JSON keeps broken Unicode
+ * distinct.
+ */
 function folderOf({ deps }: Workspace, id: string): string {
   const hash = createHash("sha256").update(JSON.stringify([deps.project.mainRoot, id]));
   return `${TENANTS_FOLDER}/${hash.digest("hex").slice(0, 32)}`;

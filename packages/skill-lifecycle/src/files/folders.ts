@@ -95,7 +95,7 @@ function hideStaging(storage: Storage): Promise<void> {
   return storage.update(IGNORE_FILE, (current) => current ?? utf8("*\n"));
 }
 
-/** A process that is still copying finds its copy incomplete, and makes it again. */
+/** Empties the staging folder. A process that is still copying finds its copy incomplete, and makes it again. */
 export async function clearStaging(storage: Storage): Promise<void> {
   const paths = await ownFiles(storage, STAGING);
   for (const folder of new Set(paths.map((path) => path.split("/", 3).join("/")))) {
@@ -113,7 +113,7 @@ export function utf8(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
-/** What a symbolic link leads to is someone else's, and is never deleted. */
+/** The files that may be deleted: none that is reached through a symbolic link. */
 async function ownFiles(storage: Storage, folder: string): Promise<string[]> {
   return (await storage.list(folder, { recursive: true })).filter(({ linked }) => !linked).map(({ path }) => path);
 }

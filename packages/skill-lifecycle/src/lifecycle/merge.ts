@@ -12,7 +12,7 @@ import { recordUse } from "./use.js";
 
 const REMEMBERED_CONFIRMATIONS = 16;
 
-/** An agent is often the one who asks, so its answer is checked. */
+/** Refuses a merge that makes no sense, since the request often comes from an agent. */
 export function checkMerge(draft: StoredSkill, target: StoredSkill): void {
   const refuse = (why: string): never => {
     throw new MemError("invalid_argument", `Cannot merge ${draft.name} into ${target.name}: ${why}`);

@@ -15,7 +15,7 @@ import { type Publication, publish } from "./publish.js";
 export async function promote(workspace: Workspace, draft: StoredSkill): Promise<Publication[]> {
   const { storage, now } = workspace;
   const destination = `${FOLDERS.promoted}/${draft.name}`;
-  // A folder over the limits is refused before the mark freezes it.
+  // Read the folder first, so that one over the limits is refused before the draft is marked as being promoted.
   await readFolder(storage, draft.folder);
   const taken = await holdsFiles(storage, destination);
   const twin = taken ? await loadSkill(storage, "promoted", draft.name) : undefined;

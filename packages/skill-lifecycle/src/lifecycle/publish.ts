@@ -83,7 +83,10 @@ async function publicFiles({ storage }: Workspace, { name, folder, path, text }:
   return files.set(RECEIPT, utf8(formatJson({ skill: name, content_hash: contentHash(files) })));
 }
 
-/** The receipt travels with the copy, so that a teammate's clone knows it for ours too. */
+/**
+ * Whether a published copy is ours, current or edited. Its receipt is committed with it, so a teammate's clone can
+ * tell.
+ */
 function stateOf(copy: Files, { name }: StoredSkill, wanted?: Files): CopyState {
   if (copy.size === 0) return "absent";
   const receipt = readReceipt(copy.get(RECEIPT));

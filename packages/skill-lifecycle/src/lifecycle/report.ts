@@ -67,7 +67,7 @@ async function decide(
   if (cover) return { ...skip("covered", `The installed skill ${cover} covers this task.`), diagnostics };
   if (!match) return { ...(success ? await extract(workspace, extraction, loaded) : unsuccessful), diagnostics };
   const { counted, promoted, ...use } = await recordUse(workspace, match, { ...extraction, success });
-  // An interrupted extraction may have made this very draft, and left its entry behind.
+  // An interrupted extraction may already have made this draft and left its queue entry behind.
   await orDiagnose(QUEUE_FILE, diagnostics, () => drainQueue(workspace, diagnostics));
   const details = { ...use, diagnostics };
   if (!success) return { ...unsuccessful, ...details };

@@ -101,7 +101,7 @@ function afterUse({ now }: Workspace, { stage, meta }: StoredSkill, { run, succe
 /** A run can look like a success until the user objects. It then counts as a failure instead, and still once. */
 function afterOverturn(meta: Meta, run: string): MetaPatch {
   const { runs, failedRuns, recentOutcomes: outcomes } = meta;
-  // Both lists end with the latest run. One from before the promotion has no outcome.
+  // `runs` and `outcomes` line up at their ends. A run from before the promotion has no outcome, so `at` is negative.
   const at = outcomes.length - (runs.length - runs.indexOf(run));
   return {
     invocation_count: Math.max(0, meta.invocationCount - 1),

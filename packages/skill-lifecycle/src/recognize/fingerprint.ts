@@ -93,7 +93,7 @@ function likeness(first: Fingerprint, second: Fingerprint): number {
   const shared = [...first.terms].filter((term) => second.terms.has(term)).length;
   const overall = shared / Math.sqrt(first.terms.size * second.terms.size || 1);
   // Long summaries order their clauses freely, so many shared terms can stand in for a shared object.
-  // It takes one more when the actions are not known to agree.
+  // One more shared term is needed when the actions are not known to agree.
   const agreement = actionAgreement(first, second);
   const dense = shared >= DENSE_OVERLAP + Number(agreement < LATER_ACTION) ? Math.sqrt(overall) : 0;
   return Math.max(dense, objects + (1 - objects) * CONTEXT_SHARE * overall) * agreement;

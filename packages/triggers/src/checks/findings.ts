@@ -23,7 +23,7 @@ export interface Finding {
 
 type Fault = [severity: Finding["severity"], rule: string, message: string, fixable?: boolean];
 
-/** `stalls` remembers the patterns that were already tried. */
+/** What is wrong with one memory. `stalls` remembers the patterns that were already tried. */
 export function findingsOf(memory: TriggerMemory, now: () => Date, stalls: Map<string, Stall | undefined>): Finding[] {
   const faults: Fault[] = [
     ...migrationsOf(memory).map(({ rule, message, safe }): Fault => ["warning", rule, message, safe]),

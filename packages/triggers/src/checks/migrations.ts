@@ -90,7 +90,7 @@ function knownTool(typed: string): string | undefined {
   return [...TOOLS.keys()].find((name) => name.toLowerCase() === typed.trim().toLowerCase());
 }
 
-/** Keeps the item unless the change leaves a valid pattern. */
+/** Applies a change to an item's pattern, but only if the result is still a valid pattern. */
 function onPattern(item: string, { kind }: Field, change: (pattern: string) => string): string {
   const { tool, pattern } = kind === "specs" ? splitSpec(item) : { tool: undefined, pattern: item };
   const changed = change(pattern);

@@ -56,7 +56,7 @@ export function buildFilter(memories: readonly TriggerMemory[]): FilterTable {
         ? cheapest(required.all.map((part) => ofRequired(channel, part)))
         : union(required.any.map((part) => ofRequired(channel, part)));
     }
-    // The views of a subject respace its words, and add or drop quotes.
+    // A command is also matched respaced and requoted, so only the pieces between spaces and quotes are sure to appear.
     const isSubject = channel === CHANNEL.subject || channel === CHANNEL.subject + AFTER_TOOL;
     if (!isSubject) return ofLiteral(channel, required);
     return cheapest(required.split(/[\s"]/).map((part) => ofLiteral(channel, part)));

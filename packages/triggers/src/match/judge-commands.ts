@@ -71,7 +71,7 @@ export function openVetoes(rule: Rule, trial: Trial, target: Target): (command?:
 
 /** A veto fits the command itself, or what runs it, or names the `cd` before it or a program that it is piped to. */
 function excuses(search: Search, command: Invocation, isStrict: boolean): boolean {
-  // Advice also keeps quiet for a word in the set-up, as with `/tmp/` after `cd /tmp/a`.
+  // For advice, an exclusion may also match an earlier command of the line, as `/tmp/` does in `cd /tmp/a && rm b`.
   if (!isStrict && search(command.setUp.map(({ typed }) => typed))) return true;
   const companions = [
     ...command.setUp.map(({ wrapped }) => `${wrapped.text} && ${command.typed.text}`),

@@ -123,7 +123,7 @@ function checkTarget(rule: Rule, trial: Trial, target: Target, matched: Matched)
   return "printed-text";
 }
 
-/** Otherwise the text of two commands matched together, which a block does not count. */
+/** Whether the match lies in text that is only printed. The other way to miss is a match across two commands. */
 function isOnlyPrinted(rule: Rule, trial: Trial, target: Target): boolean {
   return !rule.findSpec(trial, rule.memory.triggerPretool, target, true);
 }

@@ -37,7 +37,7 @@ export function spellingsOf(given: string, folders: Folders): Spelling[] {
     if (root === "") return { path, isFromRoot: false };
     const inside = below(normalized(folder), path) ?? below(root, path);
     if (inside !== undefined) return { path: inside, isFromRoot: true };
-    // Where links cannot be followed, a working folder that is not under the root is taken for the root reached by one.
+    // If links cannot be resolved, assume that a working folder outside the root is the root, reached through a link.
     const nearby = folders.resolvePath ? undefined : below(cwd, path);
     return nearby === undefined ? undefined : { path: nearby, isFromRoot: false };
   };

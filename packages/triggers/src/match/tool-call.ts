@@ -80,7 +80,8 @@ function commandTarget(tool: string, typed: string): Target {
     ];
     return views;
   };
-  // Only undoing an escape, or quotes inside a word, can join characters that the line keeps apart. Otherwise parsing can wait.
+  // Parse the line only if an escape or a quote inside a word could hide a literal, as in `r"m"`. Otherwise search it
+  // as typed.
   const hasJoins = /[\\`]|[^\s("']["']+[^\s;&|)"']/.test(typed);
   const texts = hasJoins ? [...new Set(subject().map(({ text }) => text))] : [typed];
   return {

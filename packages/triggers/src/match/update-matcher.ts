@@ -24,7 +24,7 @@ export function updateMatcher(entries: readonly MatcherEntry[], earlier?: Restor
   return packMatcher(earlier && added.length < entries.length ? joined(earlier.table, newPlaces, fresh) : fresh, rules);
 }
 
-/** A gate or bit that only a removed rule needed stays open, which costs a look-up and changes no answer. */
+/** Joins two filters. What only a removed rule needed stays in, which costs a look-up and changes no answer. */
 function joined(old: FilterTable, newPlaces: Int32Array, fresh: FilterTable): FilterTable {
   const keys = new Int32Array(old.keys.length + fresh.keys.length);
   const ids = new Int32Array(keys.length);

@@ -99,7 +99,7 @@ export function search(
     }
   }
 
-  // A block that only this engine can search for has time of its own, which advice cannot use up.
+  // A block whose pattern has no linear form gets twice the time, so that slow advice cannot use up its share.
   const allowedMs = isVital && !pattern.tree ? 2 * EVENT_MS : EVENT_MS;
   if (hasTimeLimit() && effort.limitedMs < allowedMs && !effort.stalled.includes(pattern)) {
     const start = Date.now();

@@ -62,7 +62,7 @@ function readWord(word: string): Pick<Word, "term" | "weight"> | undefined {
   if (word.length < 2 || /^\d+$/.test(word)) return undefined;
   const term = tokenize(word).at(-1);
   if (term && !isFiller(word.toLowerCase())) return { term, weight: weigh(word) };
-  // A filler's noun can still be part of a name, as in "release notes".
+  // A filler word that ends like a noun keeps a little weight, since it may be part of a name such as "release notes".
   return term && NOUN_ENDING.test(word) ? { term, weight: WEIGHTS.weak } : undefined;
 }
 

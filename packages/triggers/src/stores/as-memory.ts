@@ -27,7 +27,7 @@ export function asMemory(rule: TriggerMemory, place: Pick<Memory, "slug" | "path
     tags: [tags].flat().flatMap((tag) => String(tag).match(/[^\s,[\]"']+/g) ?? []),
     compressed: false,
     body,
-    // Most listings never look at them.
+    // Built on first use, since most listings never read the fields.
     get fields() {
       fields ??= fieldsOf(rule);
       return fields;

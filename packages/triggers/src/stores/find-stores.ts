@@ -46,7 +46,9 @@ export async function findTriggerStores(
   return { stores: activeStores(marked), diagnostics };
 }
 
-/** A store that names no project, or one that has moved away, serves every project of its name. */
+/**
+ * Whether a global store belongs to another project of this name. One that names none, or a missing one, serves all.
+ */
 function isAnothers(marker: Uint8Array, { cwd, root = cwd, mainRoot = root, open }: Search): boolean {
   try {
     const { projectRoot } = JSON.parse(decodeLeniently(marker));

@@ -46,7 +46,9 @@ export interface JoinedStoreOptions {
 
 type Change = Exclude<MemoryOperation, { action: "create" }>;
 
-/** Search keeps its index for as long as it is given the same objects. */
+/**
+ * One `Memory` for each trigger file, reused because search keeps its index only while it is given the same objects.
+ */
 const views = new WeakMap<TriggerMemory, Memory>();
 
 /** A path as it is shown: from the project's root when it is inside. */

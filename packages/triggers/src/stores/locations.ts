@@ -58,7 +58,7 @@ export function storeLocations({ cwd, home, root = cwd, mainRoot = root }: Store
   for (const folder of ancestry(top).slice(1)) if (folder !== mainTop) add("worktree", folder, "synapsys");
   if (home) {
     add("global", resolve(home), `synapsys/${basename(resolve(mainRoot)) || "root"}`);
-    // For a project whose name another has taken.
+    // A second global store, for when two projects have the same folder name.
     add(
       "global",
       resolve(home),

@@ -47,7 +47,8 @@ function* onCommand(rule: Rule, condition: CheckedCondition, shell: NonNullable<
   if (condition.runs.length === 0) return;
   const tests = condition.runs.map(invokes);
   const calls = shell.read().commands.filter((call) => tests.some((test) => test(call)));
-  // The rest of the line counts for each of them, but `git push --dry-run && git push` is not excused by its first half.
+  // Each matching command sees the rest of the line but not the other matches, so the first half of `git push --dry-run
+  // && git push` does not excuse the second.
   const inRest = memoized(calls.length === 1 ? shell.typed : without(shell.typed, calls));
   const blocks = rule.memory.enforce === "block";
   for (const call of calls) {
@@ -59,7 +60,7 @@ function* onCommand(rule: Rule, condition: CheckedCondition, shell: NonNullable<
     const inLine = (literal: string): boolean => inOwn(literal) || inRest(literal);
     if (!blocks) yield narrowed(condition, matched, inLine, inLine);
     else {
-      // For a block, another command's option is not this one's, and its words are no excuse.
+      // A block is stricter: an option or an excuse counts only if it belongs to this command.
       const contains = (literal: string): boolean => (literal.startsWith("-") ? inOwn(literal) : inLine(literal));
       const excuses = (literal: string): boolean =>
         /[|;&#\n]/.test(literal) ? inLine(literal) : inOwn(literal) || isInCompanion(call, literal);
@@ -68,7 +69,7 @@ function* onCommand(rule: Rule, condition: CheckedCondition, shell: NonNullable<
   }
 }
 
-/** In what prepared the command's shell or runs it, or at the start of what it is piped to. */
+/** Whether the literal is in the command's set-up or wrapper, or at the start of what it is piped to. */
 function isInCompanion({ setUp, runners, pipedTo }: Invocation, literal: string): boolean {
   const ownWords = runners.map(({ programs, args }) => [...programs, ...args].join(" "));
   return (

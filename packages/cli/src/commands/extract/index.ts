@@ -72,7 +72,7 @@ async function runExtract(context: Context, flags: Flags, paths: string[]): Prom
     throw new MemError("invalid_argument", "Give either --finished or the work items, not both.");
   const given = await givenDecisions(context, flags);
   const settings = await settingsFrom(context, flags);
-  // With no one to word them, the passages that an earlier run left would only be left again.
+  // Unattended and with no model, nobody can word the passages that an earlier run left, so skip those items.
   const finished = yolo && !settings.model ? "unreviewed" : true;
   const found = await extractAsking(context, flags.finished ? { finished } : paths, settings);
   const extraction = triggers ? found : withoutArrivals(found);
@@ -167,7 +167,7 @@ async function extractAsking(
 ): Promise<Extraction> {
   const extraction = await context.mem.extract(work, { ...settings, proceed: settings.proceed || answered });
   const { question, changes } = extraction;
-  // One answer must not speak for several items.
+  // With several items, each has a question of its own, so none is asked here.
   if (!question || !context.interactive || extraction.items) return extraction;
   const answer = await choose(question.message, question.options);
   if (answer === "abort") throw cancelled();

@@ -61,7 +61,7 @@ function folderAt(path: string): ProjectFolder {
   return { path, storage: createFsStorage({ root: path }) };
 }
 
-/** One folder's trouble must not hide the others. */
+/** Runs one folder's step and reports its failure, so that the other folders are still read. */
 async function within(
   folder: string,
   diagnostics: Diagnostic[],

@@ -32,7 +32,7 @@ function isProject(folder: string): boolean {
   return PROJECT_MARKS.some((mark) => existsSync(join(folder, mark)));
 }
 
-/** Damage is refused: read as empty, it would remove every listed project from the database. */
+/** Throws for a damaged list. Treating it as empty would remove every listed project from the database. */
 function parse(text: string | undefined, place: string): { version: 1; roots: string[] } {
   const file = text === undefined ? { version: 1, roots: [] } : parseJson(text, place);
   const isPath = (root: unknown): boolean => typeof root === "string" && isAbsolute(root);

@@ -28,7 +28,7 @@ export function hostOption(description: string): Option {
   return new Option("--host <host>", description).choices(HOSTS);
 }
 
-/** In the home folder, the same paths hold the user's settings for every project. */
+/** Refuses to treat the home folder as a project: there, the same paths hold the user's settings for every project. */
 export function assertProject({ project, env }: Context, command: string): void {
   if (project.root !== (env.HOME || env.USERPROFILE)) return;
   throw new MemError(

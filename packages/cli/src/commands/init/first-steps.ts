@@ -80,7 +80,7 @@ async function installSteps(context: Context, agents: readonly Host[]): Promise<
 async function extractAll({ mem }: Context, items: Survey["finishedWork"]): Promise<Pick<Reply, "text">> {
   const lines: string[] = [];
   for (const { id, paths } of items) {
-    // The work is complete, and how much the project has changed since is no reason to ask.
+    // These items are known to be finished, so skip the question about too many changes since.
     const extraction = await mem.extract(paths, { maxChanges: Number.MAX_SAFE_INTEGER });
     const {
       outcomes = [],

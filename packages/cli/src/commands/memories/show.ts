@@ -26,7 +26,7 @@ export function addShow(program: Command): void {
     );
 }
 
-/** A copy keeps the lines that its rule had when it was last reworded, so the present ones are looked up. */
+/** Where an imported rule stands now. Its copy records only the lines that it had when it was last reworded. */
 async function originOf(memory: MemoryEntry, storage: Storage): Promise<string | undefined> {
   const imported = importedOf(memory);
   if (!imported) return undefined;

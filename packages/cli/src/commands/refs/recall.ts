@@ -48,7 +48,9 @@ async function recallMemories(context: Context, query: string, filter: RecallFil
   return { json: recallJson(recalled), text: wrap(entries.join("\n\n"), columns()), diagnostics };
 }
 
-/** A memory that a sleep archived must not look as if it had never been saved. */
+/**
+ * The reply when nothing matches. It mentions archived matches, so that they do not look as if they were never saved.
+ */
 async function noMatch(mem: Mem, query: string, filter: RecallFilter): Promise<string> {
   const { results } = await mem.recall(query, { ...filter, includeArchived: true });
   return results.length === 0 ? "No memory matches." : "Only archived memories match. Add --archived to see them.";

@@ -46,7 +46,7 @@ function cachedPath({ project: { root }, userFolders }: Context): string {
   return join(userFolders().cache, "reports", `${slugify(basename(root)) || "project"}-${hash}.html`);
 }
 
-/** A slip such as `--out index.html` must not cost the user a file. */
+/** Refuses to overwrite a file that is not one of our reports, as after `--out index.html`. */
 function checkReplaceable(path: string): void {
   if (!existsSync(path)) return;
   const stats = statSync(path);

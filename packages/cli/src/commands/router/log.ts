@@ -105,7 +105,7 @@ function reply(verb: string, run: Experience, router: Router): Reply {
 
 function verdictOf(options: LogOptions, skill: string | undefined): VerdictInput {
   const { outcome, feedback, error, cause, dirtyAtStart, files, command: commands } = options;
-  // Words given as feedback are about the run, so they do not show that the user moved on, and a fault is the run's.
+  // Feedback describes this run. It never means "the user moved on", and an error in it counts as a correction.
   const { userProceeded, errorOccurred, ...said } = signalsFromPrompt(feedback ?? "", { skill, files, commands });
   const signals = { ...said, ...(errorOccurred && { userCorrected: true }), ...options.signal };
   const metrics = { durationSec: options.duration, tokensUsed: options.tokens, toolCalls: options.toolCalls };

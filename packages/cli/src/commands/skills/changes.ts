@@ -99,7 +99,7 @@ export async function change(
     `${dryRun ? `Would ${action}` : DONE[action]} ${name}${into ? ` into ${into}` : ""}${request ? "" : `: ${reason}`}`,
     ...publicationLines(publications),
   ]);
-  // A skill that a hook promoted waits unseen for its steps, so `process` names every such skill.
+  // A hook can promote a skill without anyone being asked for its steps, so `process` lists all that lack them.
   const asked = request && result.done.filter(({ action }) => action === "promote" || action === "publish");
   const waiting = after
     .filter(({ name, stage }) => stage === "promoted" && (asked?.some((step) => step.name === name) ?? true))

@@ -16,7 +16,7 @@ Other fields: run_id, multi_domain, has_error_recovery, manual_trigger, skill_na
 description, steps, pitfalls. tool_calls may also list the calls: [{"name", "input", "error"}].`;
 
 export function addTrigger(skills: Command): void {
-  // Under --json the frame prints the error's JSON itself.
+  // With --json, the command's common wrapper already prints errors as JSON.
   const printError = (error: string, code: string): void => {
     if (!process.argv.includes("--json")) printJson({ error, code });
   };

@@ -22,7 +22,7 @@ export function addTest(triggers: Command): void {
       const chosen = selectMemories(memories, options.only);
       if (payload) return tryEvent(context, options, chosen, payload, diagnostics);
       const reply = runExamples(chosen, diagnostics);
-      // The examples of a file that cannot be read did not run, which is no pass.
+      // A file that cannot be read counts as a failure, because its examples never ran.
       const loaded = new Set(memories.map(({ path }) => path));
       const lacksFile = !options.only && diagnostics.some(({ file }) => !loaded.has(file) && !isMemoryPath(file));
       return lacksFile ? { ...reply, exitCode: EXIT.failed } : reply;

@@ -80,9 +80,9 @@ export function continues(passage: Passage, role: Role | undefined, isNeighbour:
   const blockers = role && CONTINUES_UNLESS[role];
   if (!blockers || hasRole(passage, ...blockers)) return false;
   const isCalm = hasRole(passage, "statement") && !hasCue(textOf(passage), "failure") && passage.section !== "problem";
-  // A passage that names a cause itself gets a rival here, not a continuation.
+  // If the passage already names a cause, a second cause starts a new thought.
   if (role === "cause" && (isNeighbour ? isCalm : hasCue(textOf(passage), "blame"))) return false;
-  // An unlabelled neighbour in a list is another thought, which only a fix can answer.
+  // The next item of a list continues an unlabelled one only if it is a fix or an aside.
   const isUnlabelled = !passage.lead && passage.sentences.every((sentence) => sentence.role === "statement");
   return !(isNeighbour && isUnlabelled) || role === "fix" || role === "aside";
 }

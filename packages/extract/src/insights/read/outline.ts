@@ -25,7 +25,9 @@ export function withoutNumbering(text: string): string {
   return text.replace(NUMBERING, "").trim();
 }
 
-/** The nearest frame that names a section decides, though mere notes do not hide a more telling one above them. */
+/**
+ * The section that a passage is in: that of its nearest heading or list opener, skipping a generic one such as "Notes".
+ */
 export function placeOf(frames: readonly Frame[]): {
   section: Section | undefined;
   sectionName: string;

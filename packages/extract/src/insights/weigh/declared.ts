@@ -42,7 +42,10 @@ function isListed({ section, sectionName }: Passage): boolean {
   return (section === "lesson" || section === "problem") && LESSON_LIST.test(sectionName);
 }
 
-/** In a specification, "always" and "could" are everywhere. In a few lines of notes they are the point. */
+/**
+ * Whether it comes from short notes. There "always" and "could" signal a lesson; in a specification they are
+ * everywhere.
+ */
 function isPlainNote(passages: readonly Passage[]): boolean {
   if (passages.length > LONGEST_NOTE) return false;
   if (passages.some(({ sentences }) => sentences.some(({ text }) => LEARNED.test(text)))) return true;

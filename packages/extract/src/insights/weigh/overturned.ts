@@ -65,7 +65,7 @@ function reverses({ terms, text }: Reading, earlier: Reading): boolean {
   return statesCause(earlier) && NEW_CAUSE.test(text);
 }
 
-/** The cause that a bug report opens with is a guess too, when the same file goes on to find another. */
+/** Whether a later passage names a different cause, which shows that the report's first one was only a guess. */
 function isRivalOf(finding: Reading, earlier: Reading): boolean {
   const { source, headings } = earlier.passage;
   const isOpening = source === finding.passage.source && OPENING.test(headings.at(-1) ?? "");

@@ -48,7 +48,7 @@ function isSameLesson(a: Reading, b: Reading): boolean {
   return likeness(a.terms, b.terms) > (areSiblings ? SAME_AMONG_SIBLINGS : SAME_LESSON);
 }
 
-/** Routine work has wishes, steps and imagined risks too. What it lacks is a reason, a fault or a finding. */
+/** Whether it has a reason, a fault or a finding. Routine work has only wishes, steps and imagined risks. */
 function isExperience({ passage, text }: Reading): boolean {
   if (passage.declared || passage.form === "measurement") return true;
   if (passage.section === "risk" && !text.includes("`")) return false;

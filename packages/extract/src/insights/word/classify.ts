@@ -16,7 +16,7 @@ const ANY_AGENT = new Set(
     "general purpose generalPurpose default agent subagent code dev developer engineer generator manager specialist expert writer",
   ),
 );
-/** What the common trades deal in, besides the words of their names. */
+/** The typical words of each kind of agent, such as a tester or a reviewer, besides those of its name. */
 const TRADES = [
   "test tester qa spec suite fixture mock assertion flaky coverage",
   "review reviewer reviewing diff approve",

@@ -20,7 +20,7 @@ const POINTS_ELSEWHERE =
 const NAMES_THE_WORK = /\b[A-Z]{1,4}-?\d{1,3}\b(?<!\b(?:S3|EC2|UTF-8|ES6))|#\d|\b(?:option|approach|plan) [A-Z\d]\b/;
 const DATED = /\b(?:current(?:ly)?|now|existing|new|old|still|already|yet|will|today|initially|previous(?:ly)?)\b/i;
 const NOT_PROSE = /: |[→|=]|->|\?$/;
-/** Said of a tool, not of the code under repair. */
+/** Words for a tool's lasting limitation, as opposed to a fault of the code under repair. */
 const LIMIT =
   /\b(?:no longer (?:exported|supported|available)|(?:does not|doesn't) support|(?:is|are) deprecated|by default)\b/;
 const PAST = /\w (?:\w+ed|broke|hung|lost|threw)\b/;
@@ -86,7 +86,7 @@ function standsAlone(text: string, { passage }: Weighed): boolean {
   return passage.declared ? terms >= 3 : terms >= (hasName ? 5 : /^The /.test(text) ? 9 : 7);
 }
 
-/** A plan's steps get done and its faults get fixed. Rules, reasoned choices and what happened stay true. */
+/** Whether a sentence outlasts the work. Steps and faults do not; rules, reasoned choices and what happened do. */
 function staysTrue({ text, role, opens, offered }: Option, { passage, core }: Weighed): boolean {
   const { section } = passage;
   const [claim = ""] = maskCode(text).split(EXPLANATION);
@@ -111,7 +111,7 @@ function staysTrue({ text, role, opens, offered }: Option, { passage, core }: We
   const isGeneral = (isHistory || /^[A-Z]\w+ing /.test(text)) && hasCue(text, "failure");
   if (isGeneral || hasCue(text, "gain") || hasCue(text, "target") || (opens && LIMIT.test(claim))) return true;
   const isRule = /\b(?:must|never|always)\b/i.test(claim);
-  // A fault that has its fix beside it is gone, and beside a ban a plain statement is only background.
+  // If the passage also holds a fix or a prohibition, that makes a better title than this sentence.
   const isOutweighed = hasRole(passage, "fix") || core.some((other) => hasCue(other.text, "prohibition"));
   if (offered)
     return isRule || (opens && !isOutweighed && role !== "problem" && !/\bcause\b/i.test(passage.sectionName));

@@ -80,7 +80,9 @@ export function gatesTools({ events }: ManifestMemory): boolean {
   return events.includes("PreToolUse") || events.includes("PostToolUse");
 }
 
-/** Finds the later nodes that share enough with one to be alike, without looking at every pair. */
+/**
+ * Makes a look-up of the later memories that share enough with a given one to be alike, without comparing every pair.
+ */
 function indexKin<Node extends { profile: Profile }>(nodes: readonly Node[]): (place: number) => Node[] {
   const holdersOf = new Map<string, number[]>();
   const entries = nodes.map(({ profile: { tokens, words, specs } }, place) => {

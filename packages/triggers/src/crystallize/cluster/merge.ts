@@ -38,7 +38,7 @@ export function refreshPart(merged: ManifestMemory, part: ManifestMemory): Manif
 }
 
 function mergeTriggers(parts: readonly ManifestMemory[]): Partial<ManifestMemory> {
-  // A trigger that was idle, for want of its event, must not wake up through another part's events.
+  // Take triggers only from parts that list the event. Otherwise merging would switch on one that never fired.
   const preferring = (active: ManifestMemory[]): readonly ManifestMemory[] => (active.length > 0 ? active : parts);
   const prompted = preferring(parts.filter(({ events }) => events.includes("UserPromptSubmit")));
   const gated = preferring(parts.filter(gatesTools));

@@ -19,7 +19,7 @@ export function findActivities(sentences: readonly Sentence[]): Activity[] {
 }
 
 function activitiesIn(sentence: Sentence): (Activity & { applies: boolean })[] {
-  // The usual branches read the same in quotes.
+  // Code spans are masked in the prose. Put `main` and `master` back, since the patterns look for them.
   const words = sentence.prose.replace(
     /·+/g,
     (span, at) => /^`(main|master)`/.exec(sentence.text.slice(at))?.[1]?.padEnd(span.length) ?? span,

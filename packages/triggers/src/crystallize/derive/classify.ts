@@ -6,7 +6,7 @@ const LONGEST_FULL_CHARACTERS = 4000;
 
 /** Words of a check that looks back over the turn. */
 export const RETROSPECTIVE = /\b(?:after|afterwards|when (?:finished|done)|once (?:finished|done)|did I|clean ?up)\b/i;
-// Stricter than that: "after" in the middle of a sentence usually tells a story or a date.
+// Stricter than RETROSPECTIVE: "after" in the middle of a sentence usually tells a story or a date.
 const LOOKS_BACK =
   /^\W{0,4}(?:always )?(?:after (?!that|all|which)|afterwards|clean ?up\b)|\b(?:when|once) (?:you(?:'re| are) )?(?:finished|done)\b|\bdid I\b|\bbefore (?:finishing|ending (?:the|your) turn)\b/i;
 const AFTER_TOOL = /^\W{0,4}after\b/i;
@@ -17,7 +17,7 @@ const RULE = new RegExp(
   "i",
 );
 
-/** The classifier matrix: the events at which a note is worth delivering. */
+/** The events at which a note is worth delivering. */
 export function classifyEvents(facts: {
   sentences: readonly Sentence[];
   hasKeywords: boolean;

@@ -45,7 +45,10 @@ export function isCommonWord(word: string): boolean {
   return isFiller(word) || isWeakWord(word) || isEveryday(word);
 }
 
-/** Only the listed words that begin like the one asked for are stemmed. All of them would double a prompt hook's time. */
+/**
+ * Makes a test for any inflection of these words. It stems only those that begin like the word asked for: stemming all
+ * would double a prompt hook's time.
+ */
 function inAnyInflection(...lists: string[]): (word: string) => boolean {
   const stemsByStart = new Map<string, ReadonlySet<string>>();
   let listed: string | undefined;

@@ -11,7 +11,7 @@ const NOT_CODE =
 // Any other word in angle brackets is a placeholder.
 const HTML_TAG =
   /^<(?:a|b|br|button|dialog|div|form|h\d|i|iframe|img|input|p|script|select|span|style|svg|table|textarea)\b/;
-/** After these, code is the place of a mistake or its victim, and not the mistake. */
+/** Code after these words is where a mistake happens or what it harms, and not the mistake itself. */
 const BYSTANDER =
   /\b(?:in|inside|outside|within|into|to|for|on|(?<!instead )of|when|remove|delete|rename|change|modify|edit|break|bypass|ignore)(?: (?:the|an?))?$/i;
 const EXCEPTION = /\b(?:unless|except (?:if|when)|without) .*/i;

@@ -85,7 +85,7 @@ export function deriveTriggers(options: DeriveOptions): Derivation {
   });
   if (events.length === 0) return askForExamples(options.name || description);
 
-  // Without a tool action the closest family is a command on the same subject. It acts once PreToolUse is added.
+  // If the note names no tool action, match commands on its subject. That stays idle until PreToolUse is added.
   // A Stop memory gets none, because it would wait for that command.
   const closest = events.includes("Stop") ? [] : [`Bash:${prompt}`];
   const specs = gates.length > 0 ? gates : closest;

@@ -74,7 +74,9 @@ export function deriveLessonWhen(title: string, details: string, { block = false
   return (block ? (commands.length > 0 ? commands : forbidden) : conditions).map(toCondition);
 }
 
-/** Code is matched as plain text, comments included, which is too loose for a block. */
+/**
+ * Whether a condition is safe to block on. One on written code is not: it is matched as plain text, comments included.
+ */
 export function canBlock({ forbids, edits, containing }: CallCondition): boolean {
   return forbids === true && !(edits && containing);
 }

@@ -19,12 +19,12 @@ const EXTENSIONS = wordSet(`ts tsx js jsx mjs cjs py rb go rs java kt kts swift 
 const EVERYDAY = /^(?:package\.json|(?:readme|claude|agents|memory)\.md|(?:src|lib|tests?|docs|tmp)\/?|\*?\.\w{1,4})$/i;
 const CHANGING =
   /\b(?:edit|modif|chang|touch|(?:over|re)?writ|alter|updat|add|creat|put|hand-edit)\w*(?: [\w-]+){0,5}$/i;
-/** Said of a file anywhere in its rule, these forbid a change to it. */
+/** Words that forbid changing a file, wherever in its rule they stand. */
 const PROTECTED = new RegExp(
   String.raw`\b(?:${PROHIBITION}|not) (?:be )?(?:\w+ly |hand-)?(?:edit|modif|chang|touch)\w*(?! (?:\w+ ){0,3}·)|\b(?:is|are) (?:auto-?)?(?:generated|overwritten|read-only|frozen|vendored)\b|\bleave .{1,60} alone\b|(?:変更|編集)しない|(?:不要|禁止)(?:手动)?(?:修改|编辑)`,
   "i",
 );
-/** These make a change to it the moment for the rule. */
+/** Words that tie a rule to a file, so that the rule fires when the file changes. */
 const COUPLED =
   /\bin sync\b|\b(?:update|change) both\b|\bupdate\b|\b(?:should|add|register|regenerate)\b|\b(?:must|always)\b/i;
 const POINTING =

@@ -4,7 +4,7 @@ import { answerFor, type Batch, type Choices } from "./proposal.js";
 /** Uses the `when` that the caller has for a note, and derives triggers for the other notes. */
 export function preferGivenWhen(batch: Batch, choices: Choices, deriverFor: (batch: Batch) => DeriveNote): DeriveNote {
   const derive = deriverFor(batch);
-  // This one shares only `suggestBlock` with the batch, so it raises no question.
+  // A second deriver, used only for `suggestBlock`. Its own lists keep its questions out of the batch.
   const suggestBlock = deriverFor({ ...batch, open: [], leftOut: [] });
   return (note, earlierExamples) => {
     const { name, description, source, hash } = note;

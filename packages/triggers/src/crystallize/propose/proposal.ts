@@ -82,7 +82,7 @@ export interface Batch extends Pick<ReadyProposal, "store" | "force" | "leftOut"
   open: OpenQuestion[];
 }
 
-/** Safe for names such as `constructor`. */
+/** Looks up an answer by name. It reads own keys only, so a name such as `constructor` is safe. */
 export function answerFor<T>(answers: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
   return answers && Object.hasOwn(answers, name) ? answers[name] : undefined;
 }

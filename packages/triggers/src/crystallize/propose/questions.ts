@@ -38,7 +38,9 @@ export function askAboutCluster(cluster: Cluster): OpenQuestion {
   return { question: question("clusters", `These memories overlap: ${names}.`, options), name: cluster.id, cluster };
 }
 
-/** A merge widens the triggers, which must not happen to a block unasked. */
+/**
+ * The member of a cluster that blocks, if any. A merge widens the triggers, which must not happen to a block unasked.
+ */
 export function blockerIn({ members }: Cluster): string | undefined {
   return members.find(({ memory }) => memory.enforce === "block")?.memory.name;
 }
