@@ -26,7 +26,13 @@ export function checksum(bytes: Uint8Array): number {
 
 /** Shows whether stored bytes have changed. Loading node:zlib takes longer than `checksum` does on a short file. */
 export function fileChecksum(bytes: Uint8Array): number {
-  return bytes.length < 16_384 ? checksum(bytes) : process.getBuiltinModule("node:zlib").crc32(bytes);
+  return bytes.length < 16_384 ? checksum(bytes) : crc32(bytes);
+}
+
+/** `before` is the CRC of the bytes that come before these. */
+export function crc32(bytes: Uint8Array, before = 0): number {
+  // Node gives 0 for some empty arrays, whatever came before.
+  return bytes.length === 0 ? before : process.getBuiltinModule("node:zlib").crc32(bytes, before);
 }
 
 /** node:crypto is fetched on use, because most hook events have no need of it. */

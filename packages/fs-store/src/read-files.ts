@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { join, sep } from "node:path";
 import type { StorageEntry } from "@mem/core";
-import { compareText, fileError } from "@mem/core/internal";
+import { compareText, crc32, fileError } from "@mem/core/internal";
 import { isAllowedTarget, type Root, realLocation } from "./confine.js";
 import { errorCode, unlessMissing } from "./fs-errors.js";
 import { LOCK_FOLDER } from "./lock.js";
@@ -9,20 +9,15 @@ import { fs } from "./node-fs.js";
 
 /** No format of ours comes near this, and reading on would exhaust the memory before a caller could refuse. */
 const LARGEST_READ = 256 * 1024 * 1024;
+const BLOCK_BYTES = 64 * 1024;
 
 /** The bytes of a regular file from `offset` on. */
 export function readFrom(file: string, offset: number, path: string): Uint8Array | undefined {
-  if (isAbsent(file)) return undefined;
-  // Opening a named pipe would otherwise wait for a writer.
-  const descriptor = unlessMissing(() => fs.openSync(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0)));
-  if (descriptor === undefined) return undefined;
-  try {
-    const stats = fs.fstatSync(descriptor);
-    if (!stats.isFile()) return undefined;
-    if (stats.size - offset > LARGEST_READ) {
-      throw fileError("file_too_large", path, `${stats.size} bytes is over the limit of 256 MiB. Split or shorten it.`);
+  return withOpenFile(file, (descriptor, size) => {
+    if (size - offset > LARGEST_READ) {
+      throw fileError("file_too_large", path, `${size} bytes is over the limit of 256 MiB. Split or shorten it.`);
     }
-    const bytes = new Uint8Array(Math.max(0, stats.size - offset));
+    const bytes = new Uint8Array(Math.max(0, size - offset));
     let filled = 0;
     while (filled < bytes.length) {
       const count = fs.readSync(descriptor, bytes, filled, bytes.length - filled, offset + filled);
@@ -30,6 +25,32 @@ export function readFrom(file: string, offset: number, path: string): Uint8Array
       filled += count;
     }
     return bytes;
+  });
+}
+
+export function crcOfStart(file: string, length: number): number | undefined {
+  return withOpenFile(file, (descriptor) => {
+    const block = new Uint8Array(BLOCK_BYTES);
+    let crc = 0;
+    for (let at = 0; at < length; ) {
+      const count = fs.readSync(descriptor, block, 0, Math.min(BLOCK_BYTES, length - at), at);
+      if (count === 0) return undefined;
+      crc = crc32(block.subarray(0, count), crc);
+      at += count;
+    }
+    return crc;
+  });
+}
+
+/** `undefined` unless it is a regular file. */
+function withOpenFile<Result>(file: string, use: (descriptor: number, size: number) => Result): Result | undefined {
+  if (isAbsent(file)) return undefined;
+  // Opening a named pipe would otherwise wait for a writer.
+  const descriptor = unlessMissing(() => fs.openSync(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0)));
+  if (descriptor === undefined) return undefined;
+  try {
+    const stats = fs.fstatSync(descriptor);
+    return stats.isFile() ? use(descriptor, stats.size) : undefined;
   } finally {
     fs.closeSync(descriptor);
   }

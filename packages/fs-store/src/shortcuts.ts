@@ -5,6 +5,7 @@ import { findProject, projectsAround } from "./find-project.js";
 import { fingerprint } from "./fingerprint.js";
 import { explained, unlessMissing } from "./fs-errors.js";
 import { fs } from "./node-fs.js";
+import { crcOfStart } from "./read-files.js";
 
 /**
  * Adds the questions that a disk answers faster than a listing, or that only a disk has. They are not enumerable, so
@@ -17,6 +18,7 @@ export function withShortcuts(storage: FastStorage, root: () => Root, durable: b
     root: { get: () => root().path },
     exists: { value: exists },
     fingerprint: { value: (path: string, recursive: boolean) => fingerprint(at(path), recursive) },
+    crcOfStart: { value: (path: string, length: number) => crcOfStart(confine(root(), normalizePath(path)), length) },
     overwrite: { value: durable ? undefined : (path: string, bytes: Uint8Array) => overwrite(root(), path, bytes) },
     resolvePath: { value: (path: string) => resolvePath(root().path, path) },
     skippedLinks: { value: (folder: string, recursive: boolean) => skippedLinks(root(), folder, recursive) },

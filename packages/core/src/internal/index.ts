@@ -5,12 +5,12 @@ export { DAY_MS, formatDay, parseDay, parseTimestamp, parseUtcTimestamp } from "
 export { fileError, toDiagnostic } from "../diagnostic.js";
 export * from "../english.js";
 export { MemError, messageOf } from "../errors.js";
-export { fromCheckedJson, toCheckedJson } from "../files/checked-json.js";
+export { fromCheckedJson, fromCheckedText, toCheckedJson, toCheckedText } from "../files/checked-json.js";
 export * from "../files/encoding.js";
 export { type ParseListed, parseListed } from "../files/parse-listed.js";
 export { applyChanges } from "../files/plan.js";
 export { readText, updateText } from "../files/text-files.js";
-export { checksum, fileChecksum, sha256Hex, shortHash } from "../hash.js";
+export { checksum, crc32, fileChecksum, sha256Hex, shortHash } from "../hash.js";
 export { LIMITS } from "../limits.js";
 export { checkTriggerFields } from "../memory/check-triggers.js";
 export * from "../memory/layout.js";

@@ -9,6 +9,8 @@ export interface FastStorage extends Storage {
   exists?(path: string): boolean;
   /** Changes whenever this file, or a file in this folder, does. `undefined` leaves the question to `list`. */
   fingerprint?(path: string, recursive: boolean): string | undefined;
+  /** The CRC-32 of a file's first bytes, without holding them in memory. `undefined` when it has fewer. */
+  crcOfStart?(path: string, length: number): number | undefined;
   /** Replaces a file without the lock, so the last writer wins. A reader may find it missing, but never half written. */
   overwrite?(path: string, bytes: Uint8Array): void;
   /** Where an absolute path really is. One in another checkout of the same repository is given as it is in this one. */

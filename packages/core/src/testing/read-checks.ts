@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { crc32 } from "../hash.js";
 import type { FastStorage } from "../storage/on-disk.js";
 import type { StorageEntry } from "../storage/storage.js";
 import { bytesOf, type Check, pathsIn, read, rejectsWith, textOf, write } from "./case.js";
@@ -120,6 +121,16 @@ export const readChecks: Record<string, Check> = {
     );
     await rejectsWith("invalid_path", async () => storage.exists?.("../x"));
     await rejectsWith("invalid_path", async () => storage.fingerprint?.("../x", false));
+  },
+
+  "crcOfStart, if there is one, sums just the bytes asked for": async (storage: FastStorage) => {
+    if (!storage.crcOfStart) return;
+    const text = "0123456789".repeat(20_000);
+    await write(storage, { log: text });
+    for (const length of [1, 70_000, text.length])
+      assert.equal(storage.crcOfStart("log", length), crc32(new TextEncoder().encode(text.slice(0, length))));
+    assert.deepEqual([storage.crcOfStart("log", text.length + 1), storage.crcOfStart("none", 1)], [undefined, undefined]);
+    await rejectsWith("invalid_path", async () => storage.crcOfStart?.("../x", 1));
   },
 
   "overwrite, if there is one, replaces a file and leaves no other": async (storage: FastStorage) => {

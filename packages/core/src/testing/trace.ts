@@ -37,8 +37,8 @@ export function createTrace(): Trace {
           }
         },
       ]);
-      const { exists, fingerprint, overwrite }: FastStorage = storage;
-      const shortcuts = Object.entries({ exists, fingerprint, overwrite }).map(([name, method]) => [
+      const { exists, fingerprint, crcOfStart, overwrite }: FastStorage = storage;
+      const shortcuts = Object.entries({ exists, fingerprint, crcOfStart, overwrite }).map(([name, method]) => [
         name,
         method?.bind(storage),
       ]);

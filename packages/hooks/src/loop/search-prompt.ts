@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { fromCheckedJson, overwrite, toCheckedJson } from "@mem/core/internal";
+import { fromCheckedText, overwrite, toCheckedText } from "@mem/core/internal";
 import { createMatcher, type HookPayload } from "@mem/triggers";
 import { type RestoredMatcher, titleOf } from "@mem/triggers/internal";
 import {
@@ -43,14 +43,25 @@ export async function cachedIndex(
   cache: Storage,
   { path, revision, memories }: NonNullable<OpenProject["search"]>,
 ): Promise<PromptIndex> {
-  const found = fromCheckedJson<SavedIndex>(await cache.read(path).catch(() => undefined));
+  const found = unpackIndex(await cache.read(path).catch(() => undefined));
   const saved = found?.revision === revision ? found : undefined;
   if (saved && memories !== "" && saved.memories === memories) return saved;
   const digests = Array.from({ length: matcher.count }, (_, place) => matcher.digestAt(place));
   const index = updateIndex(saved, digests, (place) => wordsOf(matcher.memoryAt(place)));
   // The next prompt is only slower if this fails.
-  await overwrite(cache, path, toCheckedJson({ ...index, revision, memories })).catch(() => {});
+  await overwrite(cache, path, packIndex({ ...index, revision, memories })).catch(() => {});
   return index;
+}
+
+/** The postings are most of it and start with a line break, so they follow the JSON as they are. */
+function packIndex({ postings, ...rest }: SavedIndex): Uint8Array {
+  return toCheckedText(JSON.stringify(rest) + postings);
+}
+
+function unpackIndex(bytes: Uint8Array | undefined): SavedIndex | undefined {
+  const text = fromCheckedText(bytes) ?? "";
+  const end = text.indexOf("\n");
+  return end < 0 ? undefined : { ...JSON.parse(text.slice(0, end)), postings: text.slice(end) };
 }
 
 function indexRules({ count, memoryAt }: Rules): PromptIndex {

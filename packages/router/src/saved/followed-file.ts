@@ -1,31 +1,22 @@
-import { fileChecksum } from "@mem/core/internal";
+import { crc32 } from "@mem/core/internal";
 
-/** How much of a growing file was read, and enough about those bytes to tell whether they are still the same. */
+/** How much of a growing file was read, and the CRC of those bytes, which tells whether they are still the same. */
 export interface ReadPosition {
   /** The file's stamp when it was read to its end. */
   stamp?: string;
   length: number;
-  /** A checksum for each block, so that an append costs only the last one. */
-  sums: number[];
+  crc: number;
 }
 
-const BLOCK = 1 << 16;
-
 export function notFollowed(): ReadPosition {
-  return { length: 0, sums: [] };
+  return { length: 0, crc: 0 };
 }
 
 /** Whether the file only grew. An edit anywhere in what was read shows, even one that keeps the length. */
-export function onlyGrew({ length, sums }: ReadPosition, bytes: Uint8Array): boolean {
-  return bytes.length >= length && sums.every((sum, block) => sum === sumOf(bytes, block, length));
+export function onlyGrew({ length, crc }: ReadPosition, bytes: Uint8Array): boolean {
+  return bytes.length >= length && crc32(bytes.subarray(0, length)) === crc;
 }
 
-export function followTo(earlier: ReadPosition, bytes: Uint8Array, length: number, stamp?: string): ReadPosition {
-  const sums = earlier.sums.slice(0, Math.floor(earlier.length / BLOCK));
-  while (sums.length * BLOCK < length) sums.push(sumOf(bytes, sums.length, length));
-  return { stamp, length, sums };
-}
-
-function sumOf(bytes: Uint8Array, block: number, length: number): number {
-  return fileChecksum(bytes.subarray(block * BLOCK, Math.min(length, (block + 1) * BLOCK)));
+export function advancedBy({ length, crc }: ReadPosition, gained: Uint8Array, stamp?: string): ReadPosition {
+  return { stamp, length: length + gained.length, crc: crc32(gained, crc) };
 }

@@ -48,7 +48,7 @@ export interface ModelFiles {
 }
 
 /** Raise this when the files' layout, a feature or a weight changes. */
-const VERSION = 3;
+const VERSION = 4;
 const MANIFEST = "manifest";
 const TOKEN_BYTES = 8;
 

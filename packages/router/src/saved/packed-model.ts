@@ -1,3 +1,4 @@
+import { concatBytes } from "@mem/core/internal";
 import { ROW } from "../route/feature-table.js";
 import type { SkillModel } from "../route/skill-model.js";
 
@@ -16,13 +17,7 @@ export function packModel({ keys, rows, cells, memory, successes, profileLength 
 }
 
 export function joined(parts: readonly ArrayBufferView[]): Uint8Array {
-  const bytes = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
-  let at = 0;
-  for (const { buffer, byteOffset, byteLength } of parts) {
-    bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
-    at += byteLength;
-  }
-  return bytes;
+  return concatBytes(parts.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength)));
 }
 
 export function unpackModel(bytes: Uint8Array): SkillModel {

@@ -1,11 +1,11 @@
 import type { Storage } from "@mem/core";
-import { LINE_FEED, shortHash, stampOf } from "@mem/core/internal";
-import { EXPERIENCE_PATH, type LogLine, noProgress, readLogLines } from "@mem/core/internal/experience";
+import { type FastStorage, LINE_FEED, shortHash, stampOf } from "@mem/core/internal";
+import { checkLogSize, EXPERIENCE_PATH, type LogLine, noProgress, readLogLines } from "@mem/core/internal/experience";
 import { readWholeLog } from "../log/follow-log.js";
 import { type OwnLogOptions, ownLinesIn, ownLogPath } from "../log/own-log.js";
 import { addToLatest, MOST_KEPT, type RoutedRun, toRouted } from "../route/latest-runs.js";
 import type { NameOf } from "../skills/names.js";
-import { followTo, notFollowed, onlyGrew } from "./followed-file.js";
+import { advancedBy, notFollowed, onlyGrew } from "./followed-file.js";
 import type { Manifest, ModelFiles } from "./model-files.js";
 
 export type LogState = Pick<Manifest, "log" | "own" | "progress" | "names" | "runs">;
@@ -35,9 +35,8 @@ export async function readNewRuns(
   const ownStamp = state ? await stampOf(state, ownPath).catch(() => "") : "";
   if (stamp === earlier.log.stamp && ownStamp === earlier.own.stamp) return { next: earlier, changed };
 
-  const bytes = await readWholeLog(storage);
   const own = (ownStamp !== "" && (await state?.read(ownPath).catch(() => undefined))) || new Uint8Array();
-  const start = onlyGrew(earlier.log, bytes) && onlyGrew(earlier.own, own) ? earlier : emptyLogState();
+  const { start, bytes } = await readUnread(storage, onlyGrew(earlier.own, own) ? earlier : emptyLogState());
   const [progress, saved] = [structuredClone(start.progress), new Map(start.runs)];
   const names = new Map(start.names);
   const options = { ownLines: own.length > 0 ? ownLinesIn(own) : undefined };
@@ -59,9 +58,9 @@ export async function readNewRuns(
     return place >= 0 || latest.length === MOST_KEPT;
   }
 
-  let at = start.log.length;
+  let at = 0;
   let isAtEnd = false;
-  while (!isAtEnd && at - start.log.length < mostBytes) {
+  while (!isAtEnd && at < mostBytes) {
     const end = bytes.indexOf(LINE_FEED, at + PIECE_BYTES) + 1 || bytes.length;
     const piece = bytes.subarray(at, end);
     for (const skill of start.runs.some(([skill]) => !changed.has(skill)) ? [...skillsIn(piece)].map(nameOf) : []) {
@@ -77,11 +76,23 @@ export async function readNewRuns(
       skill,
       await modelFiles.write(`runs-${shortHash(skill)}`, [new TextEncoder().encode(JSON.stringify(latest))]),
     );
-  const log = followTo(start.log, bytes, at, isAtEnd ? stamp : undefined);
+  const log = advancedBy(start.log, bytes.subarray(0, at), isAtEnd ? stamp : undefined);
   return {
-    next: { log, own: followTo(start.own, own, own.length, ownStamp), progress, names: [...names], runs: [...saved] },
+    next: { log, own: advancedBy(start.own, own.subarray(start.own.length), ownStamp), progress, names: [...names], runs: [...saved] },
     changed,
   };
+}
+
+/** The state to go on from, which is an empty one unless the log only grew, and the bytes that follow it. */
+async function readUnread(storage: FastStorage, earlier: LogState): Promise<{ start: LogState; bytes: Uint8Array }> {
+  const { length, crc } = earlier.log;
+  if (length > 0 && storage.crcOfStart?.(EXPERIENCE_PATH, length) === crc) {
+    const bytes = (await storage.read(EXPERIENCE_PATH, { offset: length })) ?? new Uint8Array();
+    checkLogSize(length + bytes.length, EXPERIENCE_PATH);
+    return { start: earlier, bytes };
+  }
+  const whole = await readWholeLog(storage);
+  return onlyGrew(earlier.log, whole) ? { start: earlier, bytes: whole.subarray(length) } : { start: emptyLogState(), bytes: whole };
 }
 
 export async function readRuns(modelFiles: ModelFiles, part: Manifest["runs"][number][1]): Promise<RoutedRun[]> {
