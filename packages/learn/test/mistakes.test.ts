@@ -323,3 +323,11 @@ test("any mixture of calls gives one-line advice with evidence", async () => {
   });
   await fc.assert(property, { seed: 15, numRuns: 500 });
 });
+
+test.each([
+  ["node db/seed.mjs", "Error: ENOENT: no such file or directory, open 'seed.sql'"],
+  ["node seed.mjs", "Error: Cannot find module '/repo/seed.mjs'"],
+])("the folder of %s belongs to the script, and not to its interpreter", (command, error) => {
+  const lessons = lessonsFrom([fails(command, error), runs("cd db && node seed.mjs", "Seeded")]);
+  expect(lessons.map(({ title }) => title)).toEqual(["Run `node seed.mjs` from its own folder: `cd db` first"]);
+});

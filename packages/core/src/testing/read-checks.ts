@@ -129,7 +129,10 @@ export const readChecks: Record<string, Check> = {
     await write(storage, { log: text });
     for (const length of [1, 70_000, text.length])
       assert.equal(storage.crcOfStart("log", length), crc32(new TextEncoder().encode(text.slice(0, length))));
-    assert.deepEqual([storage.crcOfStart("log", text.length + 1), storage.crcOfStart("none", 1)], [undefined, undefined]);
+    assert.deepEqual(
+      [storage.crcOfStart("log", text.length + 1), storage.crcOfStart("none", 1)],
+      [undefined, undefined],
+    );
     await rejectsWith("invalid_path", async () => storage.crcOfStart?.("../x", 1));
   },
 

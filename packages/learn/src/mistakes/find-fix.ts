@@ -5,6 +5,8 @@ import { type Attempt, avoidanceKey, type Fix, retryOf, SYSTEM_TOOL } from "./fi
 import { otherArguments } from "./other-arguments.js";
 import { setUpFirst } from "./set-up-first.js";
 
+const SCRIPT = /^[\w./-]+\.[a-z]{1,3}$/;
+
 export function findFix(attempt: Attempt): Fix | undefined {
   const retry = retryOf(attempt);
   const finders = [otherFolder, otherRunner, otherVariables, otherQuoting, otherArguments, setUpFirst];
@@ -25,14 +27,24 @@ function lostFolder(folder?: string): Fix {
 function otherFolder({ command, error, rejected, isNext, output }: Attempt, retry: Command): Fix | undefined {
   const { folder } = retry;
   if (!folder || folder === command.folder || folder.includes("$") || command.words[0] !== retry.words[0]) return;
-  if ((rejected && isFlag(rejected)) || likeness(command.words, retry.words) < 0.7) return;
+  const asSeenThere = command.words.map((word) =>
+    word.startsWith(`${folder}/`) ? word.slice(folder.length + 1) : word,
+  );
+  const alike = Math.max(likeness(command.words, retry.words), likeness(asSeenThere, retry.words));
+  if ((rejected && isFlag(rejected)) || alike < 0.7) return;
   // Tests that pass in another folder are other tests.
   if (error.isAboutCode) return;
-  if (NO_PATH.test(error.line)) return lostFolder(folder);
-  const head = headOf(command.words);
+  // A call that already named the folder had not lost its way.
+  const knewFolder = asSeenThere.join() !== command.words.join();
+  if (NO_PATH.test(error.line) && !knewFolder) return lostFolder(folder);
+  // An interpreter runs anywhere. It is its script that has a folder.
+  const runsScript = SCRIPT.test(command.words[1] ?? "");
+  const [head, shown] = [command, retry].map(({ words }) =>
+    runsScript ? words.slice(0, 2) : headOf(command.words),
+  ) as [string[], string[]];
   return {
-    key: `folder of ${head[0]}`,
-    title: `Run ${code(head)} from its own folder: ${code(`cd ${folder}`)} first`,
+    key: `folder of ${runsScript ? shown.join(" ") : head[0]}`,
+    title: `Run ${code(shown)} from its own folder: ${code(`cd ${folder}`)} first`,
     about: "project",
     isSure: error.namesCause || isNext,
     adds: [],

@@ -78,7 +78,13 @@ export async function readNewRuns(
     );
   const log = advancedBy(start.log, bytes.subarray(0, at), isAtEnd ? stamp : undefined);
   return {
-    next: { log, own: advancedBy(start.own, own.subarray(start.own.length), ownStamp), progress, names: [...names], runs: [...saved] },
+    next: {
+      log,
+      own: advancedBy(start.own, own.subarray(start.own.length), ownStamp),
+      progress,
+      names: [...names],
+      runs: [...saved],
+    },
     changed,
   };
 }
@@ -92,7 +98,9 @@ async function readUnread(storage: FastStorage, earlier: LogState): Promise<{ st
     return { start: earlier, bytes };
   }
   const whole = await readWholeLog(storage);
-  return onlyGrew(earlier.log, whole) ? { start: earlier, bytes: whole.subarray(length) } : { start: emptyLogState(), bytes: whole };
+  return onlyGrew(earlier.log, whole)
+    ? { start: earlier, bytes: whole.subarray(length) }
+    : { start: emptyLogState(), bytes: whole };
 }
 
 export async function readRuns(modelFiles: ModelFiles, part: Manifest["runs"][number][1]): Promise<RoutedRun[]> {
