@@ -327,7 +327,7 @@ test("any mixture of calls gives one-line advice with evidence", async () => {
 test.each([
   ["node db/seed.mjs", "Error: ENOENT: no such file or directory, open 'seed.sql'"],
   ["node seed.mjs", "Error: Cannot find module '/repo/seed.mjs'"],
-])("the folder of %s belongs to the script, and not to its interpreter", (command, error) => {
-  const lessons = lessonsFrom([fails(command, error), runs("cd db && node seed.mjs", "Seeded")]);
+])("the folder of %s belongs to the script, and not to its interpreter", async (command, error) => {
+  const lessons = await lessonsFrom([fails(command, error), runs("cd db && node seed.mjs", "Seeded")]);
   expect(lessons.map(({ title }) => title)).toEqual(["Run `node seed.mjs` from its own folder: `cd db` first"]);
 });

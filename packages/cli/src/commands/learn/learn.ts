@@ -17,7 +17,7 @@ export function addLearn(program: Command): void {
   program
     .command("learn")
     .description("find repeated mistakes and your corrections in past conversations")
-    .argument("[paths...]", "transcripts or folders (default: this project's, from Claude Code, Codex and Gemini CLI)")
+    .argument("[paths...]", "transcripts or folders (default: this project's, from your coding agents)")
     .option("--dry-run", "show the lessons, and keep nothing")
     .addOption(askOption("word the lessons").conflicts("dryRun"))
     .action(action(runLearn));
