@@ -2,8 +2,6 @@ import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import { dim, render, throughAnsi } from "./style.js";
 
-export { plural } from "@mem/core/internal";
-
 function widthOf(text: string): number {
   return stringWidth(render(text, false));
 }

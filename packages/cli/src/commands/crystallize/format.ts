@@ -1,3 +1,4 @@
+import { plural } from "@mem/core/internal";
 import type {
   Cluster,
   Discovery,
@@ -12,7 +13,7 @@ import type {
 } from "@mem/triggers/crystallize";
 import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural, table } from "../../terminal/layout.js";
+import { table } from "../../terminal/layout.js";
 import { bold, dim, green, red, yellow } from "../../terminal/style.js";
 import { shownPath } from "../triggers/load.js";
 

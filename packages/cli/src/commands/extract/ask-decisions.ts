@@ -1,7 +1,7 @@
+import { plural } from "@mem/core/internal";
 import type { Candidate, CandidateDecision, Decision, Extraction, ResolvedBug } from "@mem/extract";
 import { formatCandidate } from "@mem/extract/internal";
 import { commaList } from "../../command.js";
-import { plural } from "../../terminal/layout.js";
 import { print } from "../../terminal/output.js";
 import { askText, choose, confirm } from "../../terminal/prompts.js";
 import { askSettlements } from "./ask-settlement.js";

@@ -1,7 +1,8 @@
+import { plural } from "@mem/core/internal";
 import type { Extraction } from "@mem/extract";
 import type { Reviewed } from "@mem/sdk";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural, wrap } from "../../terminal/layout.js";
+import { wrap } from "../../terminal/layout.js";
 import { columns, formatChanges, summarizeChanges } from "../../terminal/output.js";
 import { bold, cyan, dim, yellow } from "../../terminal/style.js";
 import { formatSideEffects } from "../memories/saved.js";

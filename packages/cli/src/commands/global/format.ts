@@ -1,6 +1,6 @@
-import { oneLine, percent, shorten } from "@mem/core/internal";
+import { oneLine, percent, plural, shorten } from "@mem/core/internal";
 import type { GlobalHealth, SearchResult } from "@mem/global";
-import { plural, table, wrap } from "../../terminal/layout.js";
+import { table, wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { bold, cyan, dim } from "../../terminal/style.js";
 

@@ -1,6 +1,7 @@
+import { plural } from "@mem/core/internal";
 import { formatCsv, type SqlResult, type SqlValue } from "@mem/global";
 import type { Reply } from "../../command.js";
-import { plural, table } from "../../terminal/layout.js";
+import { table } from "../../terminal/layout.js";
 import { print, printAside, printJson } from "../../terminal/output.js";
 import { dim, yellow } from "../../terminal/style.js";
 import { shortCell } from "./format.js";

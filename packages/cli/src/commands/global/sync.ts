@@ -1,8 +1,8 @@
+import { plural } from "@mem/core/internal";
 import { createFsStorage } from "@mem/fs-store";
 import type { GlobalStore, SyncOptions, SyncResult } from "@mem/global";
 import type { Reply } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural } from "../../terminal/layout.js";
 import { printAside } from "../../terminal/output.js";
 import { dim } from "../../terminal/style.js";
 import { findProjects } from "./find-projects.js";

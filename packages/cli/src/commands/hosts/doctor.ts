@@ -1,8 +1,9 @@
+import { plural } from "@mem/core/internal";
 import type { Checkup } from "@mem/sdk";
 import type { Command } from "commander";
 import { action, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural, wrap } from "../../terminal/layout.js";
+import { wrap } from "../../terminal/layout.js";
 import { columns, print } from "../../terminal/output.js";
 import { confirm } from "../../terminal/prompts.js";
 import { bold, dim, green, red, yellow } from "../../terminal/style.js";

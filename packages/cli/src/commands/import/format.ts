@@ -1,7 +1,7 @@
+import { plural } from "@mem/core/internal";
 import type { Imported, ImportedRule } from "@mem/sdk";
 import { SEEN_RULES_PATH } from "@mem/sdk/internal";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural } from "../../terminal/layout.js";
 import { summarizeChanges } from "../../terminal/output.js";
 import { bold, dim, yellow } from "../../terminal/style.js";
 

@@ -1,9 +1,9 @@
+import { plural } from "@mem/core/internal";
 import type { Host } from "@mem/hooks";
 import { HOSTS, LAYOUTS } from "@mem/hooks/internal";
 import type { Survey } from "@mem/sdk";
 import type { Reply } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural } from "../../terminal/layout.js";
 import { runCrystallize } from "../crystallize/workflow.js";
 import { install } from "../hosts/install.js";
 import { openInstaller } from "../hosts/machine.js";

@@ -1,9 +1,10 @@
+import { plural } from "@mem/core/internal";
 import type { Learned, LearnOptions } from "@mem/sdk";
 import type { Command } from "commander";
 import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural, wrap } from "../../terminal/layout.js";
+import { wrap } from "../../terminal/layout.js";
 import { columns, printAside } from "../../terminal/output.js";
 import { bold, dim, green, yellow } from "../../terminal/style.js";
 import { type Agent, askOption, modelFromAsk } from "../ask-option.js";

@@ -1,9 +1,10 @@
 import { MemError } from "@mem/core";
+import { plural } from "@mem/core/internal";
 import type { Mem, MemoryEntry } from "@mem/sdk";
 import type { Command } from "commander";
 import { action, commaList, EXIT, type Reply } from "../../command.js";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural, wrap } from "../../terminal/layout.js";
+import { wrap } from "../../terminal/layout.js";
 import { columns, print } from "../../terminal/output.js";
 import { askText, choose } from "../../terminal/prompts.js";
 import { bold, dim, yellow } from "../../terminal/style.js";

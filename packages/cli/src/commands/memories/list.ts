@@ -1,8 +1,9 @@
 import type { Diagnostic, MemoryType } from "@mem/core";
+import { plural } from "@mem/core/internal";
 import type { MemoryEntry } from "@mem/sdk";
 import type { Command } from "commander";
 import { action } from "../../command.js";
-import { plural, wrap } from "../../terminal/layout.js";
+import { wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { bold, dim } from "../../terminal/style.js";
 import { memoryType } from "./options.js";

@@ -1,5 +1,6 @@
+import { plural } from "@mem/core/internal";
 import type { MemoryPair, UpkeepAction, UpkeepPlan } from "@mem/refs";
-import { plural, wrap } from "../../terminal/layout.js";
+import { wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { bold, dim } from "../../terminal/style.js";
 

@@ -1,10 +1,11 @@
 import type { MemoryType } from "@mem/core";
+import { plural } from "@mem/core/internal";
 import type { RecallFilter } from "@mem/refs";
 import type { Mem, Recalled } from "@mem/sdk";
 import type { Command } from "commander";
 import { action, commaList, type Reply, wholeNumber } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural, wrap } from "../../terminal/layout.js";
+import { wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { bold, dim, yellow } from "../../terminal/style.js";
 import { memoryType } from "../memories/options.js";

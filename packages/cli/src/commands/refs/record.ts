@@ -1,9 +1,9 @@
 import { MemError } from "@mem/core";
+import { plural } from "@mem/core/internal";
 import type { RecordResult, ReferenceSource } from "@mem/refs";
 import { type Command, Option } from "commander";
 import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural } from "../../terminal/layout.js";
 import { yellow } from "../../terminal/style.js";
 import { trackerJson } from "./list.js";
 

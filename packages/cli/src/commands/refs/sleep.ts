@@ -1,9 +1,9 @@
+import { plural } from "@mem/core/internal";
 import type { UpkeepPlan } from "@mem/refs";
 import type { Slept } from "@mem/sdk";
 import type { Command } from "commander";
 import { action, commaList, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural } from "../../terminal/layout.js";
 import { print, summarizeChanges } from "../../terminal/output.js";
 import { render } from "../../terminal/style.js";
 import { describeAction, formatSleep } from "./format-sleep.js";

@@ -3,13 +3,12 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { MemError } from "@mem/core";
-import { slugify } from "@mem/core/internal";
+import { plural, slugify } from "@mem/core/internal";
 import { createFsStorage } from "@mem/fs-store";
 import type { Command } from "commander";
 import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural } from "../../terminal/layout.js";
 import { cyan } from "../../terminal/style.js";
 import { GENERATOR, renderPage } from "./page.js";
 

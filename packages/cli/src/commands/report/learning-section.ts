@@ -1,5 +1,5 @@
+import { plural } from "@mem/core/internal";
 import type { LearningOverview } from "@mem/sdk/internal";
-import { plural } from "../../terminal/layout.js";
 import { type Content, type Html, html } from "./html.js";
 import { badge, card, count, dayLabel, empty, legend, list, row, section } from "./parts.js";
 

@@ -1,6 +1,5 @@
-import { percent } from "@mem/core/internal";
+import { percent, plural } from "@mem/core/internal";
 import type { SkillOverview } from "@mem/sdk/internal";
-import { plural } from "../../terminal/layout.js";
 import { bar, outcomeStrip, weeklyChart } from "./charts.js";
 import { type Html, html } from "./html.js";
 import { badge, card, count, empty, legend, list, row, runs, section } from "./parts.js";

@@ -1,6 +1,5 @@
-import { isRecord } from "@mem/core/internal";
+import { isRecord, plural } from "@mem/core/internal";
 import type { OutcomeStatus, Tally } from "@mem/router";
-import { plural } from "../../terminal/layout.js";
 import { bold, dim, green, red, yellow } from "../../terminal/style.js";
 
 /** Fields whose names in the profile files are not simply their snake_case. */

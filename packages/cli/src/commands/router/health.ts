@@ -1,9 +1,9 @@
-import { percent } from "@mem/core/internal";
+import { percent, plural } from "@mem/core/internal";
 import type { Health, OutcomeStatus, SkillHealth } from "@mem/router";
 import type { Command } from "commander";
 import { action, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural, table, wrap } from "../../terminal/layout.js";
+import { table, wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { dim, green, red } from "../../terminal/style.js";
 import { block, formatTally, inColor, paragraphs, toJson, typed } from "./format.js";

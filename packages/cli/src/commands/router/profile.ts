@@ -1,10 +1,10 @@
-import { percent } from "@mem/core/internal";
+import { percent, plural } from "@mem/core/internal";
 import { formatRun } from "@mem/core/internal/experience";
 import type { Profile } from "@mem/router";
 import type { Command } from "commander";
 import { action, type Reply, wholeNumber } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural, table } from "../../terminal/layout.js";
+import { table } from "../../terminal/layout.js";
 import { bold, dim } from "../../terminal/style.js";
 import { block, formatTally, inColor, indented, paragraphs, toJson } from "./format.js";
 

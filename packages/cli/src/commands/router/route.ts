@@ -1,8 +1,9 @@
+import { plural } from "@mem/core/internal";
 import type { Route, RouteOptions, RouterOptions } from "@mem/router";
 import type { Command } from "commander";
 import { action, type Reply, wholeNumber } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural, table } from "../../terminal/layout.js";
+import { table } from "../../terminal/layout.js";
 import { bold, dim, yellow } from "../../terminal/style.js";
 import { block, inColor, indented, paragraphs, toJson } from "./format.js";
 import { addTaskOptions, choice, type TaskOptions, taskDetails } from "./options.js";

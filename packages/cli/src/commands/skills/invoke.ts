@@ -1,7 +1,7 @@
+import { plural } from "@mem/core/internal";
 import type { CompletionStatus } from "@mem/skill-lifecycle";
 import { type Command, Option } from "commander";
 import { action } from "../../command.js";
-import { plural } from "../../terminal/layout.js";
 import { demotionHint, procedureHint, publicationLines, skillJson } from "./present.js";
 
 export function addInvoke(parent: Command): void {

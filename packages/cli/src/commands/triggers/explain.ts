@@ -1,10 +1,11 @@
 import { MemError } from "@mem/core";
+import { plural } from "@mem/core/internal";
 import { createMatcher, type Verdict } from "@mem/triggers";
 import { describeMatched } from "@mem/triggers/internal";
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural, table } from "../../terminal/layout.js";
+import { table } from "../../terminal/layout.js";
 import { dim, green, red } from "../../terminal/style.js";
 import { type EventOptions, readEventInput, takesEvent } from "./event-input.js";
 import { NO_MEMORIES, selectMemories } from "./load.js";

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { applyChanges } from "@mem/core/internal";
+import { applyChanges, plural } from "@mem/core/internal";
 import type { TriggerStore } from "@mem/triggers";
 import { type Finding, lintTriggers, planTriggerFixes, type TriggerLint } from "@mem/triggers/checks";
 import type { Command } from "commander";
 import { action, EXIT } from "../../command.js";
 import type { Context } from "../../context.js";
-import { plural, wrap } from "../../terminal/layout.js";
+import { wrap } from "../../terminal/layout.js";
 import { columns } from "../../terminal/output.js";
 import { bold, dim, green, red, yellow } from "../../terminal/style.js";
 import { NO_MEMORIES, type StoreOption, shownPath, storeOption } from "./load.js";

@@ -1,9 +1,10 @@
+import { plural } from "@mem/core/internal";
 import type { TriggerMemory } from "@mem/triggers";
 import { canBlock, eventsOf, isExpired } from "@mem/triggers/internal";
 import type { Command } from "commander";
 import { action } from "../../command.js";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural, table } from "../../terminal/layout.js";
+import { table } from "../../terminal/layout.js";
 import { dim } from "../../terminal/style.js";
 import { NO_MEMORIES, type StoreOption, shownPath, storeOption } from "./load.js";
 

@@ -1,7 +1,7 @@
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { MemError } from "@mem/core";
-import { messageOf } from "@mem/core/internal";
+import { messageOf, plural } from "@mem/core/internal";
 import { readTranscript } from "@mem/hooks";
 import type { HookPayload } from "@mem/triggers";
 import { type Replay, replay } from "@mem/triggers/checks";
@@ -9,7 +9,7 @@ import type { Command } from "commander";
 import { action, commaList } from "../../command.js";
 import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural, table } from "../../terminal/layout.js";
+import { table } from "../../terminal/layout.js";
 import { bold, dim, green, red } from "../../terminal/style.js";
 import { type StoreOption, selectMemories, storeOption } from "./load.js";
 import { atRevision, withDrafts } from "./replay-baseline.js";

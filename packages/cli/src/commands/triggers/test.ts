@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@mem/core";
-import { isMemoryPath } from "@mem/core/internal";
+import { isMemoryPath, plural } from "@mem/core/internal";
 import { createMatcher, type HookPayload, planDelivery, type TriggerMemory } from "@mem/triggers";
 import { type ExampleResult, testExamples } from "@mem/triggers/checks";
 import { describeMatched } from "@mem/triggers/internal";
@@ -7,7 +7,6 @@ import type { Command } from "commander";
 import { action, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { toSnakeCase } from "../../snake-case.js";
-import { plural } from "../../terminal/layout.js";
 import { dim, green, red } from "../../terminal/style.js";
 import { type EventOptions, readEventInput, takesEvent } from "./event-input.js";
 import { NO_MEMORIES, selectMemories } from "./load.js";
