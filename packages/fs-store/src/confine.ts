@@ -32,7 +32,7 @@ export function isAllowedTarget({ path: realRoot, followLinks }: Root, real: str
 }
 
 /** Where a normalized, root-relative path is, with its links as they are. */
-export function locate(root: Root, path: string): string {
+export function locate(root: Pick<Root, "path">, path: string): string {
   const folder = root.path.endsWith(sep) || path === "" ? root.path : root.path + sep;
   return folder + (sep === "/" ? path : path.replaceAll("/", sep));
 }

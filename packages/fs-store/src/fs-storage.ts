@@ -106,5 +106,5 @@ export function createFsStorage({ root, durable = true, followLinks = false }: F
       });
     },
   };
-  return withShortcuts(storage, realRoot, durable);
+  return withShortcuts(storage, realRoot, { root: absoluteRoot, durable });
 }

@@ -11,9 +11,14 @@ import { crcOfStart } from "./read-files.js";
  * Adds the questions that a disk answers faster than a listing, or that only a disk has. They are not enumerable, so
  * that a wrapper made with `{ ...storage }` never answers for files that it hides or adds.
  */
-export function withShortcuts(storage: FastStorage, root: () => Root, durable: boolean): FastStorage {
+export function withShortcuts(
+  storage: FastStorage,
+  root: () => Root,
+  { root: given, durable }: { root: string; durable: boolean },
+): FastStorage {
   const at = (path: string): string => locate(root(), normalizeFolder(path));
-  const exists: FastStorage["exists"] = (path) => fs.existsSync(at(path));
+  // Most of the folders that a hook asks about hold nothing, so their links are never resolved.
+  const exists: FastStorage["exists"] = (path) => fs.existsSync(locate({ path: given }, normalizeFolder(path)));
   return Object.defineProperties(storage, {
     root: { get: () => root().path },
     exists: { value: exists },

@@ -33,7 +33,8 @@ export async function main(
     return heavy.exports;
   });
   if (!path) return;
-  saveCode(light, path);
+  // Every tool call pays for the size of its cache, so what only a call after an edit runs stays out of it.
+  if (!heavy || !/tool/i.test(path)) saveCode(light, path);
   if (heavy) saveCode(heavy, path);
 }
 

@@ -15,6 +15,9 @@ const LONGEST_LINE = 300;
 /** How programs say that they could not start on their job. This is grammar: it names no tool. */
 export const CAUSE =
   /\b(?:not (?:be )?(?:found|installed|recogni[sz]ed|permitted|allowed|supported|set|available|a (?:valid |git )?\w+)|no (?:such|(?:\S+ ){1,3}(?:named|found|available|specified)|version|rule to)|(?:cannot|can't|could ?n[o']t|unable to) \w+|failed to (?:find|locate|open|resolve|load|read|start|spawn|run|connect)|(?:unknown|unrecogni[sz]ed|invalid|illegal|unsupported) [a-z]+|(?:unexpected|bad) (?:\w+ )?(?:option|flag|argument|substitution)s?|(?:does|did) ?n[o']t (?:exist|contain|match any)|missing|permission denied|must (?:be|specify|set|run)|is required|requires|(?:is|are) (?:being )?(?:already|ignored|deprecated|configured to)|already (?:exists|in use))\b/i;
+/** Each match of `CAUSE` holds one of these. */
+const CAUSE_CUES =
+  "no ,not,n't,unable,fail,unknown,unrecogni,invalid,illegal,unsupported,unexpected,bad ,missing,denied,must,require,already,ignored,deprecated,configured";
 const ERROR_SHAPE = /^(?:\S+ )?\[?(?:\w*error|fatal|panic|ERR!)\b[^:]{0,20}[: ]|^\w*Exception: /i;
 const PROGRAM_SAYS = /^(?:[\w./-]+|\(eval\))(?::\w+)?(?::\d+)?: \S/;
 export const SHELL_SAYS = /^(?:(?:\S*\b(?:ba|z|da)?sh|\(eval\)):|\S+: line \d+: )/;
@@ -45,7 +48,7 @@ export function neverFinished(output: string): boolean {
  */
 export function readError(output: string, isFlagged: boolean): ErrorLine | undefined {
   const text = edgesOf(output);
-  if (!isFlagged && !ANY_SIGN.test(text) && !CAUSE.test(text)) return undefined;
+  if (!isFlagged && !ANY_SIGN.test(text) && !mayNameCause(text)) return undefined;
   const hasFailed = isFlagged || VERDICT.test(text);
   const isTestRun = TEST_REPORT.test(text);
   if (isTestRun && !isFlagged && !TESTS_FAILED.test(text)) return undefined;
@@ -77,6 +80,12 @@ export function readError(output: string, isFlagged: boolean): ErrorLine | undef
   if (line) return { line, namesCause: false, isFlagged };
   // A formatter's diff has no error line, and a step may still be what makes it pass.
   return isFlagged && lines[0] ? { line: lines[0], namesCause: false, isFlagged, isAboutCode: true } : undefined;
+}
+
+/** Compiling `CAUSE` is a fifth of a hook's work, and the output of most calls that worked has none of its words. */
+function mayNameCause(text: string): boolean {
+  const lower = text.toLowerCase();
+  return CAUSE_CUES.split(",").some((cue) => lower.includes(cue)) && CAUSE.test(text);
 }
 
 /** An error is at the start or the end, and reading only those bounds the time that a call costs. */

@@ -43,7 +43,7 @@ const USUAL_TERMS = 12;
 /** In the profile, the description counts as this many successes. */
 const DESCRIPTION_WEIGHT = 1.8;
 
-const featuresByRun = new WeakMap<RoutedRun, { names: string[]; keys: number[]; terms: number }>();
+const featuresByRun = new WeakMap<RoutedRun, { names: string[]; terms: number }>();
 
 /** Models a skill as it stands on one day. `latest` is oldest first. */
 export function buildModel(
@@ -54,17 +54,22 @@ export function buildModel(
   const runs = latest.filter(({ status }) => status !== "unknown").slice(-REMEMBERED_RUNS);
   const [words, triples, tasks] = [expanded(terms), letterTriples(terms), runs.map(readRun)];
   const starts = new Map<number, number>();
-  const most = tasks.reduce((sum, { keys }) => sum + keys.length, words.length + triples.length);
+  const most = tasks.reduce((sum, { names }) => sum + names.length, words.length + triples.length);
   const table = new FeatureTable(most);
-  const rowOf = (name: string, key = keyOf(name)): number => {
+  // A skill's runs repeat each other's words, and a lookup is quicker than working out a key again.
+  const startsByName = new Map<string, number>();
+  const addRow = (name: string): number => {
+    const key = keyOf(name);
     let start = starts.get(key);
     if (start === undefined) {
       start = starts.size * ROW;
       starts.set(key, start);
       table.cells[start] = weightOf(name);
     }
+    startsByName.set(name, start);
     return start;
   };
+  const rowOf = (name: string): number => startsByName.get(name) ?? addRow(name);
 
   const wordiness = 1 - BM25.b + BM25.b * relativeLength;
   const counts = counted(words.map((word) => rowOf(word)));
@@ -77,9 +82,9 @@ export function buildModel(
   }
 
   let successes = 0;
-  const examples = tasks.map(({ names, keys, terms: size }, i): Example => {
+  const examples = tasks.map(({ names, terms: size }, i): Example => {
     const run = runs[i] as RoutedRun;
-    const features = names.map((name, at) => rowOf(name, keys[at]));
+    const features = names.map(rowOf);
     const example = {
       features,
       length: table.lengthOf(features),
@@ -141,12 +146,12 @@ function inOrderOfKeys(
   return { keys, rows, cells };
 }
 
-function readRun(run: RoutedRun): { names: string[]; keys: number[]; terms: number } {
+function readRun(run: RoutedRun): { names: string[]; terms: number } {
   let read = featuresByRun.get(run);
   if (!read) {
     const task = taskOf(run);
     const names = featuresOf(task);
-    read = { names, keys: names.map(keyOf), terms: task.terms.length };
+    read = { names, terms: task.terms.length };
     featuresByRun.set(run, read);
   }
   return read;
