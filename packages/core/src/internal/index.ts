@@ -5,7 +5,7 @@ export { DAY_MS, formatDay, parseDay, parseTimestamp, parseUtcTimestamp } from "
 export { fileError, toDiagnostic } from "../diagnostic.js";
 export * from "../english.js";
 export { MemError, messageOf } from "../errors.js";
-export { fromCheckedJson, fromCheckedText, toCheckedJson, toCheckedText } from "../files/checked-json.js";
+export { fromCheckedJson, toCheckedJson } from "../files/checked-json.js";
 export * from "../files/encoding.js";
 export { type ParseListed, parseListed } from "../files/parse-listed.js";
 export { applyChanges } from "../files/plan.js";

@@ -8,6 +8,10 @@ import { readState, updateState } from "../state/state-files.js";
 import type { HostAdapter } from "./adapter.js";
 import type { HookScope } from "./contract.js";
 
+interface Claim extends Pick<Dependencies, "onSessionWrite"> {
+  noteAnswered(): Promise<unknown>;
+}
+
 /** Kept in the conversation's session file. */
 interface Claims {
   /** The hooks that have taken part in this conversation. */
@@ -38,7 +42,7 @@ export async function claimEvent(
   { state, project, now }: Dependencies,
   event: HookEvent,
   hook: string,
-): Promise<false | { noteAnswered(): Promise<unknown> }> {
+): Promise<false | Claim> {
   const path = sessionPath(project.mainRoot, { session_id: event.session_id });
   const take = (): Promise<boolean> =>
     updateState<Claims, boolean>(state, path, (file) => claim(file, nameOf(event), hook, +now())).catch(() => true);
@@ -47,7 +51,14 @@ export async function claimEvent(
   // at the session's start, as every hook does, and claims later events only if another hook registered too.
   if (hook.endsWith(" project") && event.hook_event_name !== "SessionStart") {
     const { hooks } = await readState<Claims>(state, path).catch((): Partial<Claims> => ({}));
-    if (!Array.isArray(hooks)) return { noteAnswered: take };
+    if (!Array.isArray(hooks)) {
+      let isNoted = false;
+      const onSessionWrite = (file: Partial<Claims>): void => {
+        if (!isNoted) claim(file, nameOf(event), hook, +now());
+        isNoted = true;
+      };
+      return { onSessionWrite, noteAnswered: async () => isNoted || take() };
+    }
     if (hooks.every((other) => other === hook)) return { noteAnswered: async () => {} };
   }
   return (await take()) && { noteAnswered: async () => {} };

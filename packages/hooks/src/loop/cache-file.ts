@@ -69,7 +69,9 @@ export async function writeCache(
   const matcherFile = { path, stamp: await stampOf(cache, path) };
   await overwrite(cache, `${folder}/facts`, toCheckedJson({ ...facts, matcherFile }));
 
-  const unwanted = own.filter((entry) => ![path, `${folder}/facts`, searchIndexPath(folder)].includes(entry.path));
+  const unwanted = own.filter(
+    (entry) => ![path, `${folder}/facts`].includes(entry.path) && !entry.path.startsWith(searchIndexPath(folder)),
+  );
   for (const top of own.length === 1 ? PRUNED_FOLDERS : []) {
     const entries = await cache.list(top, { recursive: true });
     unwanted.push(...entries.filter(({ modifiedAt }) => +written.modifiedAt - +modifiedAt > UNCHANGED_FOR_MS));

@@ -22,6 +22,8 @@ export interface Dependencies extends BlockPolicies {
   keepsNothing?: boolean;
   /** A hook for all projects, in one that has not run `mem init`: nothing is written into it. */
   leavesProjectAlone?: boolean;
+  /** Makes its own edit to the conversation's session file along with the loop's, which spares a second write. */
+  onSessionWrite?(file: object): void;
   /** Both paths are empty for a project that is not on a disk. */
   project: KnownProject;
   /** The folder in which the session began, where that is known. */

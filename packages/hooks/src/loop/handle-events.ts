@@ -120,7 +120,11 @@ function createMoment(
       session ??= readState<Session>(base.state, path);
       return session;
     },
-    updateSession: (edit) => updateState(base.state, path, edit),
+    updateSession: (edit) =>
+      updateState(base.state, path, (file: Session) => {
+        if (!event.agent_id) base.onSessionWrite?.(file);
+        return edit(file);
+      }),
     updateConversation: (edit) =>
       updateState(base.state, sessionPath(base.project.mainRoot, { session_id: event.session_id }), edit),
     attempt: (handler) => handler().catch(report),

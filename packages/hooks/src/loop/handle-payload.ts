@@ -44,7 +44,9 @@ export async function handlePayload(
 
     const withSkills = typeof host === "string" ? program : withSkillFolders(program, host);
     const hasTools = async (): Promise<boolean> => (await program.loadHandlers()).hasMcpTools(deps, host, scope);
-    const result = await answer(deps, withSkills, adapter, payload as Json, events, hasTools);
+    // A warm handler's last good rules are tied to its own `deps`, so those are copied only when need be.
+    const claiming = claim?.onSessionWrite ? { ...deps, onSessionWrite: claim.onSessionWrite } : deps;
+    const result = await answer(claiming, withSkills, adapter, payload as Json, events, hasTools);
     if (result.text || result.block || result.ask || result.notice) await claim?.noteAnswered();
     if (result.text && adapter.echoesStop) await noteEcho(deps, first, result.text);
     return result;

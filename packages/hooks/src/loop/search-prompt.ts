@@ -1,5 +1,5 @@
 import type { Storage } from "@mem/core";
-import { fromCheckedText, overwrite, toCheckedText } from "@mem/core/internal";
+import { overwrite, stampOf } from "@mem/core/internal";
 import { createMatcher, type HookPayload } from "@mem/triggers";
 import { type RestoredMatcher, titleOf } from "@mem/triggers/internal";
 import {
@@ -43,25 +43,30 @@ export async function cachedIndex(
   cache: Storage,
   { path, revision, memories }: NonNullable<OpenProject["search"]>,
 ): Promise<PromptIndex> {
-  const found = unpackIndex(await cache.read(path).catch(() => undefined));
+  const found = await readIndex(cache, path).catch(() => undefined);
   const saved = found?.revision === revision ? found : undefined;
   if (saved && memories !== "" && saved.memories === memories) return saved;
   const digests = Array.from({ length: matcher.count }, (_, place) => matcher.digestAt(place));
   const index = updateIndex(saved, digests, (place) => wordsOf(matcher.memoryAt(place)));
   // The next prompt is only slower if this fails.
-  await overwrite(cache, path, packIndex({ ...index, revision, memories })).catch(() => {});
+  await writeIndex(cache, path, { ...index, revision, memories }).catch(() => {});
   return index;
 }
 
 /** The postings are most of it and start with a line break, so they follow the JSON as they are. */
-function packIndex({ postings, ...rest }: SavedIndex): Uint8Array {
-  return toCheckedText(JSON.stringify(rest) + postings);
+async function writeIndex(cache: Storage, path: string, { postings, ...rest }: SavedIndex): Promise<void> {
+  await overwrite(cache, path, new TextEncoder().encode(JSON.stringify(rest) + postings));
+  await overwrite(cache, `${path}.stamp`, new TextEncoder().encode(await stampOf(cache, path)));
 }
 
-function unpackIndex(bytes: Uint8Array | undefined): SavedIndex | undefined {
-  const text = fromCheckedText(bytes) ?? "";
+/** A checksum would cost more than the search, so the file's stamp shows whether anything else has touched it. */
+async function readIndex(cache: Storage, path: string): Promise<SavedIndex | undefined> {
+  const readAsText = async (file: string): Promise<string> => new TextDecoder().decode(await cache.read(file));
+  const stamp = await stampOf(cache, path);
+  if (stamp === "" || stamp !== (await readAsText(`${path}.stamp`))) return undefined;
+  const text = await readAsText(path);
   const end = text.indexOf("\n");
-  return end < 0 ? undefined : { ...JSON.parse(text.slice(0, end)), postings: text.slice(end) };
+  return { ...JSON.parse(text.slice(0, end)), postings: text.slice(end) };
 }
 
 function indexRules({ count, memoryAt }: Rules): PromptIndex {
