@@ -101,3 +101,11 @@ test.each([
 ])("mem %j is wrong usage", (args, message) => {
   expect(scratchProject(ENABLED_CONFIG).mem(args)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
 });
+
+test("update --when says which trigger it replaces, and nothing when it only adds one", () => {
+  const { mem } = scratchProject(ENABLED_CONFIG);
+  mem(["remember", "--type", "core", "--title", "Keep history", "--when", "runs: git push -f", "--block"]);
+  const update = (...runs) => mem(["update", "keep-history", ...runs.flatMap((run) => ["--when", `runs: ${run}`])]);
+  expect(update("git push -f", "git rebase").stdout).not.toContain("replaces");
+  expect(update("git rebase").stdout).toContain("That replaces its earlier trigger: calls of `git push -f`");
+});

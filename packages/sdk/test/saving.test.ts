@@ -101,6 +101,7 @@ describe("a trigger that cannot work is refused, and nothing is written", () => 
     ...["git push *", "git push:*", "git push <branch>"].map((run) => [{ when: { runs: [run] } }, /placeholder/]),
     ...["`git push`", "$ git push", "Bash(git push)"].map((run) => [{ when: { runs: [run] } }, /command alone/]),
     [{ when: { runs: ["git push –force"] } }, /typographic dash/],
+    [{ when: { runs: ["make seed, make reseed"] } }, /several commands/],
     [{ when: { edits: ["src/*.ts, lib/*.ts"] } }, /several globs/],
     [{ when: { fails: ["^Error.*x$"] } }, /looks like a regex/],
     [{ when: { run: ["npm"] } }, /no key "run"/],

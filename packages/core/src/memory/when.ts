@@ -39,6 +39,7 @@ const PROBLEMS: Partial<Record<ListKey, readonly (readonly [sign: RegExp, advice
   runs: [
     [REGEX_SYNTAX, 'looks like a regex. Write the command itself, as in "git push --force"'],
     [/&&|[|;\n]/, 'holds several commands. Name one, and put the rest in "containing"'],
+    [/,\s/, "holds several commands. Give each as an entry of the list"],
     [/^\s*(?:-|\w+=|\*)/, 'does not start with a program. Name one, and put the rest in "containing"'],
     [/^\s*(?:Bash[:(]|\$\s)|`/, "is more than a command. Write the command alone"],
     [

@@ -27,7 +27,7 @@ export function formatImported(imported: Imported, outcome: Outcome, wasShown = 
       ({ title, archived, blocked }) =>
         `${title}${archived ? dim(" (archived, since you had changed it)") : ""}${blocked ? yellow(" It no longer blocks.") : ""}`,
     ),
-    "The rule changed, and your edits were kept": memories.flatMap(({ slug, kept }) =>
+    "The rule changed, but what you edited or set to block stays as it was": memories.flatMap(({ slug, kept }) =>
       kept.length > 0 ? `${slug}: check its ${kept.join(" and ")}` : [],
     ),
     "Conditions that were not used": rejected.map(
@@ -68,7 +68,7 @@ function summarize({ files, memories, removed, forgotten, leftForAgent }: Import
     personal > 0 && `From your own files, and kept outside the repository: ${personal}.`,
     forgotten > 0 && `Left out, as their memories were deleted: ${forgotten}. ${SEEN_RULES_PATH} lists what was seen.`,
     leftForAgent > 0 &&
-      `Left for your agent: ${leftForAgent}. It names their moments with \`mem import --ask claude\` (or codex, gemini).`,
+      `Left for your agent: ${leftForAgent}. It writes their triggers with \`mem import --ask claude\` (or codex, gemini).`,
     outcome === "applied" &&
       blockers.length > 0 &&
       `${plural(blockers.length, "rule")} could refuse the call instead of advising, as in \`mem update ${blockers[0]?.slug} --block\`.`,

@@ -30,7 +30,7 @@ export function takesTriggers(command: Command): Command {
   return command
     .option(
       "--when <condition>",
-      "a moment at which it fires; repeatable (default: the commands and files that it names)",
+      "when it fires; give one for each trigger, as they replace any that it has (default: the commands and files that it names)",
       addCondition,
     )
     .option("--block", "refuse the calls that it fires on")

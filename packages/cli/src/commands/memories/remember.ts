@@ -5,6 +5,7 @@ import { type Command, Option } from "commander";
 import { action, commaList, EXIT, type Reply } from "../../command.js";
 import type { Context } from "../../context.js";
 import { formatChanges } from "../../terminal/output.js";
+import { yellow } from "../../terminal/style.js";
 import { formatOutcome, styleReport } from "../extract/format.js";
 import { agentScope, memoryType, takesTriggers } from "./options.js";
 import { formatArrival, savedJson } from "./saved.js";
@@ -71,14 +72,18 @@ export function addUpdate(program: Command): void {
     .option("--dry-run", "show what would be written")
     .action(
       action<LessonFlags, [string]>(async (context, { dryRun, json, ...edit }, name) => {
-        const saved = await (await context.memories()).update(name, edit, { dryRun });
+        const mem = await context.memories();
+        const before = edit.when === undefined ? [] : (await mem.show(name)).firesOn;
+        const saved = await mem.update(name, edit, { dryRun });
+        const lost = before.filter((moment) => !saved.arrives?.includes(moment));
+        const replaced = lost.length > 0 ? [yellow(`  That replaces its earlier trigger: ${lost.join("; ")}.`)] : [];
         const done =
           saved.status === "updated"
             ? `Updated ${saved.path}`
             : `Nothing to change in ${saved.path}. --help lists what can be.`;
         return {
           json: savedJson(saved, dryRun),
-          text: [dryRun ? formatChanges(saved.changes) : done, ...formatArrival(saved)].join("\n"),
+          text: [dryRun ? formatChanges(saved.changes) : done, ...formatArrival(saved), ...replaced].join("\n"),
         };
       }),
     );

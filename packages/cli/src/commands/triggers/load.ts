@@ -27,5 +27,6 @@ export function selectMemories(memories: TriggerMemory[], names: readonly string
   if (missing === undefined) return names.length === 0 ? memories : memories.filter(({ name }) => names.includes(name));
   const near = nearestNames(missing, known);
   const hint = near.length > 0 ? `Did you mean ${near.join(", ")}?` : "`mem triggers list` shows them all.";
-  throw new MemError("invalid_argument", `There is no trigger memory named "${missing}". ${hint}`);
+  const message = `There is no trigger memory named "${missing}". ${hint} A memory that has no trigger is not among them: \`mem update SLUG --when …\` gives it one.`;
+  throw new MemError("invalid_argument", message);
 }

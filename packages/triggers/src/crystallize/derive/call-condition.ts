@@ -33,7 +33,9 @@ export function joinCallConditions(conditions: readonly CallCondition[]): CallCo
 }
 
 export function toCondition({ runs, edits, containing, unless }: CallCondition): Condition {
-  const lists = Object.entries({ runs, edits, containing, unless });
+  // A command that holds its own exception could never fire, and would only puzzle a reader.
+  const live = runs?.filter((run) => !unless?.some((veto) => run.includes(veto)));
+  const lists = Object.entries({ runs: live?.length ? live : runs, edits, containing, unless });
   return Object.fromEntries(
     lists.flatMap(([key, list]) => (list?.length ? [[key, unique(list).slice(0, MOST_ENTRIES)]] : [])),
   );

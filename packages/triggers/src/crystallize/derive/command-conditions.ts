@@ -120,7 +120,7 @@ function otherWays(command: Command, wanted: readonly Command[], isLesson: boole
 }
 
 /** The usual ways to type a command. */
-function spell({ words, prefix = "" }: { words: readonly string[]; prefix?: string }): string[] {
+export function spell({ words, prefix = "" }: { words: readonly string[]; prefix?: string }): string[] {
   let forms = [words];
   for (const group of SPELLINGS) {
     forms = forms.flatMap((form) => {

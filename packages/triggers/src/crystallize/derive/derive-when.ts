@@ -4,7 +4,7 @@ import type { RuleText } from "../rules/split-rules.js";
 import { findActivities } from "./activities.js";
 import { wrongCalls } from "./bad-examples.js";
 import { type CallCondition, joinCallConditions, toCondition } from "./call-condition.js";
-import { commandConditions, subjectConditions } from "./command-conditions.js";
+import { commandConditions, spell, subjectConditions } from "./command-conditions.js";
 import { findCommands } from "./commands.js";
 import { findConstructs, placesOf, SOURCE_FILES } from "./constructs.js";
 import { findPaths, pathConditions } from "./paths.js";
@@ -124,7 +124,7 @@ export function findCallConditions(
   const hosts = calls.length > 0 ? calls.flatMap(({ runs = [] }) => runs) : commands.map(({ words }) => words[0] ?? "");
   const flagged = flags.flatMap((flag) =>
     (hosts.length === 0 && flag === "--no-verify" ? ["git commit", "git push"] : hosts).map((host) => ({
-      runs: [host.includes(" -") ? host : `${host} ${flag}`],
+      runs: spell({ words: (host.includes(" -") ? host : `${host} ${flag}`).split(" ") }),
       forbids: true,
     })),
   );

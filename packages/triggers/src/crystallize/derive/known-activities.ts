@@ -26,7 +26,7 @@ ${VERB}push(?:es|ing)?\b(?! notif)|(?:푸시|푸쉬)(?! ?알림)|プッシュ前
 !\bamend(?:s|ing)?\b
   runs git commit --amend
 !\b(?:skip|bypass)\w* (?:the )?(?:git|pre-commit|pre-push|commit) hooks?\b
-  runs git commit --no-verify, git push --no-verify
+  runs git commit --no-verify, git commit -n, git push --no-verify
 !\bhard[- ]reset|\bdiscard\w* (?:\S+ ){0,2}(?:changes|work|edits)\b
   runs git reset --hard, git restore, git clean, git checkout .
 \brebas(?:e|es|ing)\b|리베이스
