@@ -13,6 +13,8 @@ export interface Session {
 
 export type Cell = string | number | Date | readonly string[] | undefined;
 
+/** Imported by this name, so that a bundler leaves it alone: its native files cannot be bundled. */
+const DUCKDB: string = "@duckdb/node-api";
 const INSTALL =
   "Install it beside the mem packages with `npm install @duckdb/node-api`, adding -g if mem is installed globally.";
 
@@ -30,7 +32,7 @@ const LOCKED_DOWN = {
 
 export async function loadDuckDB(): Promise<typeof DuckDB> {
   try {
-    return await import("@duckdb/node-api");
+    return await import(DUCKDB);
   } catch (cause) {
     const absent = (cause as { code?: unknown }).code === "ERR_MODULE_NOT_FOUND";
     const state = absent ? "is not installed" : `did not load (${messageOf(cause).split("\n", 1)[0]})`;
