@@ -15,7 +15,13 @@ test("a real store opens unchanged, and its work item gives cited lessons", () =
   expect(diagnostics.map(({ code }) => code)).toEqual(["duplicate_slug"]);
 
   const { status, candidates, resolved_bugs } = memJson(["extract", "specs/20260406-crux-forget"]).json;
-  expect([status, resolved_bugs, candidates.flatMap(({ conflicts }) => conflicts)]).toEqual(["ok", [], []]);
+  expect([status, resolved_bugs]).toEqual(["ok", []]);
+  // The spec plans to add a command to `standard_files`, which a memory of this store forbids.
+  expect(
+    candidates.flatMap(({ conflicts, evidence }) => conflicts.map(({ slug }) => [slug, evidence[0].quote])),
+  ).toEqual([
+    ["install-py-release-files-vs-standard-files", expect.stringMatching(/will be added to .*standard_files/)],
+  ]);
   expect(candidates.map(({ title }) => title).join("\n")).toMatch(/confirmation/i);
   const squeeze = (text) => text.replace(/\s+/g, " ").trim();
   for (const { file, from, to, quote } of candidates.flatMap(({ evidence }) => evidence)) {

@@ -8,11 +8,13 @@ test("a real work item is extracted, saved, fired and cited by the SDK alone", a
   const mem = createMem({ storage: createInMemoryStorage() });
   const files = readTree(join(REPOSITORY, "../shared/data/extract/specs/bmad-docvet-epic-17"));
   const { outcomes } = await mem.review(await mem.extract({ files }), { yolo: true });
-  const { slug, title } = outcomes.find((outcome) => outcome.title.includes("uv pip install"));
+  const { slug, title } = outcomes.find((outcome) => outcome.title.includes("not pytest"));
 
   const session = mem.session();
   expect((await session.beforeTool({ name: "bash", input: "git status" })).context).toBe("");
-  expect((await session.beforeTool({ name: "bash", input: "uv pip install docvet" })).context).toContain(title);
-  expect((await session.endTurn({ replies: [`I used pip. [memory:${title}]`] })).cited).toEqual([{ slug, title }]);
+  expect((await session.beforeTool({ name: "bash", input: "pytest tests/" })).context).toContain(title);
+  expect((await session.endTurn({ replies: [`I read the workflow file. [memory:${title}]`] })).cited).toEqual([
+    { slug, title },
+  ]);
   expect((await mem.refs.list()).trackers).toMatchObject([{ slug, references: 1 }]);
 });
