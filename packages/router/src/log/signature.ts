@@ -37,7 +37,7 @@ export function readTask(task: string, files: readonly string[] = []): TaskReadi
   // Mask before the last cut, which could otherwise leave half a secret unrecognised.
   const masked = maskSecrets(task.slice(0, 2 * LONGEST_TASK)).slice(0, LONGEST_TASK);
   const text = masked.replaceAll("[REDACTED]", " ").normalize("NFKC");
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = lowerCaseWords(text);
   const spoken = ` ${words.map(stem).join(" ")} `;
   const paths = [...new Set([...files, ...pathsIn(text)].map((path) => path.replaceAll("\\", "/")))];
   const domains = paths.flatMap((path) => domainOf(path) ?? []);
@@ -50,6 +50,11 @@ export function readTask(task: string, files: readonly string[] = []): TaskReadi
     },
     terms: [...new Set(tokenize(text))].filter((term) => term.length <= LONGEST_TERM).slice(0, MOST_TERMS),
   };
+}
+
+/** Unicode classes take a millisecond to compile, which an ASCII prompt need not pay. */
+export function lowerCaseWords(text: string): string[] {
+  return text.toLowerCase().match(/[^\0-\x7f]/.test(text) ? /[\p{L}\p{N}]+/gu : /[a-z\d]+/g) ?? [];
 }
 
 /** The task of a logged run. An entry of the original tool has only its keywords to go by. */

@@ -1,5 +1,6 @@
 import { maskSecrets } from "@mem/core/internal";
 import { tokenize } from "@mem/core/text";
+import { lowerCaseWords } from "../log/signature.js";
 import type { Skill } from "../skills/discover-skills.js";
 import type { DescriptionTerms } from "./skill-model.js";
 
@@ -76,12 +77,7 @@ export function indexDescriptions(
     sharedWords(name, terms) {
       const skill = skills.find((candidate) => candidate.name === name);
       const wanted = new Set(terms);
-      const words =
-        (skill &&
-          describe(skill)
-            .toLowerCase()
-            .match(/[\p{L}\p{N}]{2,}/gu)) ??
-        [];
+      const words = skill ? lowerCaseWords(describe(skill)) : [];
       return words.filter((word) => tokenize(word).some((term) => term.length > 1 && wanted.delete(term))).slice(0, 5);
     },
   };

@@ -3,6 +3,7 @@ import { type FastStorage, LINE_FEED, shortHash, stampOf } from "@mem/core/inter
 import { checkLogSize, EXPERIENCE_PATH, type LogLine, noProgress, readLogLines } from "@mem/core/internal/experience";
 import { readWholeLog } from "../log/follow-log.js";
 import { type OwnLogOptions, ownLinesIn, ownLogPath } from "../log/own-log.js";
+import { taskOf } from "../log/signature.js";
 import { addToLatest, MOST_KEPT, type RoutedRun, toRouted } from "../route/latest-runs.js";
 import type { NameOf } from "../skills/names.js";
 import { advancedBy, notFollowed, onlyGrew } from "./followed-file.js";
@@ -71,11 +72,7 @@ export async function readNewRuns(
     isAtEnd = end === bytes.length;
   }
 
-  for (const [skill, latest] of changed)
-    saved.set(
-      skill,
-      await modelFiles.write(`runs-${shortHash(skill)}`, [new TextEncoder().encode(JSON.stringify(latest))]),
-    );
+  for (const [skill, latest] of changed) saved.set(skill, await writeRuns(modelFiles, skill, latest));
   const log = advancedBy(start.log, bytes.subarray(0, at), isAtEnd ? stamp : undefined);
   return {
     next: {
@@ -105,6 +102,12 @@ async function readUnread(storage: FastStorage, earlier: LogState): Promise<{ st
 
 export async function readRuns(modelFiles: ModelFiles, part: Manifest["runs"][number][1]): Promise<RoutedRun[]> {
   return JSON.parse(new TextDecoder().decode(await modelFiles.read(part)));
+}
+
+/** A run that has only keywords is saved with their terms, so that its skill's next run does not stem them all again. */
+function writeRuns(modelFiles: ModelFiles, skill: string, latest: RoutedRun[]): Promise<Manifest["runs"][number][1]> {
+  for (const run of latest) if (run.terms.length === 0) run.terms = taskOf(run).terms;
+  return modelFiles.write(`runs-${shortHash(skill)}`, [new TextEncoder().encode(JSON.stringify(latest))]);
 }
 
 function skillsIn(piece: Uint8Array): Set<string> {

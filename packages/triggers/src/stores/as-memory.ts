@@ -17,7 +17,8 @@ export function asMemory(rule: TriggerMemory, place: Pick<Memory, "slug" | "path
   let fields: Memory["fields"] | undefined;
   const isRetired = rule.disabled || isExpired(rule, now);
   const memory: Memory = {
-    ...place,
+    slug: place.slug,
+    path: place.path,
     title: oneLine(description) || name,
     description: firstParagraph(body).slice(0, LONGEST_DESCRIPTION),
     type: isRetired ? "archived" : isMemoryType(type) && type !== "archived" ? type : "learning",
