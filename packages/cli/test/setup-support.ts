@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
-import { join, relative } from "node:path";
+import { delimiter, join, relative } from "node:path";
 import {
   MEM_BIN,
   REPOSITORY,
@@ -22,6 +22,11 @@ export function linkMem(folder: string) {
       });
   }
   return folder;
+}
+
+/** As after a global install. The hosts then get the commands that a team commits. */
+export function putMemOnPath(project: Scratch) {
+  project.env.PATH += delimiter + linkMem(scratchFolder());
 }
 
 /** A project that has mem among its own dependencies. */

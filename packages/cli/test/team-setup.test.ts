@@ -7,6 +7,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   symlinkSync,
 } from "node:fs";
@@ -94,6 +95,20 @@ describe.each(COMMAND_HOSTS)("%s", (host) => {
       writeFiles(project.home, { [launcher]: upgrade(readFileSync(join(project.home, launcher), "utf8")) });
     expect(runLine(project, upgrade(lineIn(project.read(file), host)), push(project, host))).toEqual(DENIED);
   });
+});
+
+test.each(["missing", "linked"])("git ignores a personal file where its exclude file is %s", (state) => {
+  const project = scratchProject();
+  const [info, shared] = [join(project.root, ".git/info"), join(project.home, "exclude")];
+  rmSync(info, { recursive: true, force: true });
+  if (state === "linked") {
+    writeFiles(project.home, { exclude: "*.swp" });
+    mkdirSync(info);
+    symlinkSync(shared, join(info, "exclude"));
+  }
+  expect(project.mem(["install", "--host", "claude", "--local"]).status).toBe(0);
+  expect([project.exists(LOCAL), project.git("status", "--porcelain")]).toEqual([true, ""]);
+  if (state === "linked") expect(readFileSync(shared, "utf8")).toBe(`*.swp\n**/${LOCAL}\n`);
 });
 
 test("a project in any language works with mem on PATH, even behind a version manager's shim, but not on a runner's PATH", () => {

@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { createFsStorage } from "@mem/fs-store";
 import type { Machine } from "../machine.js";
 
 export async function isTracked(machine: Machine, file: string): Promise<boolean> {
@@ -12,10 +13,11 @@ export async function keepOutOfGit(machine: Machine, file: string): Promise<void
   if (!exclude || (await ask(machine, "check-ignore", "--no-index", "--", file))) return;
   const path = resolve(machine.project.root, exclude);
   const rule = `**/${file}`;
-  const text = existsSync(path) ? readFileSync(path, "utf8") : "";
-  if (text.split(/\r?\n/).includes(rule)) return;
-  mkdirSync(dirname(path), { recursive: true });
-  appendFileSync(path, `${text === "" || text.endsWith("\n") ? "" : "\n"}${rule}\n`);
+  const exists = existsSync(path);
+  if (exists && readFileSync(path, "utf8").split(/\r?\n/).includes(rule)) return;
+  // Clones may share one exclude file through a link.
+  const real = exists ? realpathSync(path) : path;
+  await createFsStorage({ root: dirname(real) }).append(basename(real), rule);
 }
 
 /** Empty outside a repository, and without git. */

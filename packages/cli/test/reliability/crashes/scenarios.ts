@@ -7,6 +7,7 @@ import {
   type Scratch,
   writeFiles,
 } from "../../../../../scripts/test-support/scratch.js";
+import { putMemOnPath } from "../../setup-support.js";
 import { readTree } from "./trees.js";
 
 /** One writing command, and the project that it starts from. */
@@ -204,9 +205,19 @@ const HOOK_ACCOUNTS = /\/hooks\/(?:faults|projects\/\w+\/project)\.json$/;
 const HOST_SCENARIOS: Scenario[] = [
   { name: "install", files: SETTINGS, command: words(INSTALL), ignored: HOOK_ACCOUNTS, quick: true },
   {
+    name: "install, for a team",
+    files: SETTINGS,
+    setUp: putMemOnPath,
+    command: words(INSTALL),
+    ignored: HOOK_ACCOUNTS,
+  },
+  {
     name: "install --local",
     files: SETTINGS,
-    setUp: steps(INSTALL),
+    setUp(project) {
+      putMemOnPath(project);
+      steps(INSTALL)(project);
+    },
     command: words("install --host claude --local"),
     ignored: HOOK_ACCOUNTS,
   },

@@ -31,6 +31,9 @@ export function prepare(scenario: Scenario): { calls: string[]; attempt(fault: F
 
   scenario.setUp?.(project);
   project.commit();
+  // A personal hooks file is listed in git's exclude file, so each attempt starts from the same one.
+  const exclude = ".git/info/exclude";
+  const excluded = project.exists(exclude) ? project.read(exclude) : "";
   const start = readTree(folder);
   const before = texts(start);
   const traceFile = join(scratchFolder(), "trace.json");
@@ -54,6 +57,7 @@ export function prepare(scenario: Scenario): { calls: string[]; attempt(fault: F
     const where = `${fault.kind} at call ${fault.at} (${calls[fault.at - 1]?.replace(folder, "")})`;
     const check = (actual: unknown, promise: string) => expect.soft(actual, `${where}: ${promise}`);
     restoreTree(folder, start);
+    project.write({ [exclude]: excluded });
     const { status, signal, stdout } = run(fault);
     const left = readTree(folder);
 
