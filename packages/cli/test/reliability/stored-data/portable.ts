@@ -1,9 +1,16 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { REPOSITORY, type Scratch, writeFiles } from "../../../../../scripts/test-support/scratch.js";
 import { readTree } from "../crashes/trees.js";
 
 export const FIXTURES = join(REPOSITORY, "packages/cli/test/fixtures/stored-data");
+
+const TENANT = "acme";
+
+function sha256(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
 
 /** A copy of the hooks' hash. A release that changed it would lose every user's state, and must fail here. */
 function hooksKey(text: string): string {
@@ -24,7 +31,8 @@ function marks({ root, home }: Scratch): [real: string, mark: string][] {
     [join(REPOSITORY, "packages"), "@PACKAGES@"],
     [root.replace(/[^a-zA-Z0-9]/g, "-"), "@NOTES_KEY@"],
     [hooksKey(root), "@HOOKS_KEY@"],
-    [createHash("sha256").update(root).digest("hex").slice(0, 16), "@SKILLS_KEY@"],
+    [sha256(root).slice(0, 16), "@SKILLS_KEY@"],
+    [sha256(JSON.stringify([root, TENANT])).slice(0, 32), "@TENANT_KEY@"],
   ];
 }
 
@@ -45,4 +53,15 @@ export function openFixture(project: Scratch, name: string): Scratch {
     writeFiles(dirname(project.root), { [place]: local(String(bytes)) });
   }
   return project;
+}
+
+/** Runs one expression on a `tenant`, in a process that has the project's environment. */
+export function withTenant(project: Scratch, expression: string): unknown {
+  const sdk = pathToFileURL(join(REPOSITORY, "packages/sdk/dist/index.js"));
+  const script = `import { createMem } from "${sdk}";
+    const tenant = createMem({ dir: process.cwd() }).tenant("${TENANT}");
+    console.log(JSON.stringify(${expression}));`;
+  const { stdout, stderr } = project.node(["--input-type=module", "--eval", script]);
+  if (stdout === "") throw new Error(stderr);
+  return JSON.parse(stdout);
 }

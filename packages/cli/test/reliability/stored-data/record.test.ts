@@ -1,10 +1,12 @@
-// RECORD_FIXTURE=v2 npx vitest run stored-data/record adds a fixture for a new format. An old one is never recorded again.
+// RECORD_FIXTURE=v3 npx vitest run stored-data/record adds a fixture for a new format. An old one is never recorded again.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { BUILT_IN_HOSTS } from "@mem/hooks";
 import { expect, test } from "vitest";
 import { MEM_BIN, REPOSITORY, scratchProject, writeFiles } from "../../../../../scripts/test-support/scratch.js";
+import { putMemOnPath } from "../../setup-support.js";
 import { readTree } from "../crashes/trees.js";
-import { FIXTURES, saveFixture } from "./portable.js";
+import { FIXTURES, saveFixture, withTenant } from "./portable.js";
 
 const NAME = process.env.RECORD_FIXTURE ?? "";
 
@@ -66,12 +68,53 @@ test.runIf(NAME)("records a project that has used every writing command", { time
   mem("skills archive rotate-tls-certificates");
   mem("skills pin export-sales");
 
-  for (const host of ["claude", "codex", "gemini", "cursor"]) mem(`install --host ${host} --mcp`);
+  const ownRule = { file: "AGENTS.md", from: 5, to: 5, when: { edits: ["src/**"], containing: ["parseFloat"] } };
+  writeFiles(project.home, { "rules.json": JSON.stringify([ownRule]) });
+  mem(`import --yolo --rules ${join(project.home, "rules.json")}`);
+  mem("forget never-run-git-push-force");
+  mem("remember --type redflag --title Releases~come~from~CI --when runs:~npm~publish --block");
+  mem("remember --type core --title Tasks~are~listed~in~`package.json` --when always");
+
+  const said = (text: string) => ({ role: "user", text });
+  const ran = (command: string, output: string, error = false) => ({
+    role: "tool",
+    name: "Bash",
+    input: { command },
+    output,
+    error,
+  });
+  const steps = [
+    said("Run the tests"),
+    ran("pytest tests", "bash: pytest: command not found", true),
+    ran("uv run pytest tests", "12 passed"),
+    said("Never edit the changelog by hand."),
+    said("Never use tabs in the templates."),
+  ];
+  writeFiles(project.home, { "chats/one.jsonl": steps.map((step) => `${JSON.stringify(step)}\n`).join("") });
+  const { lessons } = mem(`learn ${join(project.home, "chats")}`);
+  mem(`review --drop ${lessons.find(({ title }) => title.includes("tabs")).slug}`);
+
+  putMemOnPath(project);
+  for (const host of Object.keys(BUILT_IN_HOSTS)) mem(`install --host ${host} --mcp`);
   mem("install --host claude --mcp --global-lessons");
   hook({ hook_event_name: "UserPromptSubmit", prompt: "please force-push this" });
   hook({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git push --force" } });
   hook({ hook_event_name: "Stop", last_assistant_message: "[memory:Never ship on Fridays]" });
   hook({ hook_event_name: "NoSuchEvent" });
+  const useSkill = { tool_name: "Skill", tool_input: { skill: "debug" }, tool_use_id: "1" };
+  for (const event of [
+    { hook_event_name: "UserPromptSubmit", prompt: "find out why the basket total is wrong" },
+    { hook_event_name: "PreToolUse", ...useSkill },
+    { hook_event_name: "PostToolUse", ...useSkill, tool_response: {} },
+    { hook_event_name: "Stop", last_assistant_message: "Found it." },
+    { hook_event_name: "UserPromptSubmit", prompt: "No, that is wrong. It still rounds up." },
+  ]) {
+    hook({ ...event, session_id: "skill" });
+  }
+  // This conversation is left between a failure and its fix.
+  const failed = { tool_name: "Bash", tool_input: { command: "rspec" }, error: "bash: rspec: command not found" };
+  hook({ hook_event_name: "PostToolUseFailure", session_id: "open", ...failed });
+  withTenant(project, `await tenant.remember("Deploy to staging first")`);
   mem("global sync");
   saveFixture(project, NAME);
 });

@@ -1,24 +1,10 @@
 // The fixture holds every format as the first release wrote it. If this fails, mend the product, never the fixture.
-import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { MEM_BIN, scratchProject } from "../../../../../scripts/test-support/scratch.js";
-import { openFixture } from "./portable.js";
-
-const HOOK = [join(dirname(MEM_BIN), "mem-hook.cjs"), "--host", "claude"];
-
-function open() {
-  const project = openFixture(scratchProject(), "v1");
-  project.commit();
-  const json = (line: string) => project.memJson(line.split(" ")).json;
-  const hook = (payload: object) =>
-    project.node(HOOK, {
-      input: JSON.stringify({ session_id: "first", cwd: project.root, ...payload }),
-    }).stdout;
-  return { project, json, hook };
-}
+import { scratchProject } from "../../../../../scripts/test-support/scratch.js";
+import { HOOK, open } from "./open.js";
 
 test("memories, trackers and the index", () => {
-  const { project, json } = open();
+  const { project, json } = open("v1");
   const { memories, diagnostics } = json("list");
   expect([memories.length, diagnostics]).toEqual([8, []]);
   expect(memories).toEqual(
@@ -44,7 +30,7 @@ test("memories, trackers and the index", () => {
 });
 
 test("trigger memories and their sources", () => {
-  const { json, hook } = open();
+  const { json, hook } = open("v1");
   expect(json("triggers test")).toMatchObject({ passed: 8, failed: 0 });
   expect(json("crystallize staleness").results).toMatchObject([{ status: "fresh", memories: ["force"] }]);
   const call = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git push --force" } };
@@ -52,7 +38,7 @@ test("trigger memories and their sources", () => {
 });
 
 test("the experience log, its correction, and the approved guard", () => {
-  const { project, json } = open();
+  const { project, json } = open("v1");
   expect(json("profile deploy").stats).toMatchObject({ total_uses: 4, success: 1, failure: 3 });
   expect(json("harness deploy --show").scripts).toMatchObject([{ stage: "pre_check", approved: true }]);
   json("log --correct exp_20261225_070001905544325 --outcome success");
@@ -61,7 +47,7 @@ test("the experience log, its correction, and the approved guard", () => {
 });
 
 test("skills in each stage, their published copies, and the last run", () => {
-  const { project, json } = open();
+  const { project, json } = open("v1");
   expect(json("skills list --all")).toMatchObject({
     skills: [
       { name: "draft-release-notes-6158fb", stage: "promoted", invocation_count: 1, description: "Release notes." },
@@ -79,7 +65,7 @@ test("skills in each stage, their published copies, and the last run", () => {
 });
 
 test("what the hooks remember", () => {
-  const { json, hook } = open();
+  const { json, hook } = open("v1");
   expect(json("report").triggers.busiest.items).toMatchObject([{ name: "force", fired: 1, blocked: 1 }]);
   expect(hook({ hook_event_name: "UserPromptSubmit", prompt: "please force-push this" })).toContain("Still applies");
   hook({ hook_event_name: "Stop", last_assistant_message: "[memory:Never ship on Fridays]" });
@@ -89,7 +75,7 @@ test("what the hooks remember", () => {
 });
 
 test("another project learns from the global digest and the list of projects", () => {
-  const { project } = open();
+  const { project } = open("v1");
   const other = scratchProject({}, "other");
   const env = { HOME: project.home };
   const payload = { hook_event_name: "UserPromptSubmit", prompt: "make the Stripe webhook handlers idempotent" };
@@ -100,7 +86,7 @@ test("another project learns from the global digest and the list of projects", (
 });
 
 test("each host's settings are known for ours, and can be removed", () => {
-  const { project, json } = open();
+  const { project, json } = open("v1");
   for (const host of ["claude", "codex", "gemini", "cursor"]) json(`uninstall --host ${host}`);
   const settings = [
     ".claude/settings.json",
